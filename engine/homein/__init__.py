@@ -1,0 +1,3 @@
+"""homein finds the code that a task needs."""
+
+__version__ = "0.1.0"

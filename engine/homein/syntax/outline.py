@@ -1,0 +1,58 @@
+"""What parsing a file yields. Lines are 1-based and inclusive.
+
+These are named tuples of plain values, because the index stores millions of them.
+"""
+
+from typing import Literal, NamedTuple
+
+DefinitionKind = Literal["function", "class", "type", "variable", "macro", "module", "declaration", "section"]
+ChunkKind = Literal["function", "class", "imports", "code", "section", "text"]
+ReferenceKind = Literal["call", "type", "inherit"]
+
+
+class Definition(NamedTuple):
+    """A named thing. Methods are functions; a `declaration` is a prototype or an `impl` block."""
+
+    name: str
+    qualified: str  # with its enclosing types, joined by dots: "AuthService.checkExpiry"
+    kind: DefinitionKind
+    start: int  # its leading comment, decorators and attributes included
+    line: int  # where the name stands
+    signature_end: int
+    end: int
+
+
+class Reference(NamedTuple):
+    """A use of a name: its last component only."""
+
+    name: str
+    line: int
+    kind: ReferenceKind
+
+
+class Import(NamedTuple):
+    """An import as written."""
+
+    module: str
+    names: tuple[str, ...]  # what it takes from the module, under the module's own names
+    line: int
+
+
+class Chunk(NamedTuple):
+    """A range of lines that is ranked and sent as one."""
+
+    start: int
+    end: int
+    kind: ChunkKind
+    owner: int  # index of the definition that it is or lies in, or -1
+    partial: bool  # a window of something too long to send whole
+
+
+class Outline(NamedTuple):
+    """A file's structure. Everything is in line order; chunks never overlap and cover every non-blank line."""
+
+    chunks: tuple[Chunk, ...]
+    definitions: tuple[Definition, ...]
+    references: tuple[Reference, ...]
+    imports: tuple[Import, ...]
+    comments: tuple[tuple[int, int], ...]  # ranges of lines that hold only a comment or docstring

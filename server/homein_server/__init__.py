@@ -1,0 +1,1 @@
+"""The MCP app, its transports and the `homein` command."""
