@@ -1,0 +1,39 @@
+"""Which files may be read, and how they become text that is safe to store and show."""
+
+from homein.workspace.decoding import may_contain
+from homein.workspace.globs import PathFilter
+from homein.workspace.history import Commit, head_commit, read_commits, recent_commits
+from homein.workspace.kinds import Kind, kind_of
+from homein.workspace.limits import MAX_FILE_BYTES, MAX_FILES
+from homein.workspace.masking import MASK, mask
+from homein.workspace.reading import Unreadable, read_bytes
+from homein.workspace.roots import check_root, is_within_served
+from homein.workspace.scanning import Listing, Workspace
+from homein.workspace.source import Source, decode_source, digest, read_source
+from homein.workspace.terminal import printable
+
+__all__ = [
+    "MASK",
+    "MAX_FILES",
+    "MAX_FILE_BYTES",
+    "Commit",
+    "Kind",
+    "Listing",
+    "PathFilter",
+    "Source",
+    "Unreadable",
+    "Workspace",
+    "check_root",
+    "decode_source",
+    "digest",
+    "head_commit",
+    "is_within_served",
+    "kind_of",
+    "mask",
+    "may_contain",
+    "printable",
+    "read_bytes",
+    "read_commits",
+    "read_source",
+    "recent_commits",
+]

@@ -1,0 +1,102 @@
+"""Runs git so that the searched repository's configuration runs nothing and nothing is written in it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from homein.workspace.reading import read_control_file
+
+TIMEOUT_SECONDS = 30
+
+_OVERRIDES = (
+    "core.fsmonitor=",  # Empty is "off" in every version; older ones take `false` for a command.
+    f"core.hooksPath={os.devnull}",
+    "core.untrackedCache=false",
+    "core.alternateRefsCommand=",
+    "log.showSignature=false",
+    "protocol.allow=never",
+    "gc.auto=0",
+    "maintenance.auto=false",
+)
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",  # Stops a lazy fetch in versions without the variable above, whatever the configuration.
+    "LC_ALL": "C",
+}
+# These say where the user's own configuration is. Any other GIT_ variable was meant for another repository.
+_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+
+
+def run_git(folder: Path | str, *arguments: str, feed: bytes = b"", partial: bool = False) -> bytes | None:
+    """The output, or None if git is missing, fails or takes too long. With `partial`, a failure keeps its output."""
+    import subprocess  # Parser processes import this package and never run git.
+
+    program = _find_git()
+    if program is None:
+        return None
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key in _INHERITED}
+    overrides = [part for override in _OVERRIDES for part in ("-c", override)]
+    try:
+        done = subprocess.run(
+            [program, "--no-pager", "-C", str(folder), *overrides, *arguments],
+            input=feed,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=inherited | _ENVIRONMENT,
+            timeout=TIMEOUT_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return done.stdout if partial or done.returncode == 0 else None
+
+
+def _find_git() -> str | None:
+    """Only in absolute PATH entries: the working directory is often the searched project, which may hold a `git`."""
+    for folder in os.get_exec_path():
+        program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")
+        if os.path.isabs(folder) and os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
+    return None
+
+
+@dataclass(frozen=True)
+class GitFolders:
+    """Where a work tree and its repository are."""
+
+    top: str
+    own: str
+    """Holds HEAD and the index."""
+    common: str
+    """Holds what linked worktrees share: refs, configuration, `info/exclude`."""
+
+
+def git_folders_at(top: str) -> GitFolders:
+    """The folders of the work tree whose `.git` is in `top`."""
+    own = os.path.join(top, ".git")
+    if not os.path.isdir(own) and (pointer := _read_path(own)).startswith("gitdir: "):
+        own = os.path.normpath(os.path.join(top, pointer.removeprefix("gitdir: ")))
+    shared = _read_path(os.path.join(own, "commondir"))
+    return GitFolders(top, own, os.path.normpath(os.path.join(own, shared)) if shared else own)
+
+
+def find_git_folders(folder: Path | str) -> GitFolders | None:
+    """The folders of the work tree that holds `folder`."""
+    top = os.fspath(folder)
+    while not os.path.lexists(os.path.join(top, ".git")):
+        if (parent := os.path.dirname(top)) == top:
+            return None
+        top = parent
+    return git_folders_at(top)
+
+
+def decode_path(data: bytes) -> str:
+    """A path in git's output, spelled as `os.scandir` spells it."""
+    return os.fsdecode(data) if os.name == "posix" else data.decode("utf-8", "replace")
+
+
+def _read_path(location: str) -> str:
+    return decode_path(read_control_file(location)).rstrip("\r\n").replace("\0", "")

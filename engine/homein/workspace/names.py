@@ -1,0 +1,144 @@
+"""What a name alone says about whether a file or folder is worth reading, and safe to."""
+
+from collections.abc import Collection
+
+
+def words(text: str) -> frozenset[str]:
+    """A set written as a paragraph, which keeps long tables short."""
+    return frozenset(text.split())
+
+
+VERSION_CONTROL = words(".git .hg .svn .bzr .jj .sl _darcs")
+
+_SECRET_NAMES = words("""
+    .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .mylogin.cnf .htpasswd htpasswd
+    .htdigest .git-credentials .gitcookies .dockercfg .dockerconfigjson .s3cfg .boto .vault-token .vault_pass
+    .vault_pass.txt .vault-password .terraformrc terraform.rc credentials.tfrc.json kubeconfig .secrets .credentials
+    credentials credentials.json .credentials.json credentials.toml credentials.csv credentials.yml credentials.yaml
+    application_default_credentials.json client_secret.json client_secrets.json service-account.json
+    service_account.json serviceaccountkey.json secrets.json secrets.yml secrets.yaml secrets.toml .secrets.toml
+    secrets.ini secrets.properties secring.gpg .bash_history .zsh_history .python_history .psql_history .mysql_history
+""")
+_SECRET_SUFFIXES = words("""
+    env pem key p8 p12 pfx pkcs8 pkcs12 ppk jks keystore bks kdb kdbx keychain keytab ovpn tfstate tfvars tfplan
+    kubeconfig publishsettings
+""")
+_SECRET_FOLDERS = words(".ssh .gnupg .aws .azure .kube .password-store")
+_SECRET_PATHS = ("/.docker/config.json", "/gh/hosts.yml", "/.m2/settings.xml", "/.composer/auth.json")
+_KEY_STEMS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
+_TEMPLATE_WORDS = words("example examples sample template tmpl tpl dist defaults schema j2")
+# `.env.ts` and `id_rsa.go` are code that handles secrets.
+_CODE_SUFFIXES = words("py js mjs cjs ts go rs rb java kt c h cpp cs md rst pub")
+
+_BINARY_SUFFIXES = words("""
+    png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd xcf mp3 mp4 m4a m4v mov avi mkv webm wav flac ogg opus
+    ttf otf ttc woff woff2 eot pdf doc docx xls xlsx ppt pptx odt ods odp epub zip tar gz tgz bz2 xz zst lz4 lzma 7z rar
+    jar war ear aar apk ipa whl egg gem nupkg deb rpm dmg iso msi exe dll so dylib a o rlib class pyc pyo pyd beam wasm
+    node mo sqlite sqlite3 db-wal db-shm mdb dbf shp shx parquet feather arrow avro orc npy npz pkl pickle h5 hdf5 onnx
+    pt pth safetensors gguf ckpt tflite fits swp swo ds_store
+""")
+_LOCK_NAMES = words("""
+    package-lock.json npm-shrinkwrap.json pnpm-lock.yaml packages.lock.json go.sum go.work.sum package.resolved
+    .terraform.lock.hcl pylock.toml lazy-lock.json conda-lock.yml
+""")
+_LOCK_SUFFIXES = words("lock lockb lockfile")
+_MINIFIED_ENDINGS = (".min.js", ".min.mjs", ".min.cjs", ".min.css", "-min.js")
+_OUTPUT_ENDINGS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map", ".tsbuildinfo")
+
+_DEPENDENCY_FOLDERS = words("""
+    node_modules bower_components jspm_packages site-packages dist-packages __pypackages__ .venv .tox .nox .eggs .pixi
+    .pnpm-store .terraform .terragrunt-cache .direnv elm-stuff
+""")
+_CACHE_FOLDERS = words("""
+    __pycache__ .mypy_cache .pytest_cache .ruff_cache .hypothesis .ipynb_checkpoints .import_linter_cache .gradle .next
+    .nuxt .svelte-kit .angular .turbo .parcel-cache .docusaurus .nyc_output .sass-cache .dart_tool .stack-work
+    .zig-cache .elixir_ls .serverless CMakeFiles
+""")
+_UNTRACKED_DEPENDENCY_FOLDERS = words("Pods Carthage .yarn .bundle")
+_UNTRACKED_OUTPUT_FOLDERS = words("dist _build _site htmlcov .build .output .cache DerivedData zig-out dist-newstyle")
+_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+_VENDOR_MARKERS = ("modules.txt", "autoload.php", "bundle")
+_OUTPUT_MARKERS = ("CACHEDIR.TAG", "CMakeCache.txt", ".ninja_log", ".rustc_info.json", "project.assets.json")
+# These names are as often source as output, so what they hold decides.
+_MAYBE_OUTPUT_FOLDERS = words("build out target coverage")
+_OUTPUT_CHILDREN = words("""
+    lib classes intermediates generated generated-sources maven-status debug release doctrees _next index.html
+    asset-manifest.json lcov.info lcov-report
+""")
+_OUTPUT_CHILD_ENDINGS = (".map", ".d.ts", ".o", ".class", ".jar", ".bundle.js", ".min.js")
+
+
+def is_secret(path: str) -> bool:
+    """Whether the file is one that exists to hold credentials."""
+    lowered = "/" + path.lower()
+    folder, _, name = lowered.rpartition("/")
+    return _is_secret_name(name) or lowered.endswith(_SECRET_PATHS) or not _SECRET_FOLDERS.isdisjoint(folder.split("/"))
+
+
+def _is_secret_name(name: str) -> bool:
+    name = name.strip("~#").removesuffix(".bak").removesuffix(".backup").removesuffix(".old").removesuffix(".orig")
+    _, dot, suffix = name.rpartition(".")
+    if name in _SECRET_NAMES:
+        return True
+    if not (
+        (dot and suffix in _SECRET_SUFFIXES)
+        or name.startswith((".env.", ".env-", ".env_", ".envrc.", ".dev.vars.", *_KEY_STEMS))
+        or ".tfstate." in name
+        or name.endswith(".tfvars.json")
+        or (name.startswith("client_secret_") and suffix == "json")
+    ):
+        return False
+    parts = name.replace("-", ".").replace("_", ".").split(".")
+    is_template = suffix in _TEMPLATE_WORDS or (
+        suffix in ("env", "tfvars", "local") and not _TEMPLATE_WORDS.isdisjoint(parts)
+    )
+    return not (is_template or suffix in _CODE_SUFFIXES or parts[-1] in _TEMPLATE_WORDS)
+
+
+def file_reason(path: str) -> str | None:
+    """Why a file is left out whatever it holds."""
+    if is_secret(path):
+        return "secret"
+    name = path.rpartition("/")[2].lower()
+    _, dot, suffix = name.rpartition(".")
+    if not dot:
+        return None
+    if suffix in _BINARY_SUFFIXES:
+        return "binary"
+    if suffix in _LOCK_SUFFIXES or name in _LOCK_NAMES:
+        return "lock file"
+    if name.endswith(_MINIFIED_ENDINGS):
+        return "minified"
+    return "build output" if name.endswith(_OUTPUT_ENDINGS) else None
+
+
+def folder_reason(name: str) -> str | None:
+    """Why a folder is left out even if git tracks it."""
+    if name in _DEPENDENCY_FOLDERS:
+        return "dependency"
+    if name in _CACHE_FOLDERS or name.endswith((".egg-info", ".dist-info")):
+        return "build output"
+    return "secret" if name.lower() in _SECRET_FOLDERS else None
+
+
+def is_environment(children: Collection[str]) -> bool:
+    """Whether a folder with these entries is a virtualenv or a conda environment."""
+    return any(marker in children for marker in _ENVIRONMENT_MARKERS)
+
+
+def untracked_folder_reason(name: str, children: Collection[str]) -> str | None:
+    """Why a folder is left out provided that git tracks nothing in it."""
+    if name in _UNTRACKED_DEPENDENCY_FOLDERS or (name == "vendor" and any(m in children for m in _VENDOR_MARKERS)):
+        return "dependency"
+    if "__init__.py" in children:
+        return None
+    if name in _UNTRACKED_OUTPUT_FOLDERS or any(marker in children for marker in _OUTPUT_MARKERS):
+        return "build output"
+    if name in _MAYBE_OUTPUT_FOLDERS and any(
+        child in _OUTPUT_CHILDREN
+        or child.startswith(("bdist.", "lib.linux", "lib.macosx", "lib.win"))
+        or child.endswith(_OUTPUT_CHILD_ENDINGS)
+        for child in children
+    ):
+        return "build output"
+    return None

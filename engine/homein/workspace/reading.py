@@ -1,0 +1,90 @@
+"""The only way a project's bytes are read: inside the root, through no link, and never blocking."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+from homein.errors import HomeinError
+from homein.workspace.limits import MAX_FILE_BYTES
+from homein.workspace.names import VERSION_CONTROL, is_secret
+
+_NO_FOLLOW: int = getattr(os, "O_NOFOLLOW", 0)
+_READ: int = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOCTTY", 0) | getattr(os, "O_BINARY", 0)
+_ENTER: int = getattr(os, "O_PATH", os.O_RDONLY) | getattr(os, "O_DIRECTORY", 0)
+_CAN_OPEN_RELATIVE = os.open in os.supports_dir_fd
+
+
+class Unreadable(HomeinError):
+    """A file is not read. `reason` says why in a word or two."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+def read_bytes(root: Path, path: str) -> bytes:
+    """The content of a regular file under the root. It is not masked: pass it to `decode_source` before any use."""
+    parts = path.split("/")
+    if not parts[0] or ".." in parts:
+        raise Unreadable("outside the root")
+    if is_secret(path):
+        raise Unreadable("secret")
+    if not VERSION_CONTROL.isdisjoint(path.lower().split("/")):
+        raise Unreadable("version control")
+    try:
+        return _drain(_open_stepwise(root, parts) if _CAN_OPEN_RELATIVE else _open_resolved(root, parts))
+    except (FileNotFoundError, ValueError):
+        raise Unreadable("missing") from None
+    except OSError as error:
+        if any(os.path.islink(root.joinpath(*parts[:end])) for end in range(1, len(parts) + 1)):
+            raise Unreadable("symlink") from None
+        raise Unreadable("missing" if error.errno == errno.ENOTDIR else "unreadable") from None
+
+
+def read_control_file(location: str, *, follow: bool = True) -> bytes:
+    """An ignore file or one of git's own. Empty when there is nothing to read, as git takes it."""
+    try:
+        return _drain(os.open(location, _READ if follow else _READ | _NO_FOLLOW))
+    except (OSError, ValueError, Unreadable):
+        return b""
+
+
+def _open_stepwise(root: Path, parts: list[str]) -> int:
+    """Open one level at a time, so that a folder swapped for a link between a check and the read is still caught."""
+    folder = os.open(root, _ENTER)
+    try:
+        for part in parts[:-1]:
+            inner = os.open(part, _ENTER | _NO_FOLLOW, dir_fd=folder)
+            os.close(folder)
+            folder = inner
+        return os.open(parts[-1], _READ | _NO_FOLLOW, dir_fd=folder)
+    finally:
+        os.close(folder)
+
+
+def _open_resolved(root: Path, parts: list[str]) -> int:
+    """Windows: the path must be its own real name, which also rules out junctions, short names and data streams."""
+    if any("\\" in part or ":" in part or part.endswith((".", " ")) for part in parts):
+        raise Unreadable("outside the root")
+    location = os.path.join(os.path.realpath(root), *parts)
+    if os.path.normcase(os.path.realpath(location)) != os.path.normcase(location):
+        raise Unreadable("symlink")
+    return os.open(location, _READ)
+
+
+def _drain(descriptor: int) -> bytes:
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise Unreadable("too large")
+        data = os.read(descriptor, status.st_size + 1)
+        while more := os.read(descriptor, 1 << 16):
+            data += more
+            if len(data) > MAX_FILE_BYTES:
+                raise Unreadable("too large")
+        return data
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,72 @@
+"""What git knows that decides the listing: the tracked files, and ignore rules kept outside the tree."""
+
+import os
+import sys
+import unicodedata
+from bisect import bisect_left
+
+from homein.workspace.git import GitFolders, decode_path, run_git
+from homein.workspace.reading import read_control_file
+from homein.workspace.stamps import stamp_at
+
+
+class Repository:
+    """One work tree, seen from a folder in it. Locations are absolute, with `/`; `base` ends in one."""
+
+    def __init__(self, folders: GitFolders, base: str) -> None:
+        self.folders = folders
+        self.base = base
+        self._index = os.path.join(folders.own, "index")
+        self._config = os.path.join(folders.common, "config")
+        self._config_stamp = stamp_at(self._config)
+        settings = self._read_settings()
+        self.ignore_case = settings.get("core.ignorecase", "").lower() in ("true", "yes", "on", "1")
+        config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        personal = settings.get("core.excludesfile", os.path.join(config_home, "git", "ignore"))
+        self._exclude_files = (
+            os.path.join(folders.top, os.path.expanduser(personal)),
+            os.path.join(folders.common, "info", "exclude"),
+        )
+        self.excludes = [read_control_file(file) for file in self._exclude_files]
+        """The user's and the repository's own ignore rules, weakest first."""
+        self._index_stamp = stamp_at(self._index)
+        self._tracked = self._read_tracked()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._tracked
+
+    def tracks(self, location: str) -> bool:
+        """Whether git tracks this file, or anything in this folder."""
+        path = location[len(self.base) :]
+        if sys.platform == "darwin":
+            path = unicodedata.normalize("NFC", path)
+        exact, inside = bisect_left(self._tracked, path), bisect_left(self._tracked, path + "/")
+        return path in self._tracked[exact : exact + 1] or any(
+            tracked.startswith(path + "/") for tracked in self._tracked[inside : inside + 1]
+        )
+
+    def rules_changed(self) -> bool:
+        return (
+            stamp_at(self._config) != self._config_stamp
+            or [read_control_file(file) for file in self._exclude_files] != self.excludes
+        )
+
+    def refresh_tracked(self) -> set[str]:
+        """The locations that git has started or stopped tracking since the last call."""
+        stamp = stamp_at(self._index)
+        if stamp == self._index_stamp:
+            return set()
+        before, self._tracked, self._index_stamp = self._tracked, self._read_tracked(), stamp
+        if before == self._tracked:
+            return set()
+        return {self.base + path for path in set(before).symmetric_difference(self._tracked)}
+
+    def _read_tracked(self) -> list[str]:
+        output = run_git(self.base, "ls-files", "-z", "--cached") or b""
+        return sorted(decode_path(output).split("\0")[:-1])
+
+    def _read_settings(self) -> dict[str, str]:
+        output = run_git(self.base, "config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$") or b""
+        entries = (entry.partition("\n") for entry in decode_path(output).split("\0"))
+        return {key: value for key, _, value in entries}

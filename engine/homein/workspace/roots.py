@@ -1,0 +1,71 @@
+"""Which folders may be searched, and where a typed path leads."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from homein.errors import HomeinError
+from homein.workspace.git import decode_path, find_git_folders, run_git
+from homein.workspace.terminal import printable
+
+_HOW_TO_SET = "Start the server with `--root DIR`, or set CLAUDE_PROJECT_DIR, to name the project's folder."
+_MAX_PATH_CHARS = 4096
+
+
+def check_root(value: str | Path) -> Path:
+    """The real path of a folder that is fit to be a root."""
+    shown = printable(str(value))
+    if "${" in shown:
+        raise HomeinError(f"The root {shown} holds a variable that the host did not expand. {_HOW_TO_SET}")
+    if not shown.strip() or not os.path.exists(location := os.path.expanduser(value)):
+        raise HomeinError(f"The root {shown or '(empty)'} does not exist. {_HOW_TO_SET}")
+    root = Path(os.path.realpath(location))
+    if not root.is_dir():
+        raise HomeinError(f"The root {shown} is not a folder. {_HOW_TO_SET}")
+    if root == root.parent:
+        raise HomeinError(f"The root {shown} is the whole file system, not a project. {_HOW_TO_SET}")
+    if root == Path(os.path.realpath(os.path.expanduser("~"))):
+        raise HomeinError(f"The root {shown} is the home folder, not a project. {_HOW_TO_SET}")
+    return root
+
+
+def is_within_served(root: Path, served: Sequence[Path]) -> bool:
+    """Whether `root` lies in a served root, or in the same folder of another worktree of its repository."""
+    real = Path(os.path.realpath(root))
+    bases = [Path(os.path.realpath(base)) for base in served]
+    if any(real.is_relative_to(base) for base in bases):
+        return True
+    return any(real.is_relative_to(twin) for base in bases for twin in _in_other_worktrees(base))
+
+
+def _in_other_worktrees(base: Path) -> Iterator[Path]:
+    folders = find_git_folders(base)
+    if folders is None:
+        return
+    for line in decode_path(run_git(base, "worktree", "list", "--porcelain") or b"").split("\n"):
+        if not line.startswith("worktree "):
+            continue
+        top = Path(os.path.realpath(line.removeprefix("worktree ")))
+        # The list is only files in the served repository, so the other folder has to point back at it.
+        other = find_git_folders(top)
+        if other and Path(other.top) == top and os.path.realpath(other.common) == os.path.realpath(folders.common):
+            yield top / base.relative_to(folders.top)
+
+
+def locate(root: Path, typed: str) -> str:
+    """The real path, relative to the root, that a typed one leads to. It need not exist."""
+    if len(typed) > _MAX_PATH_CHARS:
+        raise HomeinError(f"A path may have {_MAX_PATH_CHARS:,} characters at most.")
+    try:
+        is_exact = not typed.startswith(("\\\\", "//")) and os.path.lexists(os.path.join(root, typed))
+        joined = os.path.join(root, typed if is_exact else typed.strip().replace("\\", "/"))
+        # Merely resolving a path on another drive or share would make Windows connect to it.
+        is_elsewhere = os.path.splitdrive(joined)[0].lower().replace("/", "\\") != root.drive.lower()
+        real = Path(joined if is_elsewhere else os.path.realpath(joined))
+        # Resolution gives up at a loop of links and tidies the rest as text, which may end on another link.
+        real = real if is_elsewhere else Path(os.path.realpath(real))
+    except (ValueError, OSError, RecursionError):
+        raise HomeinError(f"{printable(typed)} is not a valid path. Give one relative to the root.") from None
+    if not real.is_relative_to(root):
+        raise HomeinError(f"{printable(typed)} leads outside the root. Give a path inside {printable(str(root))}.")
+    return "/".join(real.relative_to(root).parts)

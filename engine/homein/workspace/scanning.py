@@ -1,0 +1,128 @@
+"""The files of a root, as they are at the moment of asking."""
+
+import os
+import stat
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from homein.errors import HomeinError
+from homein.workspace.names import VERSION_CONTROL, file_reason, folder_reason, is_secret
+from homein.workspace.roots import locate
+from homein.workspace.scope import as_base
+from homein.workspace.terminal import printable
+from homein.workspace.tree import Tree
+from homein.workspace.watching import Watcher
+
+# Events miss a few things, such as writes through a memory map. A sweep that catches them is due after this long,
+# or after so many times its own duration that it stays a negligible share of the time.
+_SWEEP_SECONDS = 60
+_SWEEP_DURATIONS = 600
+
+
+@dataclass(frozen=True)
+class Listing:
+    files: Mapping[str, int]
+    """Each file to search, with a non-zero stamp that changes when the file does."""
+    unsettled: frozenset[str]
+    """Files written so recently that another write could leave the same stamp."""
+    skipped: Mapping[str, str]
+    """What is left out for its name or status, and why. Folders end in `/`. Of ignored files, only secrets are here."""
+
+
+class Workspace:
+    """One root. It may be shared between threads."""
+
+    def __init__(self, root: Path, *, watch: bool = True) -> None:
+        self.root = Path(os.path.realpath(root))
+        self._base = as_base(str(self.root))
+        self._watch = watch
+        self._lock = threading.Lock()
+        self._state: tuple[Tree, Watcher] | None = None
+        self._identity = (0, 0)
+        self._sweep_due = 0.0
+        self._listing = Listing({}, frozenset(), {})
+
+    def scan(self) -> Listing:
+        """Every change that finished before the call is in it. The same object comes back while nothing changes."""
+        with self._lock:
+            identity = self._identify_root()
+            # Should this scan fail half-way, the next one starts from nothing.
+            state, self._state = self._state, None
+            now = time.monotonic()
+            if state and identity == self._identity and now < self._sweep_due and not state[0].rules_changed():
+                tree, watcher = state
+                has_read = tree.update(watcher.drain())
+            else:
+                del state  # Its watches go back before new ones are taken.
+                watcher = Watcher(self._base, enabled=self._watch)
+                tree = Tree(self._base, watcher)
+                has_read = tree.update(None)
+                self._identity = identity
+                self._sweep_due = now + max(_SWEEP_SECONDS, _SWEEP_DURATIONS * (time.monotonic() - now))
+            if "" in tree.skipped:
+                raise HomeinError(f"The root {printable(str(self.root))} cannot be read. Check its permissions.")
+            last = self._listing
+            if has_read and (tree.files, tree.unsettled, tree.skipped) != (last.files, last.unsettled, last.skipped):
+                self._listing = Listing(tree.files.copy(), frozenset(tree.unsettled), tree.skipped.copy())
+            self._state = tree, watcher
+            return self._listing
+
+    def close(self) -> None:
+        """Give back the watches. A later scan sets them up again."""
+        with self._lock:
+            if self._state:
+                self._state[1].close()
+            self._state = None
+
+    def locate(self, typed: str) -> str:
+        """The path that a typed one leads to, links resolved; empty for the root. Raises if that is outside."""
+        return locate(self.root, typed)
+
+    def why_skipped(self, path: str) -> str | None:
+        """Why something on disk is not searched. None if it is, or does not exist."""
+        listing = self.scan()
+        parts = path.rstrip("/").split("/")
+        if path in listing.files or not parts[0] or ".." in parts:
+            return None
+        for end in range(1, len(parts) + 1):
+            reached = "/".join(parts[:end])
+            try:
+                mode = os.lstat(self._base + reached).st_mode
+            except PermissionError:
+                return "unreadable"
+            except (OSError, ValueError):
+                return None
+            if stat.S_ISLNK(mode):
+                return "symlink"
+        return _reason(listing, parts, is_folder=stat.S_ISDIR(mode))
+
+    def _identify_root(self) -> tuple[int, int]:
+        try:
+            status = os.lstat(self.root)
+        except OSError:
+            status = None
+        if status is None or not stat.S_ISDIR(status.st_mode):
+            self._state = None
+            raise HomeinError(
+                f"The root {printable(str(self.root))} is gone. Restore it, or name another with `--root DIR`."
+            )
+        return status.st_dev, status.st_ino
+
+
+def _reason(listing: Listing, parts: list[str], *, is_folder: bool) -> str | None:
+    path = "/".join(parts)
+    if not VERSION_CONTROL.isdisjoint(parts):
+        return "version control"
+    if not is_folder and is_secret(path):
+        return "secret"
+    for end in range(1, len(parts) + is_folder):
+        if reason := listing.skipped.get("/".join(parts[:end]) + "/") or folder_reason(parts[end - 1]):
+            return reason
+    if not is_folder:
+        return listing.skipped.get(path) or file_reason(path) or "ignored"
+    if any(known.startswith(path + "/") for known in (*listing.files, *listing.skipped)):
+        return None
+    return "ignored"

@@ -1,0 +1,105 @@
+"""The rules in force in one folder, handed down from the folders above it."""
+
+import os
+from dataclasses import dataclass, replace
+
+from homein.workspace.git import GitFolders, find_git_folders
+from homein.workspace.ignoring import GIT_IGNORE, OWN_IGNORE, IgnoreChain, extend_chain, verdict
+from homein.workspace.reading import read_control_file
+from homein.workspace.repository import Repository
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What a folder holds that changes the rules for all that is under it."""
+
+    git_ignore: bytes = b""
+    own_ignore: bytes = b""
+    git_folders: GitFolders | None = None
+
+
+NO_CONTROLS = Controls()
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Locations are absolute, with `/`; a `base` is a folder's location and ends in one."""
+
+    repository: Repository | None = None
+    git_rules: IgnoreChain = ()
+    own_rules: IgnoreChain = ()
+    only_tracked: bool = False
+    """The folder is ignored, and is entered only for the tracked files in it."""
+
+    def with_controls(self, base: str, controls: Controls) -> "Scope":
+        scope = self.in_repository(Repository(controls.git_folders, base), base) if controls.git_folders else self
+        ignore_case = scope.repository is not None and scope.repository.ignore_case
+        return replace(
+            scope,
+            git_rules=extend_chain(scope.git_rules, base, controls.git_ignore, ignore_case=ignore_case),
+            own_rules=extend_chain(scope.own_rules, base, controls.own_ignore),
+        )
+
+    def in_repository(self, repository: Repository, top: str) -> "Scope":
+        """Git's rules start afresh in each repository; `.homeinignore` reaches into nested ones."""
+        rules: IgnoreChain = ()
+        for content in repository.excludes:
+            rules = extend_chain(rules, top, content, ignore_case=repository.ignore_case)
+        return Scope(repository, rules, self.own_rules)
+
+    def tracks(self, location: str) -> bool:
+        return self.repository is not None and self.repository.tracks(location)
+
+    def ignores_file(self, location: str, name: str) -> bool:
+        if self.own_rules and (own := verdict(self.own_rules, location, name, is_folder=False)) is not None:
+            return own
+        if self.only_tracked or verdict(self.git_rules, location, name, is_folder=False):
+            return not self.tracks(location)
+        return False
+
+    def enter(self, location: str, name: str) -> "Scope | None":
+        """The scope that a subfolder inherits, or None if all of it is ignored."""
+        if self.own_rules and (own := verdict(self.own_rules, location, name, is_folder=True)) is not None:
+            return None if own else replace(self, only_tracked=False)
+        if self.only_tracked or verdict(self.git_rules, location, name, is_folder=True):
+            return replace(self, only_tracked=True) if self.tracks(location) else None
+        return self
+
+
+def read_ignore_files(base: str) -> tuple[bytes, bytes]:
+    """As in git, an ignore file that is a link is not followed."""
+    return read_control_file(base + GIT_IGNORE, follow=False), read_control_file(base + OWN_IGNORE, follow=False)
+
+
+def as_base(folder: str) -> str:
+    return folder.replace(os.sep, "/").rstrip("/") + "/"
+
+
+Surroundings = tuple[GitFolders, tuple[tuple[str, Controls], ...]]
+
+
+def read_surroundings(base: str) -> Surroundings | None:
+    """For a root below the top of a work tree: the repository, and each folder from its top down to the root."""
+    folders = find_git_folders(os.path.normpath(base))
+    if folders is None or (current := as_base(folders.top)) == base:
+        return None
+    above = []
+    for name in base[len(current) : -1].split("/"):
+        above.append((current, Controls(*read_ignore_files(current))))
+        current += name + "/"
+    return folders, tuple(above)
+
+
+def inherited_scope(base: str, surroundings: Surroundings | None) -> Scope:
+    """What the root inherits. A root that is itself ignored was chosen on purpose, and inherits no rule."""
+    if surroundings is None:
+        return Scope()
+    folders, above = surroundings
+    repository = Repository(folders, base)
+    scope = Scope().in_repository(repository, above[0][0])
+    for folder, controls in above:
+        scope = scope.with_controls(folder, controls)
+        name = base[len(folder) :].partition("/")[0]
+        if any(verdict(rules, folder + name, name, is_folder=True) for rules in (scope.own_rules, scope.git_rules)):
+            return Scope(repository)
+    return scope
