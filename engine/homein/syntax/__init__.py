@@ -1,0 +1,32 @@
+"""Languages, chunks, definitions, references and imports."""
+
+from homein.syntax.builtin_names import is_builtin
+from homein.syntax.languages import language_of
+from homein.syntax.outline import (
+    Chunk,
+    ChunkKind,
+    Definition,
+    DefinitionKind,
+    Import,
+    Outline,
+    Reference,
+    ReferenceKind,
+)
+from homein.syntax.parsing import parse
+from homein.syntax.resolution import ImportResolver, Resolution
+
+__all__ = [
+    "Chunk",
+    "ChunkKind",
+    "Definition",
+    "DefinitionKind",
+    "Import",
+    "ImportResolver",
+    "Outline",
+    "Reference",
+    "ReferenceKind",
+    "Resolution",
+    "is_builtin",
+    "language_of",
+    "parse",
+]

@@ -1,0 +1,235 @@
+"""Turns a query's matches into definitions, references, imports and comments.
+
+docs/languages.md lists the capture names that a query may use.
+"""
+
+import re
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import NamedTuple
+
+from tree_sitter import Node, Query
+
+from homein.syntax.grammar import Captures, Match
+from homein.syntax.lines import Lines
+from homein.syntax.names import expand_import_tree, name_parts, title, unwrap_declarator
+from homein.syntax.outline import Definition, DefinitionKind, Import, Reference, ReferenceKind
+
+# Deeper definitions are left out, which bounds the length of qualified names and the chunker's recursion.
+_DEEPEST = 24
+# A macro on a line of its own, such as FORCE_INLINE, is an attribute of what follows it.
+_MACRO_LINE = re.compile(r"(?:[A-Z][A-Z0-9]*+_[A-Z0-9_]++ *+)++")
+
+_KIND_OF_ROLE: dict[str, DefinitionKind] = {
+    "function": "function",
+    "class": "class",
+    "type": "type",
+    "variable": "variable",
+    "macro": "macro",
+    "module": "module",
+    "namespace": "module",
+    "declaration": "declaration",
+    "extension": "declaration",
+    "suite": "section",
+    "test": "section",
+}
+_REFERENCE_KINDS: dict[str, ReferenceKind] = {"call": "call", "use": "type", "inherit": "inherit"}
+_NOT_QUALIFYING = frozenset(("namespace", "suite", "test"))
+_HAS_LOCALS = frozenset(("function", "suite", "test"))
+
+
+@dataclass
+class Structure:
+    """What is known of a file before it is cut into chunks."""
+
+    definitions: list[Definition] = field(default_factory=list)
+    roles: list[str] = field(default_factory=list)  # the capture that made each definition
+    children: dict[int, list[int]] = field(default_factory=dict)  # by definition; -1 is the file
+    references: list[Reference] = field(default_factory=list)
+    imports: list[Import] = field(default_factory=list)
+    import_lines: set[int] = field(default_factory=set)
+    comment_lines: set[int] = field(default_factory=set)
+    docstring_lines: set[int] = field(default_factory=set)
+
+
+class _Enclosing(NamedTuple):
+    number: int
+    end_byte: int
+    prefix: str
+    role: str
+
+
+def extract(matches: list[Match], query: Query, source: bytes, lines: Lines) -> Structure:
+    return _Extraction(query, source, lines).run(matches)
+
+
+def _line_range(node: Node) -> tuple[int, int]:
+    start = node.start_point[0] + 1
+    row, column = node.end_point
+    return start, row + 1 if column else max(row, start)
+
+
+class _Extraction:
+    def __init__(self, query: Query, source: bytes, lines: Lines) -> None:
+        self._query = query
+        self._source = source
+        self._lines = lines
+        self._found = Structure()
+        self._attribute_lines: set[int] = set()
+        self._doc_comment_ends: set[int] = set()
+        self._name_offsets: set[int] = set()
+        self._imports: dict[tuple[int, str], list[str]] = {}
+
+    def run(self, matches: list[Match]) -> Structure:
+        uses: dict[int, tuple[Node, ReferenceKind]] = {}
+        candidates: list[tuple[int, int, int, str, Captures]] = []
+        for pattern, captures in matches:
+            for role in captures:
+                if kind := _REFERENCE_KINDS.get(role):
+                    node = captures[role][0]
+                    if kind == "type":
+                        uses.setdefault(node.start_byte, (node, kind))
+                    else:
+                        uses[node.start_byte] = node, kind
+                elif role in _KIND_OF_ROLE:
+                    node = captures[role][0]
+                    candidates.append((node.start_byte, -node.end_byte, pattern, role, captures))
+                elif role == "comment" or role == "docstring":
+                    self._add_comment(captures[role][0], role)
+                elif role == "attribute":
+                    self._add_attribute(captures[role][0])
+                elif role == "import":
+                    self._add_import(pattern, captures)
+        candidates.sort(key=itemgetter(0, 1, 2))
+        self._add_definitions(candidates)
+        self._add_references(uses)
+        self._found.imports = [
+            Import(module, tuple(dict.fromkeys(names)), line) for (line, module), names in sorted(self._imports.items())
+        ]
+        return self._found
+
+    def _text(self, node: Node) -> str:
+        return self._source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def _begins_line(self, node: Node) -> bool:
+        offset, column = node.start_byte, node.start_point[1]
+        return not column or (self._source[offset - 1] in b" \t" and self._source[offset - column : offset].isspace())
+
+    def _add_comment(self, node: Node, role: str) -> None:
+        source, offset = self._source, node.end_byte
+        start, end = _line_range(node)
+        if not self._begins_line(node):
+            start += 1
+        if node.end_point[1] and source[offset : offset + 80].partition(b"\n")[0].strip():
+            end -= 1
+        if role == "docstring":
+            self._found.docstring_lines.update(range(start, end + 1))
+            return
+        self._found.comment_lines.update(range(start, end + 1))
+        if 1 < start <= end and source.startswith((b"/**\n", b"/** "), node.start_byte):
+            self._doc_comment_ends.add(end)
+
+    def _add_attribute(self, node: Node) -> None:
+        start, end = _line_range(node)
+        self._attribute_lines.update(range(start, end + 1))
+
+    def _add_import(self, pattern: int, captures: Captures) -> None:
+        start, end = _line_range(captures["import"][0])
+        self._found.import_lines.update(range(start, end + 1))
+        if "tree" in captures:
+            for module, names in expand_import_tree(self._text(captures["tree"][0])).items():
+                self._imports.setdefault((start, module), []).extend(names)
+        elif "source" in captures and (module := self._text(captures["source"][0]).strip("\"'`")):
+            prefix = self._query.pattern_settings(pattern).get("prefix") or ""
+            names = self._imports.setdefault((start, prefix + module), [])
+            names.extend(self._text(node) for node in captures.get("member", ()))
+
+    def _add_references(self, uses: dict[int, tuple[Node, ReferenceKind]]) -> None:
+        source, defined = self._source, self._name_offsets
+        distinct = {
+            (source[offset : node.end_byte].decode(errors="replace"), node.start_point[0] + 1, kind): None
+            for offset, (node, kind) in sorted(uses.items())
+            if offset not in defined and node.end_byte > offset
+        }
+        self._found.references = list(map(Reference._make, distinct))
+
+    def _add_definitions(self, candidates: list[tuple[int, int, int, str, Captures]]) -> None:
+        """Takes candidates outermost first. Where several patterns match one node, the first in the query wins."""
+        found = self._found
+        stack = [_Enclosing(-1, len(self._source) + 1, "", "")]
+        previous = (-1, 0, -1)
+        for start_byte, negative_end, pattern, role, captures in candidates:
+            if previous[0] == start_byte and previous[1] == negative_end:
+                if previous[2] != pattern:
+                    continue
+                stack[-1] = stack[-1]._replace(end_byte=0) if len(stack) > 1 else stack[-1]  # `int a, b;`
+            previous = start_byte, negative_end, pattern
+            while stack[-1].end_byte <= start_byte and len(stack) > 1:
+                stack.pop()
+            outer = stack[-1]
+            if len(stack) > _DEEPEST or (role == "variable" and outer.role in _HAS_LOCALS):
+                continue
+            if definition := self._definition(role, captures, outer):
+                number = len(found.definitions)
+                found.definitions.append(definition)
+                found.roles.append(role)
+                found.children.setdefault(outer.number, []).append(number)
+                prefix = outer.prefix if role in _NOT_QUALIFYING else definition.qualified + "."
+                stack.append(_Enclosing(number, -negative_end, prefix, role))
+
+    def _definition(self, role: str, captures: Captures, outer: _Enclosing) -> Definition | None:
+        node, kind = captures[role][0], _KIND_OF_ROLE[role]
+        if "declarator" in captures:
+            name_node, is_function = unwrap_declarator(captures["declarator"][0])
+            if is_function and kind == "variable":
+                kind = "declaration"
+        else:
+            name_node = captures["name"][0]
+        text, offset = self._text(name_node), name_node.start_byte
+        start, end = _line_range(node)
+        line = min(max(name_node.start_point[0] + 1, start), end)
+        if not text.strip() or (kind == "variable" and line in self._found.import_lines):
+            return None
+        if role != "extension":
+            if offset in self._name_offsets:
+                return None
+            self._name_offsets.add(offset)
+        if kind == "section":
+            name = qualified = title(text)
+        else:
+            parts = name_parts(text)
+            if "scope" in captures:
+                parts = name_parts(self._text(captures["scope"][0])) + parts
+            name = parts[-1]
+            qualified = ("" if len(parts) > 1 and outer.role == "function" else outer.prefix) + ".".join(parts)
+        body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
+        if body is not None:
+            signature_end = min(self._signature_end(body, line), end)
+        else:
+            signature_end = end if kind == "declaration" else line
+        return Definition(name, qualified, kind, self._leading_start(start, outer.number), line, signature_end, end)
+
+    def _signature_end(self, body: Node, line: int) -> int:
+        number = body.start_point[0] + 1
+        if number > line and not self._source.startswith(b"{", body.start_byte) and self._begins_line(body):
+            number -= 1
+            while number > line and (number in self._found.comment_lines or self._lines.is_blank(number)):
+                number -= 1
+        return max(number, line)
+
+    def _leading_start(self, start: int, parent: int) -> int:
+        """The first line of the comments and attributes that stand directly above a definition."""
+        found, text = self._found, self._lines.text
+        if siblings := found.children.get(parent):
+            floor = found.definitions[siblings[-1]].end
+        else:
+            floor = found.definitions[parent].signature_end if parent >= 0 else 0
+        while start - 1 > floor:
+            above = start - 1
+            if above in found.comment_lines or above in self._attribute_lines or _MACRO_LINE.fullmatch(text[above]):
+                start -= 1
+            elif start - 2 in self._doc_comment_ends and start - 2 > floor and self._lines.is_blank(start - 1):
+                start -= 2
+            else:
+                break
+        return start

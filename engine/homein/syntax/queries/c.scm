@@ -1,0 +1,20 @@
+; C++ uses these patterns too.
+(comment) @comment
+
+(function_definition declarator: (_) @declarator) @function
+(type_definition type: (struct_specifier body: (_) @body) declarator: (_) @declarator) @class
+(type_definition declarator: (_) @declarator) @type
+(struct_specifier name: (_) @name body: (_)) @class
+(union_specifier name: (_) @name body: (_)) @class
+(enum_specifier name: (_) @name body: (_)) @type
+(enumerator name: (_) @name) @variable
+(field_declaration declarator: (_) @declarator) @variable
+(translation_unit (declaration declarator: (_) @declarator) @variable)
+(declaration_list (declaration declarator: (_) @declarator) @variable)
+(preproc_def name: (_) @name) @macro
+(preproc_function_def name: (_) @name) @macro
+
+(call_expression function: [(identifier) @call (field_expression field: (field_identifier) @call)])
+(type_identifier) @use
+
+(preproc_include path: [(string_literal) (system_lib_string)] @source) @import

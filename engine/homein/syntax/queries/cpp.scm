@@ -1,0 +1,25 @@
+(template_declaration parameters: (_) @attribute)
+(template_declaration (requires_clause) @attribute)
+
+; TEST(suite, name) { ... }
+(function_definition
+  declarator: (function_declarator
+    declarator: (identifier) @_macro
+    parameters: (parameter_list . (parameter_declaration) @scope . (parameter_declaration) @name .))
+  (#match? @_macro "^[A-Z_]*TEST[A-Z_]*$")) @function
+(class_specifier name: (_) @name body: (_)) @class
+(namespace_definition name: (_) @name) @namespace
+(alias_declaration name: (_) @name) @type
+(concept_definition name: (_) @name) @type
+(field_declaration_list (declaration declarator: (_) @declarator) @variable)
+(template_declaration (declaration declarator: (_) @declarator) @variable)
+
+(call_expression function: (qualified_identifier name: [
+  (identifier) @call
+  (qualified_identifier name: (identifier) @call)]))
+(template_function name: (identifier) @call)
+(template_method name: (field_identifier) @call)
+(base_class_clause [
+  (type_identifier) @inherit
+  (template_type name: (_) @inherit)
+  (qualified_identifier name: (type_identifier) @inherit)])

@@ -1,0 +1,39 @@
+(comment) @comment
+
+(class_declaration name: (_) @name) @class
+(struct_declaration name: (_) @name) @class
+(record_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @type
+(delegate_declaration name: (_) @name) @type
+(namespace_declaration name: (_) @name) @namespace
+(method_declaration name: (_) @name) @function
+(constructor_declaration name: (_) @name) @function
+(destructor_declaration name: (_) @name) @function
+(local_function_statement name: (_) @name) @function
+(operator_declaration "operator" @name) @function
+(conversion_operator_declaration "operator" @name) @function
+(indexer_declaration "this" @name) @function
+(property_declaration name: (_) @name) @variable
+(event_declaration name: (_) @name) @variable
+(field_declaration (variable_declaration (variable_declarator name: (_) @name))) @variable
+(event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @variable
+(enum_member_declaration name: (_) @name) @variable
+
+(invocation_expression function: [
+  (identifier) @call
+  (generic_name (identifier) @call)
+  (member_access_expression name: [(identifier) @call (generic_name (identifier) @call)])])
+(member_binding_expression name: (identifier) @call)
+(object_creation_expression type: [(identifier) @call (generic_name (identifier) @call)])
+(base_list [(identifier) @inherit (generic_name (identifier) @inherit) (qualified_name name: (identifier) @inherit)])
+(generic_name (identifier) @use)
+(type_argument_list (identifier) @use)
+(nullable_type type: (identifier) @use)
+(variable_declaration type: (identifier) @use)
+(parameter type: (identifier) @use)
+(property_declaration type: (identifier) @use)
+(method_declaration returns: (identifier) @use)
+(attribute name: (identifier) @use)
+
+(using_directive [(identifier) (qualified_name)] @source .) @import

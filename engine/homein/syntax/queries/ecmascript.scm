@@ -1,0 +1,56 @@
+; What JavaScript and TypeScript share.
+(comment) @comment
+(decorator) @attribute
+
+(function_declaration name: (_) @name) @function
+(generator_function_declaration name: (_) @name) @function
+(method_definition name: (_) @name) @function
+(class_declaration name: (_) @name) @class
+(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+(variable_declarator name: (identifier) @name value: [
+  (arrow_function body: (_) @body)
+  (function_expression body: (_) @body)
+  (generator_function body: (_) @body)]) @function
+(pair key: [(property_identifier) (string)] @name value: [
+  (arrow_function body: (_) @body)
+  (function_expression body: (_) @body)]) @function
+(assignment_expression
+  left: [(identifier) (member_expression)] @name
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]
+  (#not-eq? @name "module.exports")) @function
+(assignment_expression
+  left: (member_expression) @_target
+  right: [(function_expression name: (_) @name body: (_) @body) (class name: (_) @name body: (_) @body)]
+  (#eq? @_target "module.exports")) @function
+(arguments (function_expression name: (_) @name) @function)
+(return_statement (function_expression name: (_) @name) @function)
+
+(program [
+  (lexical_declaration (variable_declarator name: (identifier) @name) @variable)
+  (variable_declaration (variable_declarator name: (identifier) @name) @variable)])
+(export_statement declaration: (_ (variable_declarator name: (identifier) @name) @variable))
+(program (expression_statement
+  (assignment_expression left: (member_expression) @name (#match? @name "exports\\.|\\.prototype\\.")) @variable))
+
+(call_expression
+  function: [(identifier) @_runner (member_expression object: (identifier) @_runner)]
+  arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)])
+  (#any-of? @_runner "describe" "suite" "context")) @suite
+(call_expression
+  function: [(identifier) @_runner (member_expression object: (identifier) @_runner)]
+  arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)])
+  (#any-of? @_runner "it" "test" "specify")) @test
+
+(call_expression function: [(identifier) @call (member_expression property: (property_identifier) @call)])
+(new_expression constructor: [(identifier) @call (member_expression property: (_) @call)])
+
+(import_statement source: (string) @source) @import
+(import_statement (import_clause (named_imports (import_specifier name: (_) @member))) source: (string) @source) @import
+(export_statement source: (string) @source) @import
+(export_statement (export_clause (export_specifier name: (_) @member)) source: (string) @source) @import
+(call_expression function: (import) arguments: (arguments . (string) @source)) @import
+(call_expression function: (identifier) @_f arguments: (arguments . (string) @source) (#eq? @_f "require")) @import
+(variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @member (pair_pattern key: (_) @member)])
+  value: (call_expression function: (identifier) @_f arguments: (arguments . (string) @source))
+  (#eq? @_f "require")) @import

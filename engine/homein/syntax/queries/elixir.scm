@@ -1,0 +1,38 @@
+; Everything is a call in Elixir, so the patterns tell constructs apart by the name that is called.
+(comment) @comment
+(unary_operator "@" (call target: (identifier) @_tag) (#any-of? @_tag "doc" "typedoc")) @comment
+(unary_operator "@" (call target: (identifier) @_tag) (#eq? @_tag "moduledoc")) @docstring
+(unary_operator "@" (call target: (identifier) @_tag) (#any-of? @_tag "spec" "impl" "deprecated" "tag")) @attribute
+
+(call target: (identifier) @_f (arguments . (alias) @name) (#any-of? @_f "defmodule" "defprotocol")) @module
+(call target: (identifier) @_f (arguments . (alias) @name) (#eq? @_f "defimpl")) @extension
+(call
+  target: (identifier) @_f
+  (arguments . [
+    (identifier) @name
+    (call target: (identifier) @name)
+    (binary_operator left: (call target: (identifier) @name) operator: "when")])
+  (do_block)? @body
+  (#any-of? @_f "def" "defp" "defdelegate" "defguard" "defguardp" "defmacro" "defmacrop")) @function
+(unary_operator
+  "@"
+  (call target: (identifier) @_tag (arguments (binary_operator left: [(identifier) @name (call target: (_) @name)])))
+  (#any-of? @_tag "type" "typep" "opaque" "callback")) @type
+(unary_operator
+  "@"
+  (call target: (identifier) @name)
+  (#not-any-of? @name
+    "doc" "moduledoc" "typedoc" "spec" "impl" "deprecated" "tag" "type" "typep" "opaque" "callback" "behaviour"
+    "derive" "enforce_keys")) @variable
+(call target: (identifier) @_f (arguments . (string) @name) (do_block) (#eq? @_f "describe")) @suite
+(call target: (identifier) @_f (arguments . (string) @name) (do_block) (#eq? @_f "test")) @test
+
+(call target: [(identifier) @call (dot right: (identifier) @call)])
+(binary_operator operator: "|>" right: (identifier) @call)
+(dot left: (alias) @use)
+(struct (alias) @use)
+
+(call
+  target: (identifier) @_f
+  (arguments . [(alias) (dot)] @tree)
+  (#any-of? @_f "alias" "import" "require" "use")) @import

@@ -1,0 +1,24 @@
+(comment) @comment
+
+(function_declaration name: (_) @name) @function
+(assignment_statement
+  (variable_list . name: [(identifier) (dot_index_expression)] @name)
+  (expression_list . value: (function_definition body: (_)? @body))) @function
+(field name: (identifier) @name value: (function_definition body: (_)? @body)) @function
+(chunk (variable_declaration (assignment_statement (variable_list name: (identifier) @name)) @variable))
+(chunk (assignment_statement (variable_list name: [(identifier) (dot_index_expression)] @name)) @variable)
+(function_call
+  name: (identifier) @_runner
+  arguments: (arguments . (string) @name (function_definition))
+  (#any-of? @_runner "describe" "context")) @suite
+(function_call
+  name: (identifier) @_runner
+  arguments: (arguments . (string) @name (function_definition))
+  (#any-of? @_runner "it" "test")) @test
+
+(function_call name: [
+  (identifier) @call
+  (dot_index_expression field: (_) @call)
+  (method_index_expression method: (_) @call)])
+
+(function_call name: (identifier) @_f arguments: (arguments . (string content: (_) @source)) (#eq? @_f "require")) @import

@@ -1,0 +1,29 @@
+(comment) @comment
+
+(function_definition name: (_) @name) @function
+(method_declaration name: (_) @name) @function
+(class_declaration name: (_) @name) @class
+(trait_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @type
+(enum_case name: (_) @name) @variable
+(const_declaration (const_element . (name) @name)) @variable
+(property_declaration (property_element name: (variable_name (name) @name))) @variable
+
+(function_call_expression function: [(name) @call (qualified_name (name) @call)])
+(member_call_expression name: (name) @call)
+(nullsafe_member_call_expression name: (name) @call)
+(scoped_call_expression name: (name) @call)
+(scoped_call_expression scope: (name) @use)
+(class_constant_access_expression . (name) @use)
+(object_creation_expression [(name) @call (qualified_name (name) @call)])
+(named_type [(name) @use (qualified_name (name) @use)])
+(base_clause [(name) @inherit (qualified_name (name) @inherit)])
+(class_interface_clause [(name) @inherit (qualified_name (name) @inherit)])
+(use_declaration [(name) @inherit (qualified_name (name) @inherit)])
+
+(namespace_use_declaration) @import @tree
+(require_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
+(require_once_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
+(include_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
+(include_once_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import

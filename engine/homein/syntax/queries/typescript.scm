@@ -1,0 +1,23 @@
+(abstract_class_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @type
+(type_alias_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @type
+(internal_module name: (_) @name) @namespace
+(function_signature name: (_) @name) @declaration
+(method_signature name: (_) @name) @declaration
+(abstract_method_signature name: (_) @name) @declaration
+(public_field_definition name: (_) @name value: [
+  (arrow_function body: (_) @body)
+  (function_expression body: (_) @body)]) @function
+(public_field_definition name: (_) @name) @variable
+(interface_body (property_signature name: (_) @name) @variable)
+(type_alias_declaration value: (object_type (property_signature name: (_) @name) @variable))
+(enum_body (property_identifier) @name @variable)
+(enum_assignment name: (_) @name) @variable
+
+(type_identifier) @use
+(extends_clause value: [(identifier) @inherit (member_expression property: (_) @inherit)])
+(implements_clause [(type_identifier) @inherit (generic_type name: (type_identifier) @inherit)])
+(extends_type_clause type: [(type_identifier) @inherit (generic_type name: (type_identifier) @inherit)])
+
+(import_require_clause source: (string) @source) @import
