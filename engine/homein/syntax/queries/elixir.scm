@@ -21,9 +21,7 @@
 (unary_operator
   "@"
   (call target: (identifier) @name)
-  (#not-any-of? @name
-    "doc" "moduledoc" "typedoc" "spec" "impl" "deprecated" "tag" "type" "typep" "opaque" "callback" "behaviour"
-    "derive" "enforce_keys")) @variable
+  (#not-match? @name "^(\\w*doc|spec|impl|deprecated|tag|typep?|opaque|callback|behaviour|derive|enforce_keys)$")) @variable
 (call target: (identifier) @_f (arguments . (string) @name) (do_block) (#eq? @_f "describe")) @suite
 (call target: (identifier) @_f (arguments . (string) @name) (do_block) (#eq? @_f "test")) @test
 
