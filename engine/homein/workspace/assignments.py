@@ -26,7 +26,7 @@ _CODE_SUFFIXES = words("""
 # The end of a name, and the start of whatever could give it a value.
 _NAME_END = (
     rb"(?:[_.-]?(?:[0-9]{1,2}|base|value|prod|production|live|dev|staging))?+"
-    rb"(?=\\?[\"'`]?\]?[ \t]{0,40}+[:=>(,?]|[ \t]|\\?[\"'][ \t])"
+    rb"(?=\\?[\"'`]?\]?[ \t]{0,40}+[:=>(,?]|[ \t]|\\?[\"'][ \t]|\n[ \t]{1,60}+value:)"
 )
 _KEYWORDS = tuple(
     re.compile(keyword + _NAME_END)
@@ -61,27 +61,33 @@ _ELEMENT = re.compile(r">(?P<content>[^<>\s]{1,2000}+)</")
 # `setPassword("…")`, `define("DB_PASSWORD", "…")`, `#define PASSWORD "…"`, `WITH PASSWORD '…'`.
 _ARGUMENT = re.compile(r"""(?:\(|\\?["'][ \t]*+,[ \t]*+|[ \t]{1,40}+)""" + _QUOTED)
 _BARE = re.compile(
-    r"""(?P<operator>[ \t]{0,40}+(?:[:?]?=|:-?)[ \t]{0,40}+|[ \t])(?P<value>[^\s"'`\\=:][^\s"'`\\]{0,2000}+)"""
+    r"""(?P<operator>[ \t]{0,40}+(?:[:?]?=|:-?)[ \t]{0,40}+|[ \t])(?P<value>[^\s"'`\\=:][^\s"'`\\]{0,600}+)"""
 )
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:[#;\\]|$)", re.MULTILINE)
 _BLOCK_LINE = re.compile(r"\n([ \t]++)(\S[^\n]*+)")
-_SEPARATOR = re.compile(r"[&;](?=[\w ]{1,30}=)|[,;.)]*+$")
+_NEXT_PAIR = re.compile(r"[&;][\w ]{1,30}=")
 _EXPRESSION = re.compile(
     r"^[!&*@$]?[A-Za-z_][\w.:]*(?:[(\[<]|->)|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[(\[{<]|^[!&*][a-z_!-]+$"
 )
+_VERSION = re.compile(r"[~^v]?\d+\.\d+\.\d+")  # Of a package such as `hash-password`.
 _ENVIRONMENT_NAME = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 
 _MIN_PASSWORD_CHARS = 4
 _MIN_KEY_CHARS = 8
 _MIN_TOKEN_CHARS = 16
+# Names inside a value this long are passed over, or hostile text could have it examined once for each.
+_LONG_VALUE_CHARS = 200
 
 
 def assigned_secrets(text: str, lowered: bytes, path: str) -> Iterator[tuple[int, int]]:
     """The spans of such values. `lowered` is the text in lower case, one byte a character."""
     dialect = _dialect_of(path)
     for pattern in _KEYWORDS:
+        examined = 0
         for keyword in pattern.finditer(lowered):
             end = keyword.end()
+            if end < examined:
+                continue
             quoted = _ASSIGNED.match(text, end) or _PAIRED.match(text, end) or _ELEMENT.match(text, end)
             found = quoted or _ARGUMENT.match(text, end) or _BARE.match(text, end)
             if found is None:
@@ -91,6 +97,8 @@ def assigned_secrets(text: str, lowered: bytes, path: str) -> Iterator[tuple[int
             name = text[start:end]
             if found.re is _BARE:
                 yield from _bare_secrets(found, name, start, dialect)
+                if len(found["value"]) > _LONG_VALUE_CHARS and not _NEXT_PAIR.search(found["value"]):
+                    examined = found.end()
                 continue
             group = found.lastgroup or 0
             if _is_secret(name, found[group]) and (quoted or _is_secret_argument(name, found[0], found[group])):
@@ -107,7 +115,7 @@ def _dialect_of(path: str) -> _Dialect:
 
 def _is_secret(name: str, value: str) -> bool:
     """The plainer a name is about holding a secret, the less the value has to look like one."""
-    if len(value) < _MIN_PASSWORD_CHARS or is_placeholder(value):
+    if len(value) < _MIN_PASSWORD_CHARS or is_placeholder(value) or _VERSION.fullmatch(value):
         return False
     name_words = split_words(name)
     joined = "".join(name_words)
@@ -169,9 +177,9 @@ def _bare_secrets(found: re.Match[str], name: str, start: int, dialect: _Dialect
     is_setting = (
         dialect is _Dialect.CONFIG and not before.strip(" \t-#") and _REST_OF_LINE.match(text, found.end()) is not None
     )
-    if not is_setting and (separator := _SEPARATOR.search(value)):
-        value = value[: separator.start()]
-    if not _is_secret(name, value) or (_EXPRESSION.search(value) and not (is_setting and is_random(value))):
+    if not is_setting:
+        value = _NEXT_PAIR.split(value, maxsplit=1)[0].rstrip(",;.)")
+    if not _is_secret(name, value) or (_EXPRESSION.search(value) and not (is_setting and _is_mixed(value))):
         return
     if dialect is _Dialect.CODE:
         # Only inside a string or a comment: a connection string, a command line, a pasted configuration.

@@ -23,7 +23,7 @@ _DECLARED = re.compile(
 # A kana, or two common kanji in a row. Accented Latin-1 letters also decode as Shift-JIS, but to rare kanji only.
 _JAPANESE = re.compile(rb"[\x82\x83][\x40-\xfc]|(?:[\x81-\x9f][\x40-\xfc]){2}")
 # Windows-1252 is what "Latin-1" files hold in practice; its five unassigned bytes keep their Latin-1 meaning.
-_WESTERN = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
+_WESTERN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 
 
 def decode(data: bytes) -> str | None:

@@ -41,7 +41,9 @@ _COMPOUND_KEY = re.compile(
 
 _KEY_BEGIN = re.compile(r"PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 # What may stand between two lines of a key: quotes, concatenation, escaped line ends, comment marks, armour headers.
-_KEY_GAP = re.compile(r"""(?:\\+[nr]|[\s"'`+,.\\#*>;]|//|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+)*+""")
+_KEY_GAP = re.compile(
+    r"""(?:\\[nr]|(?<=\s)b["']|[\s"'`+,.\\#*>;]|//|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,99}+){0,400}+"""
+)
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/=]++")
 _KEY_LINE_CHARS = 16
 
@@ -83,6 +85,8 @@ def _provider_keys(text: str, flat: bytes) -> Iterator[Span]:
     end = 0
     while (start := classes.find(_RUN, end)) >= 0:
         end = classes.find(b" ", start)
+        if text.startswith(("\\n", "\\t"), max(start - 1, 0)):
+            start += 1
         if compound := _COMPOUND_KEY.match(text, start):
             end = compound.end()
             yield compound.span()
@@ -111,9 +115,6 @@ def _private_keys(text: str) -> Iterator[Span]:
         while (gap := _KEY_GAP.match(text, position)) and (line := _KEY_LINE.match(text, gap.end())):
             if len(line[0]) < _KEY_LINE_CHARS:
                 after = _KEY_GAP.match(text, line.end())
-                if line[0] == "b" and text.startswith(("'", '"'), line.end()):
-                    position = line.end()
-                    continue
                 if is_first or not (after and text.startswith(("----", "="), after.end())):
                     break
             yield line.span()

@@ -1,6 +1,7 @@
 """What a name alone says about whether a file or folder is worth reading, and safe to."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 
 def words(text: str) -> frozenset[str]:
@@ -56,9 +57,8 @@ _CACHE_FOLDERS = words("""
 """)
 _UNTRACKED_DEPENDENCY_FOLDERS = words("Pods Carthage .yarn .bundle")
 _UNTRACKED_OUTPUT_FOLDERS = words("dist _build _site htmlcov .build .output .cache DerivedData zig-out dist-newstyle")
-_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 _VENDOR_MARKERS = ("modules.txt", "autoload.php", "bundle")
-_OUTPUT_MARKERS = ("CACHEDIR.TAG", "CMakeCache.txt", ".ninja_log", ".rustc_info.json", "project.assets.json")
+_OUTPUT_MARKERS = words("CACHEDIR.TAG CMakeCache.txt .ninja_log .rustc_info.json project.assets.json")
 # These names are as often source as output, so what they hold decides.
 _MAYBE_OUTPUT_FOLDERS = words("build out target coverage")
 _OUTPUT_CHILDREN = words("""
@@ -70,9 +70,7 @@ _OUTPUT_CHILD_ENDINGS = (".map", ".d.ts", ".o", ".class", ".jar", ".bundle.js", 
 
 def is_secret(path: str) -> bool:
     """Whether the file is one that exists to hold credentials."""
-    lowered = "/" + path.lower()
-    folder, _, name = lowered.rpartition("/")
-    return _is_secret_name(name) or lowered.endswith(_SECRET_PATHS) or not _SECRET_FOLDERS.isdisjoint(folder.split("/"))
+    return file_reason(path) == "secret"
 
 
 def _is_secret_name(name: str) -> bool:
@@ -97,9 +95,16 @@ def _is_secret_name(name: str) -> bool:
 
 def file_reason(path: str) -> str | None:
     """Why a file is left out whatever it holds."""
-    if is_secret(path):
+    lowered = "/" + path.lower()
+    if lowered.endswith(_SECRET_PATHS) or ("/." in lowered and not _SECRET_FOLDERS.isdisjoint(lowered.split("/"))):
         return "secret"
-    name = path.rpartition("/")[2].lower()
+    return _name_reason(lowered.rpartition("/")[2])
+
+
+@lru_cache(maxsize=8192)
+def _name_reason(name: str) -> str | None:
+    if _is_secret_name(name):
+        return "secret"
     _, dot, suffix = name.rpartition(".")
     if not dot:
         return None
@@ -123,7 +128,7 @@ def folder_reason(name: str) -> str | None:
 
 def is_environment(children: Collection[str]) -> bool:
     """Whether a folder with these entries is a virtualenv or a conda environment."""
-    return any(marker in children for marker in _ENVIRONMENT_MARKERS)
+    return "pyvenv.cfg" in children or "conda-meta" in children
 
 
 def untracked_folder_reason(name: str, children: Collection[str]) -> str | None:
@@ -132,7 +137,7 @@ def untracked_folder_reason(name: str, children: Collection[str]) -> str | None:
         return "dependency"
     if "__init__.py" in children:
         return None
-    if name in _UNTRACKED_OUTPUT_FOLDERS or any(marker in children for marker in _OUTPUT_MARKERS):
+    if name in _UNTRACKED_OUTPUT_FOLDERS or not _OUTPUT_MARKERS.isdisjoint(children):
         return "build output"
     if name in _MAYBE_OUTPUT_FOLDERS and any(
         child in _OUTPUT_CHILDREN

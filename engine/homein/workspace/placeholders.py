@@ -10,6 +10,7 @@ _TEMPLATE = re.compile(
     r"\$[{(]|\{\{|\{%|#\{|<%|%\(\w+\)|^\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_.]*|\d)$|^%[sdvrq]$|^%\w+%$|^@\w+@$"
     r"|\{[\w.\[\]'\"()]*\}|^<.*>$|^\[.*\]$|^__\w+__$|\.\.\.|…|\*\*\*|[xX]{4}|^(?:~|\.{0,2})/[\w.-]+/|^\w+://|^ENC[\[(]"
 )
+_GENERATED_KEY_CHARS = 32
 _STAND_IN_OPENERS = words("your example dummy fake placeholder changeme change replace insert enter sample todo")
 _STAND_IN_WORDS = _STAND_IN_OPENERS | words("""
     a the my some me it here this is not no in to of be new old bad wrong invalid valid incorrect other another real
@@ -26,7 +27,10 @@ def split_words(text: str) -> list[str]:
 
 def is_placeholder(value: str) -> bool:
     """A template, a reference, or words such as `your-api-key` that stand for a secret."""
-    if _TEMPLATE.search(value) or len(set(value)) <= 2 or not any(character.isalnum() for character in value):
+    if template := _TEMPLATE.search(value):
+        # A generated key with punctuation holds `${` or `{a}` by chance.
+        return template.start() == 0 or len(value) < _GENERATED_KEY_CHARS or " " in value or not is_random(value)
+    if len(set(value)) <= 2 or not any(character.isalnum() for character in value):
         return True
     parts = split_words(value)
     if not parts or sum(character.isdigit() for character in value) > 1:
@@ -45,7 +49,6 @@ def is_random(value: str) -> bool:
 
 def is_filler(key: str) -> bool:
     """Whether something with a provider's prefix is a documentation example or an ordinary name."""
-    lowered = key.lower()
-    if "xxxxxx" in lowered or "example" in lowered or "your" in split_words(key)[:4]:
+    if "xxxxxx" in key.lower() or "your" in split_words(key[:40])[:4]:
         return True
     return key.startswith("sk-") and key.islower() and not any(len(part) >= 20 for part in key.split("-"))

@@ -64,8 +64,7 @@ class Workspace:
                 self._sweep_due = now + max(_SWEEP_SECONDS, _SWEEP_DURATIONS * (time.monotonic() - now))
             if "" in tree.skipped:
                 raise HomeinError(f"The root {printable(str(self.root))} cannot be read. Check its permissions.")
-            last = self._listing
-            if has_read and (tree.files, tree.unsettled, tree.skipped) != (last.files, last.unsettled, last.skipped):
+            if has_read and not _agree(tree, self._listing):
                 self._listing = Listing(tree.files.copy(), frozenset(tree.unsettled), tree.skipped.copy())
             self._state = tree, watcher
             return self._listing
@@ -110,6 +109,10 @@ class Workspace:
                 f"The root {printable(str(self.root))} is gone. Restore it, or name another with `--root DIR`."
             )
         return status.st_dev, status.st_ino
+
+
+def _agree(tree: Tree, listing: Listing) -> bool:
+    return tree.unsettled == listing.unsettled and tree.files == listing.files and tree.skipped == listing.skipped
 
 
 def _reason(listing: Listing, parts: list[str], *, is_folder: bool) -> str | None:

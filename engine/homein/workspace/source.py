@@ -31,11 +31,12 @@ _MINIFIED_PUNCTUATION = 0.02
 
 _COMMENT = re.compile(r"""\s*(?://|\#|/\*|\*|--|<!--|;|%|\(\*|\{-|\.\. |\"\"\"|''')""")
 _GENERATED = re.compile(
-    r"@generated\b|<auto-?generated|generated\b.{0,200}\bdo not (?:edit|modify)|do not (?:edit|modify)\b.{0,80}generated"
+    r"@generated\b|<auto-?generated|generated\b.{0,200}\bdo not (?:edit|modify)"
+    r"|do not (?:edit|modify)\b.{0,80}generated"
     r"|^\W*(?:warning\W+|note\W+)?(?:this (?:file|code|module|header) (?:is|was|has been) )"
     r"(?:auto-?|automatically |machine[- ])?generated"
     r"|^\W*(?:auto-?|automatically |machine[- ])generated (?:by|from|file|code|with|using)\b"
-    r"|^\W*(?:code )?generated (?:automatically|(?:by|from) (?!django))|(?-i:DO NOT EDIT)(?! (?:below|above|between))",
+    r"|^\W*(?:code )?generated (?:automatically|from \S+\.\w)|(?-i:DO NOT EDIT)(?! (?:below|above|between))",
     re.IGNORECASE,
 )
 _ORIGIN = re.compile(

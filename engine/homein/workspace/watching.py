@@ -35,7 +35,7 @@ class Changes:
 
 
 class Watcher:
-    """Watches single folders. Where it cannot, or once it runs out of watches, `drain` says that anything may have changed."""
+    """Watches single folders. Where it cannot, or runs out of watches, `drain` says that nothing is known."""
 
     def __init__(self, base: str, *, enabled: bool = True) -> None:
         self._base = base

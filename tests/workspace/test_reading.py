@@ -1,0 +1,184 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from homein.workspace import MAX_FILE_BYTES, Unreadable, decode_source, digest, may_contain, read_source, reading
+
+KEY_HEADER = "-----BEGIN " + "RSA PRIVATE KEY-----"
+fuzz = settings(derandomize=True, deadline=None, max_examples=200)
+
+
+def refusal(project, path):
+    with pytest.raises(Unreadable) as caught:
+        read_source(project.root, path)
+    return caught.value.reason
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment"),
+    [
+        *[(wide, "認証 проверка 😀") for wide in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")],
+        ("latin-1", "Größe des éléments"),
+        ("latin-1", "éléments"),
+        ("cp1252", "“quoted” costs 5€"),
+        ("shift_jis", "トークンの有効期限を表示する"),
+        ("shift_jis", "認証処理"),
+        ("cp1251", "coding: cp1251 проверка"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, comment, line_end):
+    text = f"# {comment}\ndef check_expiry():\n    pass\n"
+    data = text.replace("\n", line_end).encode(encoding)
+    assert decode_source("a.py", data).text == text
+    assert all(may_contain(data, literal) for literal in (comment, "CHECK_expiry", "():\n    pass"))
+    assert not may_contain(data, "absent")
+
+
+def test_only_line_feeds_count_as_lines():
+    text = "a\x0c\nb\u2028c\x85\nd\n"
+    assert decode_source("a.py", text.encode()).text == text
+
+
+def test_one_bad_byte_does_not_garble_the_rest():
+    assert "проверка" in decode_source("a.py", "# проверка ".encode() + b"\xff\n").text
+
+
+@fuzz
+@given(
+    st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", b"# coding: gbk\n", b'{"cells":[{"source":["']),
+    st.binary(max_size=60) | st.text(max_size=40).map(str.encode),
+    st.sampled_from(["a.py", "a.ipynb"]),
+)
+def test_any_bytes_give_clean_text_or_a_reason(start, rest, path):
+    try:
+        text = decode_source(path, start + rest).text
+    except Unreadable as error:
+        assert error.reason == "binary"
+    else:
+        assert b"\r" not in text.encode()
+        assert path != "a.py" or may_contain(start + rest, text[2:7])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(".env", "api/.env.production", ".ENV", "prod.env", ".env.local.bak", ".envrc", "id_rsa", "id_ed25519_work"),
+        *("tls/server.key", "cert.pem", "store.p12", ".aws/credentials", ".netrc", ".npmrc", ".git-credentials"),
+        *("terraform.tfstate", "terraform.tfstate.backup", "prod.tfvars", ".docker/config.json", "example.com.key"),
+    ],
+)
+def test_secret_files_are_not_read(project, path):
+    assert refusal(project.write(path), path) == "secret"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [".env.example", ".env.local.sample", "example.env", "id_rsa.pub", "secrets.py", "key", "env.ts", ".env.d.ts"],
+)
+def test_templates_and_code_about_secrets_are_read(project, path):
+    assert read_source(project.write(path).root, path).text == "text\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "reason"),
+    [
+        ("deploy", f"\n{KEY_HEADER}\nabcd\n", "secret"),
+        ("wide.txt", KEY_HEADER.encode("utf-16"), "secret"),
+        ("robot.json", json.dumps({"private_key": KEY_HEADER}), "secret"),
+        ("state.json", json.dumps({"terraform_version": "1.5", "serial": 1, "lineage": "x"}), "secret"),
+        ("blob", b"\x7fELF\0\0\1\2" * 20, "binary"),
+        ("noise", bytes(range(1, 256)), "binary"),
+        ("app.js", "function a(b){return b+1};" * 200, "minified"),
+        ("big.py", b"x" * (MAX_FILE_BYTES + 1), "too large"),
+        (".git/config", "text", "version control"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "bytes",
+)
+def test_content_that_is_refused(project, path, content, reason):
+    assert refusal(project.write(path, content=content), path) == reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["function f() {}\n" * 130_000, f'const icon = "{"QUJD" * 9000}";\nfunction f() {{}}\n'],
+    ids=["2 MB", "long"],
+)
+def test_large_source_is_read_whole(project, text):
+    source = read_source(project.write("a.js", content=text).root, "a.js")
+    assert (source.text, source.digest) == (text, digest(text.encode()))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="makes links and a FIFO")
+@pytest.mark.parametrize("stepwise", [True, False])
+def test_nothing_outside_the_root_is_read(project, outside, monkeypatch, stepwise):
+    monkeypatch.setattr(reading, "_CAN_OPEN_RELATIVE", stepwise)
+    outside.write("private.txt")
+    project.write(".env", "src/a.py")
+    links = {"file": outside.root / "private.txt", "folder": outside.root, "loop": "loop", "harmless.txt": ".env"}
+    for name, target in links.items():
+        (project.root / name).symlink_to(target)
+    os.mkfifo(project.root / "pipe")
+    expected = {
+        **dict.fromkeys(["file", "folder/private.txt", "loop", "harmless.txt"], "symlink"),
+        **dict.fromkeys(["../outside/private.txt", str(outside.root / "private.txt")], "outside the root"),
+        **dict.fromkeys(["pipe", "src"], "not a regular file"),
+        **dict.fromkeys(["gone.py", "src/a.py/x", "a\0"], "missing"),
+    }
+    assert {path: refusal(project, path) for path in expected} == expected
+
+
+NOTEBOOK = {
+    "cells": [
+        {
+            "cell_type": "code",
+            "outputs": [{"text": ["OUTPUT\n"], "data": {"source": ["OUTPUT"], "cells": [{"source": "OUTPUT"}]}}],
+            "source": ["import os\n", 'print("]")'],
+        },
+        {"cell_type": "markdown", "metadata": {"source": "OUTPUT"}, "source": "# Title"},
+    ],
+}
+
+
+def test_a_notebook_keeps_its_cell_sources_on_their_lines():
+    on_disk = json.dumps(NOTEBOOK, indent=1)
+    source = decode_source("a.ipynb", on_disk.encode())
+    lines, disk_lines = source.text.split("\n"), on_disk.split("\n")
+    kept = [number for start, end in source.regions for number in range(start, end + 1)]
+    assert (len(source.regions), len(kept)) == (2, 3)
+    assert lines == [line if number in kept else "" for number, line in enumerate(disk_lines, start=1)]
+    assert "OUTPUT" not in source.text
+
+
+def test_a_notebook_on_one_line_loses_its_outputs():
+    source = decode_source("a.IPYNB", json.dumps(NOTEBOOK).encode())
+    assert (source.text, source.regions) == (r'"import os\n", "print(\"]\")", "# Title"', ((1, 1),))
+
+
+def test_a_notebook_nested_thousands_deep_is_survived():
+    assert decode_source("a.ipynb", b'{"cells":[' * 20_000).regions == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "generated", "origin"),
+    [
+        ("// Code generated by protoc-gen-go. DO NOT EDIT.\n// source: api/user.proto\n", True, "api/user.proto"),
+        ("/*\n Licence\n*/\n\n/* @generated from schema.graphql */\n", True, "schema.graphql"),
+        ('#!/bin/python\n"""\nThis file is automatically generated.\n"""\n', True, ""),
+        ('import os\nHEADER = """\n# Code generated by me. DO NOT EDIT.\n"""\n', False, ""),
+        ("# Checks the tokens generated by the lexer.\n", False, ""),
+    ],
+)
+def test_generated_headers(text, generated, origin):
+    source = decode_source("a.txt", text.encode())
+    assert (source.generated, source.origin) == (generated, origin)
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    check = "import sys, homein.workspace; assert not {'pathspec', 'ctypes', 'numpy', 'subprocess'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", check], check=True)
