@@ -5,6 +5,7 @@ docs/languages.md lists the capture names that a query may use.
 
 import re
 from dataclasses import dataclass, field
+from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from tree_sitter import Node, Query
 
 from homein.syntax.grammar import Captures, Match
 from homein.syntax.lines import Lines
-from homein.syntax.names import expand_import_tree, name_parts, title, unwrap_declarator
+from homein.syntax.names import expand_import_tree, name_parts, title, unquote, unwrap_declarator
 from homein.syntax.outline import Definition, DefinitionKind, Import, Reference, ReferenceKind
 
 # Deeper definitions are left out, which bounds the length of qualified names and the chunker's recursion.
 _DEEPEST = 24
+# Keeps the work for each comment in a minified file constant.
+_DEEPEST_INDENT = 400
 # A macro on a line of its own, such as FORCE_INLINE, is an attribute of what follows it.
 _MACRO_LINE = re.compile(r"(?:[A-Z][A-Z0-9]*+_[A-Z0-9_]++ *+)++")
 
@@ -113,7 +116,7 @@ class _Extraction:
 
     def _begins_line(self, node: Node) -> bool:
         offset, column = node.start_byte, node.start_point[1]
-        return not column or (self._source[offset - 1] in b" \t" and self._source[offset - column : offset].isspace())
+        return not column or (column < _DEEPEST_INDENT and self._source[offset - column : offset].isspace())
 
     def _add_comment(self, node: Node, role: str) -> None:
         source, offset = self._source, node.end_byte
@@ -139,7 +142,7 @@ class _Extraction:
         if "tree" in captures:
             for module, names in expand_import_tree(self._text(captures["tree"][0])).items():
                 self._imports.setdefault((start, module), []).extend(names)
-        elif "source" in captures and (module := self._text(captures["source"][0]).strip("\"'`")):
+        elif "source" in captures and (module := unquote(self._text(captures["source"][0]))):
             prefix = self._query.pattern_settings(pattern).get("prefix") or ""
             names = self._imports.setdefault((start, prefix + module), [])
             names.extend(self._text(node) for node in captures.get("member", ()))
@@ -148,26 +151,28 @@ class _Extraction:
         source, defined = self._source, self._name_offsets
         distinct = {
             (source[offset : node.end_byte].decode(errors="replace"), node.start_point[0] + 1, kind): None
-            for offset, (node, kind) in sorted(uses.items())
+            for offset, (node, kind) in sorted(uses.items(), key=itemgetter(0))
             if offset not in defined and node.end_byte > offset
         }
-        self._found.references = list(map(Reference._make, distinct))
+        self._found.references = list(
+            map(tuple.__new__, repeat(Reference), distinct)
+        )  # `_make` without its Python frame
 
     def _add_definitions(self, candidates: list[tuple[int, int, int, str, Captures]]) -> None:
         """Takes candidates outermost first. Where several patterns match one node, the first in the query wins."""
         found = self._found
         stack = [_Enclosing(-1, len(self._source) + 1, "", "")]
-        previous = (-1, 0, -1)
+        previous, depth = (-1, 0, -1), 1
         for start_byte, negative_end, pattern, role, captures in candidates:
             if previous[0] == start_byte and previous[1] == negative_end:
                 if previous[2] != pattern:
                     continue
-                stack[-1] = stack[-1]._replace(end_byte=0) if len(stack) > 1 else stack[-1]  # `int a, b;`
+                del stack[depth:]  # in `int a, b;`, b is not inside a
             previous = start_byte, negative_end, pattern
             while stack[-1].end_byte <= start_byte and len(stack) > 1:
                 stack.pop()
-            outer = stack[-1]
-            if len(stack) > _DEEPEST or (role == "variable" and outer.role in _HAS_LOCALS):
+            outer, depth = stack[-1], len(stack)
+            if depth > _DEEPEST or (role == "variable" and outer.role in _HAS_LOCALS):
                 continue
             if definition := self._definition(role, captures, outer):
                 number = len(found.definitions)

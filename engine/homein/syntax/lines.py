@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 
 # A window may be this much shorter or longer than asked, to end at a good place.
 _SHORTEST, _LONGEST = 0.45, 1.25
@@ -22,7 +23,7 @@ class Lines:
     def __init__(self, text: str) -> None:
         self.text = ["", *text.split("\n")]
         self.count = len(self.text) - 1
-        self._ends = list(accumulate([len(line) + 1 for line in self.text]))
+        self._ends: list[int] = list(map(add, accumulate(map(len, self.text)), count(1)))
 
     def size(self, start: int, end: int) -> int:
         """The characters in a range, with the line ends between its lines."""

@@ -46,6 +46,12 @@ def title(text: str) -> str:
     return words[:_LONGEST_NAME]
 
 
+def unquote(text: str) -> str:
+    """A path without its quotes; of `__DIR__ . "/a.php"` or `"$HERE"/a.sh`, the literal end."""
+    text = text.rstrip(_QUOTES + ") ")
+    return text[max(map(text.rfind, _QUOTES)) + 1 :].lstrip(")")
+
+
 def unwrap_declarator(node: Node) -> tuple[Node, bool]:
     """The name inside a C declarator such as `*(*name)(int)`, and whether it declares a function."""
     is_function = False

@@ -11,7 +11,7 @@ _MACRO = r"_*+[A-Z][A-Z0-9]*+_[A-Z0-9_]*+\b"
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)){0,600}+\)"
 _MACRO_USE = re.compile(
     rf"""
-      (?P<keep> //.* | /\*(?s:.*?)(?:\*/|\Z) | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])' | \#(?:\\\n|.)*+ )
+      (?P<keep> //.* | /\*(?s:.*?)(?:\*/|\Z) | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])' | \#(?:\\\n|.)*+ )
     | (?P<parameter> \b{_MACRO}{_ARGUMENTS} (?=>\s) )                   # template <class T, ENABLE_IF(x)>
     | ^{_MACRO}(?:{_ARGUMENTS})? (?=[ \t]*+(?://.*|/\*.*)?\n(?!\s*+[{{:]))  # BEGIN_NAMESPACE
     | (?:(?<=class\ )|(?<=struct\ )){_MACRO}(?:{_ARGUMENTS})? (?=\s++\w++\s*+(?:[{{:]|final))  # class API name {{

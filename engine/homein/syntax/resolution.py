@@ -20,7 +20,7 @@ _MAY_BE_UNLISTED = re.compile(
 _SCRIPT_EXTENSION = re.compile(r"\.[cm]?[jt]sx?$")
 _ROOT_ALIAS = re.compile(r"[@~#]/|\$(?=lib\b)|(?=src/)")
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_SHELL_EXPANSION = re.compile(r""".*(?:[)}"]|\$\w+)/""")
+_SHELL_EXPANSION = re.compile(r".*(?:^|[)}]|\$\w+)/")
 _CRATE_ROOTS = ("/lib.rs", "/main.rs")
 _CRATE_FOLDERS = frozenset(("tests", "examples", "benches", "bin"))
 
@@ -219,7 +219,7 @@ class ImportResolver:
         if not is_quoted and "/" not in name:
             if is_standard_module("cpp", name.removesuffix(".h")):
                 return _ELSEWHERE
-            candidates = [path for path in candidates if path.endswith(".h") or path.endswith(".hpp")]
+            candidates = [path for path in candidates if path.endswith((".h", ".hpp"))]
         if candidates:
             return _found([nearest(candidates, importer)])
         return _missing(_relative(importer, name)) if name.startswith(("./", "../")) else _ELSEWHERE

@@ -23,7 +23,7 @@
 (use_declaration [(name) @inherit (qualified_name (name) @inherit)])
 
 (namespace_use_declaration) @import @tree
-(require_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
-(require_once_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
-(include_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
-(include_once_expression [(string) @source (encapsed_string) @source (binary_expression right: (string) @source)]) @import
+(require_expression (_) @source) @import
+(require_once_expression (_) @source) @import
+(include_expression (_) @source) @import
+(include_once_expression (_) @source) @import

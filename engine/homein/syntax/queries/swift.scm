@@ -1,6 +1,6 @@
 [(comment) (multiline_comment)] @comment
 
-(function_declaration "func" . name: (_) @name) @function
+(function_declaration name: (simple_identifier) @name) @function
 (init_declaration "init" @name) @function
 (deinit_declaration "deinit" @name) @function
 (subscript_declaration "subscript" @name) @function

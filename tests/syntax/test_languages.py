@@ -1,0 +1,164 @@
+from pathlib import Path
+
+import pytest
+
+from homein.syntax import is_builtin, language_of, parse
+from homein.syntax.languages import LANGUAGES
+
+SAMPLES = Path(__file__).with_name("samples")
+
+# Each sample's definitions by kind, and its imports.
+EXPECTED = {
+    "bash": ({"variable": "LIMIT", "function": "total"}, {"/lib/store.sh": ()}),
+    "c": (
+        {"macro": "LIMIT", "class": "Cart", "variable": "Cart.round Cart.currency names", "declaration": "cart_new",
+         "function": "cart_total"},
+        {"<stdio.h>": (), "store.h": ()},
+    ),
+    "cpp": (
+        {"module": "detail", "class": "Cart", "function": "Cart.Cart Cart.operator== Cart.total CartTest.IsEmpty",
+         "declaration": "Cart.total", "variable": "Cart.count_"},
+        {"shop/store.h": ()},
+    ),
+    "csharp": (
+        {"module": "Shop", "class": "Cart", "variable": "Cart.Limit Cart.Currency", "function": "Cart.Total"},
+        {"Shop.Store": ()},
+    ),
+    "cython": ({"variable": "LIMIT", "class": "Cart", "function": "Cart.total"}, {".store": ("Store",)}),
+    "elixir": (
+        {"module": "Shop.Cart", "variable": "Shop.Cart.limit", "type": "Shop.Cart.t",
+         "function": "Shop.Cart.total Shop.Cart.empty"},
+        {"Shop": ("Store", "TaxRate")},
+    ),
+    "go": (
+        {"variable": "Limit Cart.currency", "class": "Cart", "type": "Priced", "declaration": "Priced.Price",
+         "function": "Cart.Total"},
+        {"fmt": (), "example.com/shop/store": ()},
+    ),
+    "java": (
+        {"class": "Cart", "variable": "Cart.LIMIT Cart.FLOOR Cart.Size.SMALL", "type": "Cart.Size",
+         "function": "Cart.total"},
+        {"com.shop.store": ("Store",), "com.shop.Tax": ("*",)},
+    ),
+    "javascript": (
+        {"variable": "LIMIT Cart.currency handlers", "class": "Cart",
+         "function": "Cart.total Cart.clear open close handlers.save handlers.load"},
+        {"./store.js": ("Store",), "path": ("join",)},
+    ),
+    "kotlin": (
+        {"variable": "LIMIT Size.SMALL Size.LARGE Cart.currency Cart.count", "class": "Size Cart",
+         "function": "Cart.total"},
+        {"com.shop.store": ("Store",)},
+    ),
+    "lua": ({"variable": "M M.limit", "function": "M.total M.clear round"}, {"shop.store": ()}),
+    "php": (
+        {"class": "Cart", "variable": "Cart.LIMIT Cart.currency", "function": "Cart.total"},
+        {"Shop\\Store": ("Store", "Page"), "/tax.php": ()},
+    ),
+    "python": (
+        {"variable": "LIMIT Cart.currency", "class": "Cart", "function": "Cart.total"},
+        {"os.path": (), ".store": ("Store", "open_store")},
+    ),
+    "ruby": (
+        {"module": "Shop", "class": "Shop.Cart", "variable": "Shop.Cart.LIMIT Shop.Cart.currency Shop.Cart.items",
+         "function": "Shop.Cart.empty Shop.Cart.total"},
+        {"json": (), "./store": ()},
+    ),
+    "rust": (
+        {"variable": "LIMIT Cart.currency Size.Small", "class": "Cart", "type": "Size", "macro": "cents",
+         "declaration": "Cart", "function": "Cart.total"},
+        {"crate::store": ("Store",), "crate::store::disk": ("Page",), "self::tax": ()},
+    ),
+    "scala": (
+        {"type": "Priced", "declaration": "Priced.price", "class": "Cart", "variable": "Cart.currency Cart.limit",
+         "function": "Cart.total"},
+        {"com.shop.store": ("Store", "Page")},
+    ),
+    "swift": (
+        {"variable": "limit Size.small Size.large Cart.currency", "type": "Size", "class": "Cart",
+         "declaration": "Cart", "function": "Cart.init Cart.total"},
+        {"Store": ()},
+    ),
+    "tsx": ({"type": "Props", "variable": "Props.rate", "function": "Total"}, {"@/store": ("Store",)}),
+    "typescript": (
+        {"variable": "LIMIT Size.Small Size.Large Priced.price Cart.currency", "type": "Size Priced",
+         "declaration": "Priced.discount", "class": "Cart", "function": "Cart.total"},
+        {"./store": ("Store",)},
+    ),
+    "vue": ({"function": "total"}, {"./Store.vue": ()}),
+}  # fmt: skip
+
+every_sample = pytest.mark.parametrize("language", EXPECTED)
+
+
+def sample(language):
+    return (SAMPLES / f"{language}.sample").read_text(encoding="utf-8")
+
+
+def total_function(outline):
+    return next(found for found in outline.definitions if found.kind == "function" and "total" in found.name.lower())
+
+
+def test_every_grammar_has_a_sample():
+    assert {language.name for language in LANGUAGES.values() if language.grammar} <= set(EXPECTED)
+
+
+@every_sample
+def test_definitions_are_qualified_and_leave_out_locals(language):
+    found = {}
+    for definition in parse(sample(language), language).definitions:
+        found.setdefault(definition.kind, []).append(definition.qualified)
+    assert {kind: " ".join(names) for kind, names in found.items()} == EXPECTED[language][0]
+
+
+@every_sample
+def test_imports_keep_the_modules_own_names(language):
+    assert {module: names for module, names, _ in parse(sample(language), language).imports} == EXPECTED[language][1]
+
+
+@every_sample
+def test_a_function_starts_at_its_comment(language):
+    text = sample(language)
+    outline, lines = parse(text, language), ["", *text.split("\n")]
+    total = total_function(outline)
+    assert "Prices include tax." in lines[total.start]
+    assert total.name in lines[total.line]
+    assert "subtotal" in lines[total.signature_end + 1]
+    assert (total.start, total.start) in outline.comments
+
+
+@every_sample
+def test_calls_and_base_classes_are_references(language):
+    outline = parse(sample(language), language)
+    total = total_function(outline)
+    calls = [name for name, line, kind in outline.references if kind == "call" and total.line < line <= total.end]
+    assert {"sum_prices", "sumPrices", "SumPrices"} & set(calls)
+    if "Base" in sample(language):
+        assert [name for name, _, kind in outline.references if kind == "inherit"][:1] == ["Base"]
+
+
+@pytest.mark.parametrize(
+    ("path", "first_line", "language"),
+    [
+        ("src/MAIN.PY", "", "python"),
+        ("types.d.cts", "", "typescript"),
+        ("include/lib.h", "", "cpp"),
+        ("app/[slug]/page.tsx", "", "tsx"),
+        ("Rakefile", "", "ruby"),
+        ("bin/tool", "#!/usr/bin/env -S python3.12 -u", "python"),
+        ("bin/tool", "#!/bin/sh", "bash"),
+        ("docs/guide.txt", "", "rst"),
+        ("CMakeLists.txt", "", ""),
+        ("Dockerfile", "FROM python", ""),
+        ("go", "", ""),
+    ],
+)
+def test_a_language_is_told_by_extension_name_or_shebang(path, first_line, language):
+    assert language_of(path, first_line) == language
+
+
+def test_built_in_names_belong_to_a_language_family():
+    assert is_builtin("python", "len")
+    assert is_builtin("tsx", "push")
+    assert not is_builtin("python", "unwrap")
+    assert not is_builtin("", "len")
