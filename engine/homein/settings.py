@@ -1,18 +1,32 @@
 """Every setting, once. Each field is a `--flag` and a `HOMEIN_*` variable."""
 
+import dataclasses
+import logging
+import os
+import typing
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Self
 
 import platformdirs
 
+from homein.errors import HomeinError
+from homein.tokens import check_encoding
+
+__all__ = ["MAX_ROUNDS", "Option", "Settings", "options_of", "read_options"]
+
+log = logging.getLogger(__name__)
+
 MAX_ROUNDS = 3
+_TRUTH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 
 
 @dataclass(frozen=True)
 class Settings:
     """How an engine runs."""
 
-    roots: tuple[Path, ...] = field(default=(), metadata={"help": "Folder to search. May repeat."})
+    roots: tuple[Path, ...] = field(default=(), metadata={"name": "root", "help": "Folder to search. May repeat."})
     home: Path | None = field(default=None, metadata={"help": "Folder for the index and the sessions."})
     max_rounds: int = field(default=MAX_ROUNDS, metadata={"help": "Rounds per session, at most 3."})
     budget_tokens: int = field(default=16_000, metadata={"help": "A session's default token budget."})
@@ -20,6 +34,27 @@ class Settings:
         default=200_000, metadata={"help": "The host's context window. A session never gets more than 30% of it."}
     )
     encoding: str = field(default="o200k_base", metadata={"help": "The tiktoken vocabulary that counts tokens."})
+
+    def __post_init__(self) -> None:
+        for name in ("max_rounds", "budget_tokens", "context_window"):
+            if getattr(self, name) < 1:
+                raise HomeinError(f"{name} must be 1 or more, not {getattr(self, name)}.")
+        if self.max_rounds > MAX_ROUNDS:
+            log.warning("max_rounds can only be lowered: using %d, not %d.", MAX_ROUNDS, self.max_rounds)
+            object.__setattr__(self, "max_rounds", MAX_ROUNDS)
+        if "${" in str(self.home):
+            raise HomeinError(f"home is {self.home}, with a variable that was not expanded. Give a real folder.")
+        check_encoding(self.encoding)
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str] = os.environ, **given: Any) -> Self:
+        """The values given, then `HOMEIN_*` variables, then the defaults.
+
+        Without a root, it is `CLAUDE_PROJECT_DIR`, then the working directory. Roots are not checked here.
+        """
+        values = read_options(cls, environ, given)
+        values.setdefault("roots", (_folder(environ.get("CLAUDE_PROJECT_DIR") or "."),))
+        return cls(**values)
 
     @property
     def cache_dir(self) -> Path:
@@ -30,3 +65,81 @@ class Settings:
     def state_dir(self) -> Path:
         """Holds the sessions."""
         return self.home / "state" if self.home else platformdirs.user_state_path("homein", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Option:
+    """A field of a settings class as a user spells it."""
+
+    field: str
+    name: str
+    kind: type
+    repeats: bool
+    default: Any
+    help: str
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def variable(self) -> str:
+        return "HOMEIN_" + self.name.upper()
+
+    def parse(self, text: str) -> Any:
+        """Reads the variable's value."""
+        if self.repeats:
+            return tuple(self.kind(part.strip()) for part in text.split(self._separator) if part.strip())
+        try:
+            return _TRUTH[text.lower()] if self.kind is bool else self.kind(text)
+        except (KeyError, ValueError):
+            wanted = "1 or 0" if self.kind is bool else "a whole number" if self.kind is int else "a number"
+            raise HomeinError(f"{self.variable} must be {wanted}, not {text!r}.") from None
+
+    def format(self, value: Any) -> str:
+        """The variable's value that `parse` reads back."""
+        return self._separator.join(map(str, value)) if self.repeats else str(value)
+
+    @property
+    def _separator(self) -> str:
+        return os.pathsep if self.kind is Path else ","
+
+
+def options_of(settings_class: type[Any]) -> tuple[Option, ...]:
+    """One option for each field of a dataclass. A field is a `T`, a `T | None` or a `tuple[T, ...]`."""
+    hints = typing.get_type_hints(settings_class)
+    return tuple(
+        Option(
+            field=each.name,
+            name=each.metadata.get("name", each.name),
+            kind=next(iter(typing.get_args(hints[each.name])), hints[each.name]),
+            repeats=typing.get_origin(hints[each.name]) is tuple,
+            default=each.default,
+            help=each.metadata["help"],
+        )
+        for each in dataclasses.fields(settings_class)
+    )
+
+
+def read_options(settings_class: type[Any], environ: Mapping[str, str], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Constructor arguments: what is given, else what the environment says. None, `()` and `""` mean absent."""
+    values = {name: value for name, value in given.items() if not _is_absent(value)}
+    for option in options_of(settings_class):
+        if option.field not in values and (text := environ.get(option.variable, "").strip()):
+            values[option.field] = option.parse(text)
+        if option.kind is Path and (value := values.pop(option.field, None)):
+            values[option.field] = tuple(map(_folder, value)) if option.repeats else _folder(value)
+    return values
+
+
+def _is_absent(value: object) -> bool:
+    return all(map(_is_absent, value)) if isinstance(value, tuple | list) else value is None or value == ""
+
+
+def _folder(value: str | Path) -> Path:
+    """Hosts start servers without a shell, so `~` arrives as typed; an unexpanded `${…}` is kept for its refusal."""
+    path = Path(os.path.expanduser(value))
+    try:
+        return path if "${" in str(path) else path.absolute()
+    except FileNotFoundError:  # The working directory was deleted.
+        return path

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from homein.errors import HomeinError
+from homein.storage import private_folder
 
 __all__ = ["ENCODINGS", "ESTIMATE", "Counter", "check_encoding", "fetch_vocabulary", "load_counter"]
 
@@ -99,7 +100,7 @@ def fetch_vocabulary(encoding: str, cache_dir: Path, url: str | None = None) -> 
     if source != target:
         partial = target.with_suffix(f".{os.getpid()}.part")
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
+            private_folder(target.parent)
             partial.write_bytes(data)
             partial.replace(target)
         except OSError as error:
