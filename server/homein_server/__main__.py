@@ -1,0 +1,4 @@
+from homein_server.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,179 @@
+"""The MCP server: the three tools, a prompt that runs the loop, and each session's report as a resource."""
+
+import logging
+import math
+import re
+import threading
+import time
+from typing import Any
+
+import anyio.from_thread
+import anyio.to_thread
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+
+from homein import __version__
+from homein.control import Control
+from homein_server.instructions import INSTRUCTIONS, RETRIEVE_PROMPT
+from homein_tools.specs import TOOLS
+from homein_tools.toolbox import Reply, Toolbox
+
+__all__ = ["create_server"]
+
+log = logging.getLogger(__name__)
+
+Context = ServerRequestContext[Any]
+
+# Calls get threads of their own: the stdio transport reads and writes on anyio's shared ones.
+MAX_PARALLEL_CALLS = 40
+PROGRESS_INTERVAL_SECONDS = 0.1
+REPORT_URI = "homein://sessions/{session_id}/report"
+_REPORT_URI = re.compile(REPORT_URI.format(session_id=r"([\w-]+)"))
+
+_READ_ONLY = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
+_TOOLS = [
+    types.Tool(
+        name=spec.name,
+        title=spec.title,
+        description=spec.description,
+        input_schema=dict(spec.input_schema),
+        annotations=_READ_ONLY,
+        # Claude Code otherwise shows the model only a tool's name until it searches for it.
+        _meta={"anthropic/alwaysLoad": True} if spec.name == "iterative_retrieve" else None,
+    )
+    for spec in TOOLS
+]
+_SCHEMAS = {tool.name: tool.input_schema for tool in _TOOLS}
+_PROMPT = types.Prompt(
+    name="retrieve",
+    title="Find the code for a task",
+    description="Runs homein's retrieval loop for a task, then works on it.",
+    arguments=[types.PromptArgument(name="task", description="The bug, feature or question.", required=True)],
+)
+_REPORTS = types.ResourceTemplate(
+    name="session-report",
+    uri_template=REPORT_URI,
+    description="What a retrieval session searched, found and left open.",
+    mime_type="text/plain",
+)
+
+
+def create_server(toolbox: Toolbox, structured: bool = False) -> Server[Any]:
+    """The low-level server passes arguments on as they came; the toolbox repairs or refuses them."""
+    handlers = _Handlers(toolbox, structured)
+    return Server(
+        "homein",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        get_tool_input_schema=_SCHEMAS.get,
+        on_list_tools=_list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_prompts=_list_prompts,
+        on_get_prompt=_get_prompt,
+        on_list_resource_templates=_list_templates,
+        on_list_resources=handlers.list_reports,
+        on_read_resource=handlers.read_report,
+    )
+
+
+class _Abandoned(BaseException):
+    """Unwinds a call that nobody waits for. As with any cancellation, `except Exception` must not stop it."""
+
+
+class _Caller:
+    """A request as the thread that serves it sees it."""
+
+    def __init__(self, context: Context) -> None:
+        self.gone = threading.Event()
+        self._context = context
+        self._sent = -1
+        self._sent_at = -math.inf
+
+    def check_cancelled(self) -> None:
+        if self.gone.is_set():
+            raise _Abandoned
+
+    def progress(self, done: int, total: int, message: str) -> None:
+        # The protocol wants each value above the last.
+        if done > self._sent and time.monotonic() - self._sent_at >= PROGRESS_INTERVAL_SECONDS:
+            self.check_cancelled()
+            self._sent, self._sent_at = done, time.monotonic()
+            anyio.from_thread.run(self._context.session.report_progress, done, total or None, message)
+
+
+class _Handlers:
+    def __init__(self, toolbox: Toolbox, structured: bool) -> None:
+        self._toolbox = toolbox
+        self._structured = structured
+        self._threads = anyio.CapacityLimiter(MAX_PARALLEL_CALLS)
+
+    async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            reply = await self._call(context, params.name, params.arguments or {})
+        except Exception as error:
+            log.exception("%s failed", params.name)
+            text = f"homein failed with {type(error).__name__}; its log has the details. Use other search tools."
+            return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+        result = types.CallToolResult(content=[types.TextContent(text=reply.text)], is_error=reply.is_error)
+        if self._structured and not reply.is_error:
+            result.structured_content = reply.structured
+        return result
+
+    async def list_reports(self, context: Context, _: object) -> types.ListResourcesResult:
+        reply = await self._call(context, "get_trace", {"view": "sessions"})
+        sessions = [] if reply.is_error else reply.structured["sessions"]
+        return types.ListResourcesResult(
+            resources=[
+                types.Resource(
+                    uri=REPORT_URI.format(session_id=session["session_id"]),
+                    name=f"session-{session['session_id']}",
+                    description=session["task"],
+                    mime_type="text/plain",
+                )
+                for session in sessions
+            ]
+        )
+
+    async def read_report(self, context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        match = _REPORT_URI.fullmatch(params.uri)
+        if not match:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown resource. A report is at {REPORT_URI}.")
+        pages: list[Reply] = []
+        while not pages or len(pages) < pages[0].structured["pages"]:
+            pages.append(await self._call(context, "get_trace", {"session_id": match[1], "page": len(pages) + 1}))
+            if pages[-1].is_error:
+                raise MCPError(types.INVALID_PARAMS, pages[-1].text)
+        text = "\n".join(page.text for page in pages)
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=params.uri, mime_type="text/plain", text=text)]
+        )
+
+    async def _call(self, context: Context, name: str, arguments: dict[str, Any]) -> Reply:
+        caller = _Caller(context)
+        control = Control(progress=caller.progress, check_cancelled=caller.check_cancelled)
+        try:
+            return await anyio.to_thread.run_sync(
+                self._toolbox.call, name, arguments, control, abandon_on_cancel=True, limiter=self._threads
+            )
+        finally:
+            caller.gone.set()
+
+
+async def _list_tools(_context: Context, _params: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=_TOOLS)
+
+
+async def _list_prompts(_context: Context, _params: object) -> types.ListPromptsResult:
+    return types.ListPromptsResult(prompts=[_PROMPT])
+
+
+async def _list_templates(_context: Context, _params: object) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[_REPORTS])
+
+
+async def _get_prompt(_context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+    task = (params.arguments or {}).get("task", "").strip()
+    if params.name != _PROMPT.name or not task:
+        raise MCPError(types.INVALID_PARAMS, f"The one prompt is {_PROMPT.name!r}, and it needs a task.")
+    message = types.PromptMessage(role="user", content=types.TextContent(text=RETRIEVE_PROMPT.format(task=task)))
+    return types.GetPromptResult(description=_PROMPT.description, messages=[message])

@@ -1,0 +1,48 @@
+"""The `homein` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import logging
+import sys
+
+import click
+
+from homein import __version__
+from homein.errors import HomeinError
+from homein_server.commands import doctor, index, install, search, serve, setup, trace
+
+EXIT_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except HomeinError as error:
+            raise click.ClickException(str(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(EXIT_INTERRUPTED)
+
+
+@click.group(
+    "homein",
+    cls=_Commands,
+    commands=[
+        serve.serve,
+        search.search,
+        index.index,
+        trace.trace,
+        trace.stats,
+        install.install,
+        install.uninstall,
+        setup.setup,
+        doctor.doctor,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+@click.version_option(__version__, message="homein %(version)s")
+def main() -> None:
+    """Find the code that a task needs, as an MCP server or from the terminal."""
+    logging.basicConfig(stream=sys.stderr, level=logging.WARNING, format="homein: %(levelname)s: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has a legacy code page, which cannot spell all source code.
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,32 @@
+"""`homein doctor`."""
+
+import sys
+from typing import Any
+
+import click
+
+from homein.settings import Settings
+from homein_server.commands.options import settings_from, with_settings
+
+_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+@click.command()
+@with_settings(Settings)
+def doctor(**flags: Any) -> None:
+    """Check the root, index, token counter and host entries, and say how to mend each fault.
+
+    Exits with 1 if there is a fault. An optional part that is absent is a note, not a fault.
+    """
+    from homein.workspace import printable
+    from homein_server.checks import examine
+
+    faults = 0
+    for finding in examine(settings_from(flags)):
+        faults += finding.verdict == "FAIL"
+        verdict = click.style(f"{finding.verdict:<4}", fg=_COLOURS[finding.verdict])
+        click.echo(f"{verdict}  {finding.subject}: {printable(finding.detail)}")
+        if finding.remedy:
+            click.echo(f"      {printable(finding.remedy)}")
+    click.echo(f"\n{faults} to mend." if faults else "\nNothing to mend.")
+    sys.exit(1 if faults else 0)

@@ -1,0 +1,26 @@
+"""`homein index`: builds the index ahead of the first search."""
+
+import time
+from typing import Any
+
+import click
+
+from homein.settings import Settings
+from homein_server.commands.local import open_toolbox
+from homein_server.commands.options import settings_from, with_settings
+
+
+@click.command()
+@with_settings(Settings)
+def index(**flags: Any) -> None:
+    """Build or refresh the index. Optional: the server does it by itself."""
+    from homein.workspace import printable
+    from homein_server.terminal.progress import progress_bar
+
+    started = time.monotonic()
+    with open_toolbox(settings_from(flags)) as toolbox, progress_bar() as control:
+        statuses = toolbox.engine.build_index(control)
+    for status in statuses:
+        counts = f"{status.indexed:,} files indexed, {status.skipped:,} skipped, {status.commits:,} commits"
+        click.echo(printable(f"{status.root}: {counts}, in {status.folder}"))
+    click.echo(f"Done in {time.monotonic() - started:.1f} s.")

@@ -1,0 +1,85 @@
+"""`homein install` and `homein uninstall`."""
+
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from homein.errors import HomeinError
+from homein.settings import Settings
+from homein_server.commands.options import Refusal, read, refusing, with_settings
+from homein_server.hosts.catalog import HOSTS
+
+if TYPE_CHECKING:
+    from homein_server.hosts.plan import Plan
+
+_host = click.argument("host_name", type=click.Choice(list(HOSTS)))
+_user = click.option("--user", is_flag=True, help="The user's entry, for every project, instead of this project's.")
+_dry_run = click.option("--dry-run", is_flag=True, help="Show the change without making it.")
+
+
+@click.command()
+@_host
+@_user
+@_dry_run
+@with_settings(Settings)
+def install(host_name: str, user: bool, dry_run: bool, **flags: Any) -> None:
+    """Register homein with an agent host, and add guidance on using it.
+
+    The project is the first --root, or the working directory. Other entries and comments in the host's file stay.
+    Settings given here are written into the entry.
+    """
+    from homein.workspace import check_root
+    from homein_server.hosts.plan import plan_install
+
+    host, settings = HOSTS[host_name], read(Settings, flags)
+    with refusing():
+        roots = tuple(check_root(root) for root in flags["roots"])
+    # A project's one root is left to the host, so that the entry also serves a worktree or a moved checkout.
+    pinned = roots if user or len(roots) > 1 else ()
+    plan = plan_install(host, _project(user, flags["roots"]), dataclasses.replace(settings, roots=pinned))
+    _carry_out(plan, dry_run, unchanged=f"homein is already installed for {host.title}.")
+    if plan.changes and not dry_run:
+        click.echo(host.next_step)
+
+
+@click.command()
+@_host
+@_user
+@_dry_run
+@click.option("--root", metavar="DIR", help="The project. [default: the working directory]")
+def uninstall(host_name: str, user: bool, dry_run: bool, root: str | None) -> None:
+    """Remove what `homein install` wrote. The index and the sessions stay."""
+    from homein_server.hosts.plan import plan_uninstall
+
+    host = HOSTS[host_name]
+    plan = plan_uninstall(host, _project(user, (root,) if root else ()))
+    _carry_out(plan, dry_run, unchanged=f"homein is not installed for {host.title} here.")
+
+
+def _project(user: bool, roots: tuple[str, ...]) -> Path | None:
+    from homein.workspace import check_root
+
+    if user:
+        return None
+    if roots:
+        with refusing():
+            return check_root(roots[0])
+    try:
+        return check_root(".")
+    except HomeinError as error:
+        raise Refusal("This folder is not a project. Run the command in one, or add --user.") from error
+
+
+def _carry_out(plan: "Plan", dry_run: bool, unchanged: str) -> None:
+    for change in plan.changes:
+        if dry_run:
+            click.echo(f"Would {change.verb} {change.path}\n{change.diff()}\n")
+        else:
+            change.apply()
+            click.echo(f"{change.verb.capitalize()}d {change.path}")
+    for path in plan.kept:
+        click.echo(f"Kept {path}, which has your own text.")
+    if not plan.changes:
+        click.echo(unchanged)

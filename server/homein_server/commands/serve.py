@@ -1,0 +1,93 @@
+"""`homein serve`: starts indexing, loads the SDK meanwhile, serves, and leaves no process behind."""
+
+import functools
+import gc
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import click
+
+from homein.errors import HomeinError
+from homein.settings import Settings
+from homein_server.commands.options import read, refusing, settings_from, with_settings
+from homein_server.serve_settings import TOKEN_VARIABLE, ServeSettings
+
+log = logging.getLogger(__name__)
+
+# Hosts kill a server about two seconds after they close its input.
+CLOSE_TIMEOUT_SECONDS = 1.5
+
+
+@click.command()
+@with_settings(Settings, ServeSettings)
+def serve(**flags: Any) -> None:
+    """Run the MCP server, over stdio or HTTP.
+
+    The root is --root, then HOMEIN_ROOT, then CLAUDE_PROJECT_DIR, then the working directory. With HOMEIN_TOKEN set,
+    every HTTP request needs that bearer token.
+    """
+    settings, serving = settings_from(flags), read(ServeSettings, flags)
+    token = os.environ.pop(TOKEN_VARIABLE, "").strip()
+    if serving.http:
+        with refusing():
+            serving.check_token(token)
+    elif flags["host"] or flags["port"] is not None or flags["allowed_hosts"]:
+        raise click.UsageError("--host, --port and --allow-host need --http.")
+
+    with _fast_imports():
+        from homein_tools.toolbox import Toolbox
+
+        toolbox = Toolbox(settings)
+        stop = functools.partial(_stop, toolbox.close)
+        signal.signal(signal.SIGTERM, lambda *_: stop(0))
+        signal.signal(signal.SIGINT, lambda number, _: stop(128 + number))
+        toolbox.start()
+        from homein_server.app import create_server
+
+    server = create_server(toolbox, serving.structured)
+    try:
+        if serving.http:
+            from homein_server.http_transport import serve_http
+
+            serve_http(server, serving, token)
+        else:
+            from homein_server.stdio_transport import serve_stdio
+
+            serve_stdio(server)
+    except HomeinError as error:
+        click.echo(f"Error: {error}", err=True)
+        stop(1)
+    except Exception:
+        log.exception("The server stopped")
+        stop(1)
+    stop(0)
+
+
+@contextmanager
+def _fast_imports() -> Iterator[None]:
+    """The SDK makes hundreds of model classes. They live for ever, so the collector need never look at them."""
+    # Otherwise pydantic reads every installed package's metadata, looking for plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _stop(close: Callable[[], None], status: int) -> NoReturn:
+    """Ends the process now. A normal exit would wait for the threads of running calls and of the stdin reader."""
+    closing = threading.Thread(target=close, daemon=True)
+    closing.start()
+    closing.join(CLOSE_TIMEOUT_SECONDS)
+    try:
+        sys.stderr.flush()
+    finally:
+        os._exit(status)

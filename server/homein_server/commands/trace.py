@@ -1,0 +1,67 @@
+"""`homein trace` and `homein stats`: what sessions did, whichever host opened them."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from homein.errors import HomeinError
+from homein.settings import Settings
+from homein_server.commands.local import ask, open_toolbox
+from homein_server.commands.options import settings_from, with_settings
+
+if TYPE_CHECKING:
+    from homein_tools.toolbox import Toolbox
+
+
+@click.command()
+@click.argument("session_id", metavar="[ID]", required=False)
+@click.option("--jsonl", is_flag=True, help="Export the session's whole log as JSON Lines.")
+@click.option("--list", "listing", is_flag=True, help="List this project's recent sessions instead.")
+@with_settings(Settings)
+def trace(session_id: str | None, jsonl: bool, listing: bool, **flags: Any) -> None:
+    """Show a session round by round; without ID, this project's latest."""
+    from homein_server.terminal.output import show
+    from homein_server.terminal.traces import session_list_lines, trace_lines
+
+    if listing and session_id:
+        raise click.UsageError("--list takes no ID.")
+    settings = settings_from(flags)
+    with open_toolbox(settings) as toolbox:
+        if listing and jsonl:
+            _echo_lines(_sessions(toolbox))
+        elif listing:
+            show(session_list_lines(_sessions(toolbox)))
+        elif jsonl:
+            _echo_lines(toolbox.engine.events(session_id or _latest(toolbox)))
+        else:
+            report = ask(toolbox, "get_trace", {"session_id": session_id or _latest(toolbox)})
+            show(trace_lines(report, settings.roots[0]))
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@with_settings(Settings)
+def stats(as_json: bool, **flags: Any) -> None:
+    """Show rounds, tokens and latency over this project's sessions."""
+    with open_toolbox(settings_from(flags)) as toolbox:
+        reply = toolbox.call("get_trace", {"view": "stats"})
+    if reply.is_error:
+        raise HomeinError(reply.text)
+    click.echo(json.dumps(reply.structured["stats"], indent=2) if as_json else reply.text)
+
+
+def _sessions(toolbox: "Toolbox") -> list[dict[str, Any]]:
+    sessions: list[dict[str, Any]] = ask(toolbox, "get_trace", {"view": "sessions"})["sessions"]
+    return sessions
+
+
+def _latest(toolbox: "Toolbox") -> str:
+    if sessions := _sessions(toolbox):
+        return str(sessions[0]["session_id"])
+    raise HomeinError('This project has no sessions yet. Open one with `homein search "your task"`.')
+
+
+def _echo_lines(records: list[dict[str, Any]]) -> None:
+    for record in records:
+        click.echo(json.dumps(record))

@@ -1,0 +1,1 @@
+"""Registers homein with the agent hosts that can run it."""

@@ -1,0 +1,164 @@
+"""Edits one member of a JSON file that may hold comments and trailing commas, leaving every other byte alone."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+__all__ = ["loads", "with_member", "without_member"]
+
+_COMMENT = r"//[^\r\n]*|/\*.*?\*/"
+_TOKEN = re.compile(rf'({_COMMENT}|[\s\ufeff]+)|"(?:[^"\\]|\\.)*+"|[\w.+-]+|.', re.DOTALL)
+# What may follow a member on its own line: its comma, and a comment that belongs to it.
+_LINE_TAIL = re.compile(r"(?:[ \t]*(?:,|//[^\r\n]*|/\*[^\r\n]*?\*/))*")
+
+
+@dataclass(frozen=True)
+class _Member:
+    key: str
+    start: int
+    value_start: int
+    end: int
+    comma: int | None
+
+
+@dataclass(frozen=True)
+class _Object:
+    start: int
+    close: int
+    members: list[_Member]
+
+    def get(self, key: str) -> _Member | None:
+        """The last of that name, which is the one that parsers keep."""
+        return next((member for member in reversed(self.members) if member.key == key), None)
+
+
+def loads(text: str) -> dict[str, Any]:
+    """Raises ValueError, with the place, unless the text is an object or holds no value at all."""
+    tokens = list(_tokens(text, 0))
+    if not tokens:
+        return {}
+    plain = list(re.sub(r"[^\n]", " ", text))
+    for number, token in enumerate(tokens):
+        trailing = token[0] == "," and 0 < number < len(tokens) - 1 and tokens[number + 1][0] in "]}"
+        if not trailing or tokens[number - 1][0] in "[{":
+            plain[token.start() : token.end()] = token[0]
+    value = json.loads("".join(plain))
+    if not isinstance(value, dict):
+        raise ValueError("it does not hold a JSON object")
+    return value
+
+
+def with_member(text: str, path: Sequence[str], value: object) -> str:
+    """Sets the member at `path` in text that `loads` accepts, making the objects that lead to it."""
+    if not next(_tokens(text, 0), None):
+        newline = _newline(text)
+        text += (newline if text.strip("\ufeff") and not text.endswith("\n") else "") + "{}" + newline
+    parent = _root(text)
+    for depth, key in enumerate(path):
+        member = parent.get(key)
+        if member is None:
+            for inner in reversed(path[depth + 1 :]):
+                value = {inner: value}
+            return _append(text, parent, key, value)
+        if depth == len(path) - 1:
+            rendered = _render(text, value, _indent_at(text, member.start))
+            return text[: member.value_start] + rendered + text[member.end :]
+        parent = _object_at(text, member.value_start)
+    return text
+
+
+def without_member(text: str, path: Sequence[str]) -> str:
+    """Removes the member at `path`, which must exist, and the objects that this leaves with nothing in them."""
+    parent = _root(text)
+    for key in path[:-1]:
+        parent = _object_at(text, _existing(parent, key).value_start)
+    member = _existing(parent, path[-1])
+    before = parent.members[: parent.members.index(member)]
+    cuts = [(_start_of_gap(text, before[-1].end if before else parent.start, member), member.end)]
+    comma = member.comma if member.comma is not None or not before else before[-1].comma
+    if comma is not None:
+        cuts.append((comma, comma + 1))
+    for start, end in sorted(cuts, reverse=True):
+        text = text[:start] + text[end:]
+    close = _object_at(text, parent.start).close
+    if text[parent.start + 1 : close].strip():
+        return text
+    text = text[: parent.start + 1] + text[close:]
+    return without_member(text, path[:-1]) if len(path) > 1 else text
+
+
+def _existing(parent: _Object, key: str) -> _Member:
+    if member := parent.get(key):
+        return member
+    raise KeyError(key)
+
+
+def _start_of_gap(text: str, previous_end: int, member: _Member) -> int:
+    """Takes the line break before a member with it, unless what follows would then fall into a line comment."""
+    gap = len(text[: member.start].rstrip())
+    alone = re.compile(r"[ \t]*,?[ \t]*\r?\n").match(text, member.end)
+    return gap if alone or "//" not in text[previous_end:gap] else member.start
+
+
+def _tokens(text: str, position: int) -> Iterator[re.Match[str]]:
+    return (token for token in _TOKEN.finditer(text, position) if token[1] is None)
+
+
+def _root(text: str) -> _Object:
+    return _object_at(text, next(_tokens(text, 0)).start())
+
+
+def _object_at(text: str, start: int) -> _Object:
+    tokens = _tokens(text, start + 1)
+    members: list[_Member] = []
+    token = next(tokens)
+    while token[0] != "}":
+        key, _colon, first = token, next(tokens), next(tokens)
+        last, depth = first, int(first[0] in "[{")
+        while depth:
+            last = next(tokens)
+            depth += (last[0] in "[{") - (last[0] in "]}")
+        token = next(tokens)
+        comma = token.start() if token[0] == "," else None
+        members.append(_Member(json.loads(key[0]), key.start(), first.start(), last.end(), comma))
+        if comma is not None:
+            token = next(tokens)
+    return _Object(start, token.start(), members)
+
+
+def _append(text: str, parent: _Object, key: str, value: object) -> str:
+    last = parent.members[-1] if parent.members else None
+    outer, newline = _indent_at(text, parent.start), _newline(text)
+    own_line = last and "\n" in text[parent.start : last.start]
+    indent = _indent_at(text, last.start) if last and own_line else outer + _indent_unit(text)
+    addition = f"{newline}{indent}{json.dumps(key)}: {_render(text, value, indent)}"
+    if last is None:
+        kept = text[: parent.close].rstrip()
+        gap = text[len(kept) : parent.close]
+        return kept + addition + (gap if "\n" in gap else newline + outer) + text[parent.close :]
+    tail = _LINE_TAIL.match(text, last.end if last.comma is None else last.comma)
+    place = tail.end() if tail else last.end
+    if last.comma is not None:
+        return text[:place] + addition + "," + text[place:]
+    return text[: last.end] + "," + text[last.end : place] + addition + text[place:]
+
+
+def _render(text: str, value: object, indent: str) -> str:
+    rendered = json.dumps(value, indent=_indent_unit(text), ensure_ascii=False)
+    return rendered.replace("\n", _newline(text) + indent)
+
+
+def _indent_at(text: str, position: int) -> str:
+    line = text[text.rfind("\n", 0, position) + 1 : position]
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def _indent_unit(text: str) -> str:
+    found = re.search(r'^([ \t]+)"', text, re.MULTILINE)
+    return found[1] if found else "  "
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"

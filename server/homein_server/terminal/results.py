@@ -1,0 +1,51 @@
+"""A search's result: the files, their code, and what is still open."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.syntax import Syntax
+from rich.text import Text
+
+from homein.workspace import printable
+from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
+
+__all__ = ["search_lines"]
+
+
+def search_lines(result: Fields, root: Path) -> Iterator[Text]:
+    for file in result["files"]:
+        yield file_line(file, root)
+    for chunk in result["chunks"]:
+        yield Text()
+        heading = place(root, chunk["path"], chunk["start_line"], chunk["end_line"])
+        yield line(heading, (f"  {chunk['symbol']}" if chunk["symbol"] else "", "bold"))
+        yield from _code(chunk)
+    if result["matches"]:
+        yield Text()
+    for match in result["matches"]:
+        yield line(place(root, match["path"], match["line"]), "  ", match["text"].strip())
+    if result["files"] or result["chunks"]:
+        yield Text()
+    for companion in result["companions"]:
+        yield line(
+            ("also touch: ", "cyan"), place(root, companion["path"], companion["line"]), " ", companion["detail"]
+        )
+    yield from left_open(result)
+    for note in result["notes"]:
+        yield line((f"note: {note}", "dim"))
+    yield line(
+        status_text(result["status"]),
+        f" · round {result['round']}/{result['max_rounds']} · confidence {result['confidence']:.2f} · ",
+        budget_bar(result["budget"]["used"], result["budget"]["limit"]),
+        (f" · homein trace {result['session_id']}", "dim"),
+    )
+
+
+def _code(chunk: Fields) -> Iterator[Text]:
+    lines = [printable(each.removesuffix("\r")) for each in chunk["text"].removesuffix("\n").split("\n")]
+    code = "\n".join(lines)
+    # The terminal's own palette suits both light and dark backgrounds.
+    syntax = Syntax(code, Syntax.guess_lexer(chunk["path"]), theme="ansi_dark", tab_size=0)
+    width = len(str(chunk["end_line"]))
+    for number, text in zip(range(len(lines)), syntax.highlight(code).split(allow_blank=True), strict=False):
+        yield Text.assemble((f"{chunk['start_line'] + number:>{width}}  ", "dim"), text)

@@ -1,0 +1,103 @@
+import json
+import threading
+from contextlib import closing
+
+import anyio
+import pytest
+from mcp import Client, MCPError
+
+from homein.settings import Settings
+from homein.tokens import load_counter
+from homein_server.app import create_server
+from homein_tools.toolbox import Toolbox
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def toolbox(project):
+    with closing(Toolbox(Settings(roots=(project,)))) as toolbox:
+        yield toolbox
+
+
+@pytest.fixture
+async def client(toolbox):
+    async with Client(create_server(toolbox, structured=True)) as client:
+        yield client
+
+
+async def test_the_tools_fit_what_hosts_allow(client, tmp_path):
+    tools = (await client.list_tools()).tools
+    assert [tool.name for tool in tools] == ["iterative_retrieve", "score_files", "get_trace"]
+    assert all(len(text.encode()) < 2000 for text in [client.instructions, *(tool.description for tool in tools)])
+    listing = json.dumps([tool.model_dump(include={"name", "description", "input_schema"}) for tool in tools])
+    assert load_counter("cl100k_base", tmp_path).count(listing) < 1500
+    assert not any(keyword in listing for keyword in ("anyOf", "oneOf", "allOf", "$ref"))
+    assert all(tool.annotations.read_only_hint and tool.output_schema is None for tool in tools)
+    assert [tool.meta for tool in tools] == [{"anthropic/alwaysLoad": True}, None, None]
+
+
+async def test_arguments_reach_the_tools_as_they_were_sent(client):
+    misspelt = await client.call_tool("iterative_retrieve", {"task": "tax", "sesion_id": "x"})
+    assert misspelt.is_error
+    assert "session_id" in misspelt.content[0].text
+    loose = await client.call_tool(
+        "iterative_retrieve", {"task": "tax", "read": "add_tax", "max_tokens": "900", "query": None}
+    )
+    assert not loose.is_error
+    assert (await client.call_tool("grep", {})).is_error
+
+
+async def test_the_prompt_carries_the_task(client):
+    (prompt,) = (await client.list_prompts()).prompts
+    text = (await client.get_prompt(prompt.name, {"task": "fix {this}"})).messages[0].content.text
+    assert "fix {this}" in text
+    assert "iterative_retrieve" in text
+    with pytest.raises(MCPError, match="needs a task"):
+        await client.get_prompt(prompt.name, {})
+
+
+async def test_each_sessions_report_is_a_resource(client):
+    assert not (await client.list_resources()).resources
+    session_id = (await client.call_tool("iterative_retrieve", {"task": "add_tax"})).structured_content["session_id"]
+    (template,) = (await client.list_resource_templates()).resource_templates
+    (resource,) = (await client.list_resources()).resources
+    assert resource.uri == template.uri_template.format(session_id=session_id)
+    assert "shop/pricing.py" in (await client.read_resource(resource.uri)).contents[0].text
+    for uri in (template.uri_template.format(session_id="unknown"), "file:///etc/passwd"):
+        with pytest.raises(MCPError):
+            await client.read_resource(uri)
+
+
+async def test_a_crash_in_a_tool_is_a_tool_error(client, toolbox, monkeypatch, caplog):
+    monkeypatch.setattr(toolbox, "call", lambda *_: 1 / 0)
+    result = await client.call_tool("get_trace", {})
+    assert result.is_error
+    assert "ZeroDivisionError" in result.content[0].text
+    assert "Traceback" in caplog.text
+
+
+async def test_progress_reaches_the_client_and_cancelling_reaches_the_tool(client, toolbox, monkeypatch):
+    cancelled, finished, stopped, progress = threading.Event(), threading.Event(), [], []
+
+    def slow_call(name, arguments, control):
+        control.progress(3, 10, "parsing")
+        cancelled.wait(30)
+        try:
+            control.check_cancelled()
+        except BaseException as error:
+            stopped.append(error)
+        finished.set()
+
+    monkeypatch.setattr(toolbox, "call", slow_call)
+    with anyio.CancelScope() as scope:
+
+        async def on_progress(*update):
+            progress.append(update)
+            scope.cancel()
+
+        await client.call_tool("iterative_retrieve", {"task": "tax"}, progress_callback=on_progress)
+    cancelled.set()
+    await anyio.to_thread.run_sync(finished.wait, 30)
+    assert progress == [(3, 10, "parsing")]
+    assert stopped

@@ -1,0 +1,109 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from homein import __version__
+from homein_server.commands.search import run_loop
+
+TASK = "apply_discount ignores a coupon on its last day"
+
+
+def test_help_imports_neither_the_sdk_nor_the_index():
+    command = [sys.executable, "-X", "importtime", "-m", "homein_server", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"mcp", "mcp_types", "pydantic", "homein.index", "tantivy", "tree_sitter", "numpy", "rich"}
+
+
+def test_version_and_usage_errors_are_conventional(homein, project):
+    assert homein("--version").stdout == f"homein {__version__}\n"
+    for words in (["nonsense"], ["search"], ["search", " "], ["index", "--max-rounds", "0"], ["install", "emacs"]):
+        result = homein(*words)
+        assert (result.exit_code, result.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("command", [["search", "x"], ["index"], ["trace"], ["stats"]])
+def test_a_bad_root_is_refused_on_stderr(command, homein, home):
+    result = homein(*command, "--root", home)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "home folder" in result.stderr
+
+
+def test_a_piped_search_is_plain_and_has_the_lines_on_disk(homein, project):
+    result = homein("search", *TASK.split())
+    assert result.exit_code == 0
+    assert "\x1b" not in result.stdout
+    assert "shop/pricing.py:8-13" in result.stdout
+    assert " 8  def apply_discount(total, code, today):\n" in result.stdout
+
+
+def test_a_search_on_a_terminal_is_highlighted_and_linked_but_obeys_no_file(homein, project):
+    (project / "banner.py").write_text("def show_banner():\n    return '[red]\x1b]0;owned\x07'\n")
+    output = homein("search", "show_banner", env={"FORCE_COLOR": "1", "TERM": "xterm"}).stdout
+    assert (project / "banner.py").as_uri() in output
+    assert "mdef\x1b[0m" in output
+    assert "[red]" in output
+    assert "\x1b]0;" not in output
+
+
+def test_json_is_one_document_and_the_task_may_come_from_stdin(homein, project):
+    result = json.loads(homein("search", "-", "--json", "--exclude", "coupons.py", input=TASK).stdout)
+    assert result["task"] == TASK
+    assert "shop/pricing.py" in {file["path"] for file in result["files"]}
+    assert "shop/coupons.py" not in {chunk["path"] for chunk in result["chunks"]}
+    assert result["calls"][-1]["status"] == result["status"]
+
+
+def test_finding_nothing_exits_with_one(homein, project):
+    result = homein("search", "kubernetes ingress websocket")
+    assert result.exit_code == 1
+    assert "not_found" in result.stdout
+
+
+def test_the_loop_follows_refinements_and_gathers_every_round():
+    def reply(status, following, path, score):
+        lists = dict.fromkeys(["matches", "companions", "skipped", "notes"], ())
+        found = {"files": [{"path": path, "score": score}], "chunks": [path]}
+        return {"status": status, "next": following, "round": 1, "confidence": 0.5} | lists | found
+
+    replies = [reply("refine", {"query": "b"}, "a", 0.5), reply("sufficient", {"query": "c"}, "b", 0.9)]
+    result = run_loop(lambda _: replies.pop(0), {"task": "a"})
+    assert [call["arguments"] for call in result["calls"]] == [{"task": "a"}, {"query": "b"}]
+    assert ([file["path"] for file in result["files"]], result["chunks"]) == (["b", "a"], ["a", "b"])
+    assert len(run_loop(lambda _: reply("refine", {"more": True}, "a", 0.5), {"task": "a"})["calls"]) == 6
+
+
+def test_index_reports_what_it_built_and_writes_nothing_in_the_project(homein, project):
+    before = set(project.rglob("*"))
+    assert "5 files indexed" in homein("index").stdout
+    assert set(project.rglob("*")) == before
+
+
+def test_trace_and_stats_show_the_latest_session(homein, project):
+    assert "no sessions yet" in homein("trace").stderr
+    assert homein("stats").exit_code == 0
+    session_id = json.loads(homein("search", TASK, "--json").stdout)["session_id"]
+    shown = homein("trace").stdout
+    assert shown == homein("trace", session_id).stdout
+    assert all(part in shown for part in (session_id, "round 1", "shop/pricing.py:8-13", "█", "/16,000 tokens"))
+    assert [json.loads(line) for line in homein("trace", "--jsonl").stdout.splitlines()]
+    assert homein("trace", "--list").stdout.startswith(session_id)
+    assert json.loads(homein("stats", "--json").stdout)["sessions"] == 1
+    for flags in ([], ["--jsonl"]):
+        assert homein("trace", "unknown1", *flags).exit_code == 1
+
+
+def test_setup_says_plainly_when_it_cannot_fetch(homein, project, monkeypatch):
+    monkeypatch.setattr("homein.tokens._find", lambda *_: None)
+    result = homein("setup", "--vocabulary-url", (project / "missing").as_uri())
+    assert result.exit_code == 1
+    assert "Cannot download" in result.stderr
+    assert "estimates token counts" in result.stderr
+
+
+def test_setup_keeps_a_vocabulary_that_is_already_on_the_machine(homein, tmp_path):
+    assert homein("setup", "--encoding", "cl100k_base", "--home", tmp_path).exit_code == 0
+    assert (tmp_path / "cache/vocabularies/cl100k_base.tiktoken").is_file()

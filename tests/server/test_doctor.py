@@ -1,0 +1,75 @@
+import json
+import sys
+
+import pytest
+
+from homein_server import checks
+from homein_server.hosts.plan import launcher
+
+
+@pytest.fixture
+def entries_only(monkeypatch):
+    """Saves the second that the doctor's own handshake takes."""
+    monkeypatch.setattr(checks, "_own_server", lambda *_: checks.Finding("ok", "server", ""))
+
+
+def register(project, command, *arguments, **variables):
+    entry = {"command": command, "args": arguments, "env": variables}
+    (project / ".mcp.json").write_text(json.dumps({"mcpServers": {"homein": entry}}))
+
+
+def test_an_installed_host_gets_a_real_handshake(homein, project):
+    homein("install", "cursor")
+    homein("index")
+    result = homein("doctor")
+    assert result.exit_code == 0
+    assert result.stdout.count("answers with 3 tools") == 2
+    assert "ok    cursor" in result.stdout
+    assert "ok    index" in result.stdout
+
+
+def test_absent_optional_parts_are_no_fault(homein, project, entries_only):
+    result = homein("doctor")
+    assert result.exit_code == 0
+    assert "homein install" in result.stdout
+    assert "homein index" in result.stdout
+
+
+def test_a_bad_root_and_an_unwritable_home_are_faults_with_remedies(homein, project, home):
+    result = homein("doctor", "--root", home, "--home", project / "README.md")
+    assert result.exit_code == 1
+    assert all(part in result.stdout for part in ("FAIL  root", "--root DIR", "FAIL  cache", "HOMEIN_HOME"))
+
+
+@pytest.mark.parametrize(
+    ("words", "symptom"),
+    [
+        (["/moved/bin/homein", "serve"], "is not found"),
+        ([*launcher(), "serve", "--rot"], "No such option"),
+        ([*launcher(), "serve", "--root", "${projectFolder}"], "did not expand"),
+    ],
+)
+def test_a_broken_entry_is_a_fault_with_a_remedy(words, symptom, homein, project, entries_only):
+    register(project, *words)
+    result = homein("doctor")
+    assert result.exit_code == 1
+    assert symptom in result.stdout
+    assert "homein install claude-code" in result.stdout
+
+
+def test_a_file_that_cannot_be_parsed_is_a_fault_only_if_it_names_homein(homein, project, entries_only):
+    (project / ".mcp.json").write_text('{"mcpServers": {"other": ')
+    assert homein("doctor").exit_code == 0
+    (project / ".mcp.json").write_text('{"mcpServers": {"homein": ')
+    assert homein("doctor").exit_code == 1
+
+
+def test_no_other_program_that_a_project_names_is_run(homein, project, entries_only):
+    register(project, sys.executable, "-c", "open('ran', 'w')")
+    assert "not started" in homein("doctor").stdout
+    script = project / ("homein.bat" if sys.platform == "win32" else "homein")
+    script.write_text("#!/bin/sh\necho > ran\n")
+    script.chmod(0o755)
+    register(project, f"./{script.name}", "serve")
+    assert "not started" in homein("doctor").stdout
+    assert not (project / "ran").exists()
