@@ -1,0 +1,63 @@
+"""Which content each path of a root holds, stored beside the full-text index that it describes."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from homein.storage import open_shared, transaction
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS files (
+    path TEXT PRIMARY KEY, id INTEGER, stamp INTEGER, key TEXT, kind TEXT, length INTEGER, skipped TEXT
+) WITHOUT ROWID;
+"""
+
+
+class Entry(NamedTuple):
+    """One listed file."""
+
+    path: str
+    id: int
+    stamp: int = 0  # zero when the file has to be read again to know whether it changed
+    key: str = ""  # empty while the full-text index may hold anything under this id
+    kind: str = ""
+    length: int = 0  # in terms
+    skipped: str = ""
+
+    @property
+    def searchable(self) -> bool:
+        return bool(self.key) and not self.skipped
+
+
+class Catalog:
+    """The stored entries, and a copy in memory that follows other processes' writes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "catalog.db"
+        self._database = open_shared(self._file, _SCHEMA)
+        self._inode = self._file.stat().st_ino
+        self._version = -1
+        self.entries: dict[str, Entry] = {}
+
+    def is_current(self) -> bool:
+        """Whether the open database is still the one on disk."""
+        return self._file.exists() and self._file.stat().st_ino == self._inode
+
+    def reload(self) -> None:
+        """Catches up with other processes."""
+        version = self._database.execute("PRAGMA data_version").fetchone()[0]
+        if version != self._version:
+            self.entries = {row[0]: Entry._make(row) for row in self._database.execute("SELECT * FROM files")}
+            self._version = version
+
+    def write(self, entries: Iterable[Entry], removed: Iterable[str] = ()) -> None:
+        entries, removed = list(entries), list(removed)
+        with transaction(self._database):
+            self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", entries)
+            self._database.executemany("DELETE FROM files WHERE path = ?", ((path,) for path in removed))
+        self.entries.update((entry.path, entry) for entry in entries)
+        for path in removed:
+            del self.entries[path]
+
+    def close(self) -> None:
+        self._database.close()

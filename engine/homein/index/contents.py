@@ -1,0 +1,174 @@
+"""Parsed files by content, shared by every root, so that a branch or a worktree pays only for what differs."""
+
+import sqlite3
+import threading
+import time
+from collections import OrderedDict, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from homein.index.facts import Facts
+from homein.index.parsers import Batch, Parsers, worker_count
+from homein.index.record import Record
+from homein.storage import files_of, is_damage, open_shared, transaction
+from homein.workspace import Unreadable, decode_source, digest, read_bytes
+
+MEMORY_BYTES = 32_000_000
+BATCH_BYTES = 400_000
+DAY = 86_400
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, record BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS used (key TEXT PRIMARY KEY, day INTEGER NOT NULL) WITHOUT ROWID;
+"""
+
+
+def content_key(path: str, data: bytes) -> str:
+    """The content's hash and the file's name, which picks its language."""
+    return f"{digest(data)}/{path.rpartition('/')[2]}"
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file as it is on disk now, masked, with the facts of that very content."""
+
+    path: str
+    lines: list[str]
+    facts: Facts
+    regions: tuple[tuple[int, int], ...] | None  # the only lines that may be shown, if not all
+
+
+class Contents:
+    """Gives the facts of any content: from memory, from disk, or by parsing it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "contents.db"
+        self._parsers = Parsers()
+        self._lock = threading.RLock()
+        self._database: sqlite3.Connection | None = None
+        self._memory: OrderedDict[str, Facts] = OrderedDict()
+        self._weight = 0
+
+    def facts(self, key: str) -> Facts | None:
+        """The facts of a content that was parsed before."""
+        with self._lock:
+            if key in self._memory:
+                self._memory.move_to_end(key)
+                return self._memory[key]
+            record = self._load(key)
+            return self._remember(key, record) if record else None
+
+    def facts_of(self, path: str, data: bytes) -> Facts:
+        key = content_key(path, data)
+        facts = self.facts(key)
+        if facts is None:
+            [(_, _, record)] = self._parse([(path, data)], [key])
+            with self._lock:
+                facts = self._remember(key, record)
+        return facts
+
+    def document(self, root: Path, path: str) -> Document:
+        """Reads a file. Raises `Unreadable` for one that may not or cannot be read."""
+        data = read_bytes(root, path)
+        source = decode_source(path, data)
+        facts = self.facts_of(path, data)
+        if facts.skipped:
+            raise Unreadable(facts.skipped)
+        lines = source.text.removesuffix("\n").split("\n") if source.text else []
+        return Document(path, lines, facts, source.regions)
+
+    def records(self, files: Iterable[tuple[str, str, bytes]]) -> Iterator[tuple[str, str, Record]]:
+        """Turns (path, key, data) into (path, key, record), in no fixed order, on every core."""
+        workers = worker_count()
+        running: deque[Future[list[tuple[str, str, Record]]]] = deque()
+        batch: Batch = []
+        keys: list[str] = []
+        size = batches = 0
+        with ThreadPoolExecutor(workers, thread_name_prefix="homein-parse") as threads:
+            for path, key, data in files:
+                if record := self._load(key):
+                    yield path, key, record
+                    continue
+                batch.append((path, data))
+                keys.append(key)
+                size += len(data) + 1_000
+                if size >= BATCH_BYTES:
+                    running.append(threads.submit(self._parse, batch, keys))
+                    batch, keys, size, batches = [], [], 0, batches + 1
+                while running and (running[0].done() or len(running) > 3 * workers):
+                    yield from running.popleft().result()
+            if batch:
+                running.append(threads.submit(self._parse, batch, keys))
+            while running:
+                yield from running.popleft().result()
+        if batches > workers:
+            self._parsers.release()  # they have grown, and an edit needs only one small process
+
+    def keep(self, keys: Iterable[str], days: int) -> None:
+        """Marks these contents as in use, and forgets those that nobody has marked for `days`."""
+        today = int(time.time() // DAY)
+        with self._lock, transaction(database := self._open()):
+            database.executemany("UPDATE used SET day = ? WHERE key = ?", ((today, key) for key in keys))
+            database.execute("DELETE FROM records WHERE key IN (SELECT key FROM used WHERE day < ?)", (today - days,))
+            database.execute("DELETE FROM used WHERE day < ?", (today - days,))
+
+    def discard(self) -> None:
+        """Deletes the stored records, after damage."""
+        with self._lock:
+            self._disconnect()
+            for file in files_of(self._file):
+                file.unlink(missing_ok=True)
+
+    def stop_parsers(self) -> None:
+        self._parsers.close()
+
+    def close(self) -> None:
+        self.stop_parsers()
+        with self._lock:
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def _open(self) -> sqlite3.Connection:
+        if self._database is None:
+            self._database = open_shared(self._file, _SCHEMA)
+        return self._database
+
+    def _load(self, key: str) -> Record | None:
+        with self._lock:
+            try:
+                row = self._open().execute("SELECT record FROM records WHERE key = ?", (key,)).fetchone()
+                return Record.from_bytes(row[0]) if row else None
+            except (EOFError, ValueError, TypeError):
+                return None  # a damaged record is parsed again
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                self.discard()
+                return None
+
+    def _parse(self, batch: Batch, keys: list[str]) -> list[tuple[str, str, Record]]:
+        blobs = self._parsers.parse(batch)
+        today = int(time.time() // DAY)
+        with self._lock:
+            try:
+                with transaction(database := self._open()):
+                    database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
+                    database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?)", ((key, today) for key in keys))
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+                self.discard()
+        return [(path, key, Record.from_bytes(blob)) for (path, _), key, blob in zip(batch, keys, blobs, strict=True)]
+
+    def _remember(self, key: str, record: Record) -> Facts:
+        if key not in self._memory:
+            self._memory[key] = Facts(key, record)
+            self._weight += self._memory[key].weight
+            while self._weight > MEMORY_BYTES and len(self._memory) > 1:
+                self._weight -= self._memory.popitem(last=False)[1].weight
+        return self._memory[key]

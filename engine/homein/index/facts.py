@@ -1,0 +1,103 @@
+"""A file's record, unpacked as far as it is used."""
+
+import marshal
+from bisect import bisect_left, bisect_right
+from functools import cached_property
+from operator import itemgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from homein.index.record import CHUNK_KINDS, Record
+from homein.syntax import Chunk, Definition, Import, Reference
+from homein.syntax.outline import ReferenceKind
+
+Terms = NDArray[np.uint32]
+Ints = NDArray[np.int64]
+
+
+def unpack_lines(packed: bytes) -> tuple[Terms, Ints]:
+    """Packed terms without their line breaks, and the number of terms before each line and in all."""
+    terms = np.frombuffer(packed, dtype="<u4")
+    is_break = terms == 0
+    breaks = is_break.nonzero()[0]
+    offsets = np.zeros(len(breaks) + 1, dtype=np.int64)
+    offsets[1:] = breaks - np.arange(len(breaks))
+    return terms[~is_break], offsets
+
+
+class Facts:
+    """What is known of one content, whatever path it has."""
+
+    def __init__(self, key: str, record: Record) -> None:
+        self.key = key
+        self.skipped = record.skipped
+        self.language = record.language
+        self.generated = record.generated
+        self.origin = record.origin
+        self.terms, self.line_offsets = unpack_lines(record.terms)
+        self.name_terms, name_offsets = unpack_lines(record.chunk_names)
+        self.scope_terms, scope_offsets = unpack_lines(record.chunk_scopes)
+        self.name_lengths = name_offsets[1:] - name_offsets[:-1]
+        self.scope_lengths = scope_offsets[1:] - scope_offsets[:-1]
+        self.line_ends = np.frombuffer(record.line_ends, dtype=np.int32)
+        self.comment_lines = np.frombuffer(record.comments, dtype=np.uint8)
+        self.chunk_rows = np.frombuffer(record.chunks, dtype=np.int32).reshape(-1, 5)
+        self._rows = (record.definition_rows, record.reference_rows, record.import_rows)
+        # Unpacked rows take about eight times their stored size.
+        self.weight = len(record.terms) + 3 * len(record.line_ends) + 8 * sum(map(len, self._rows)) + 2_000
+
+    @property
+    def line_count(self) -> int:
+        return len(self.comment_lines)
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        return list(map(Definition._make, marshal.loads(self._rows[0])))
+
+    @cached_property
+    def comment_terms(self) -> NDArray[np.bool_]:
+        """Whether each term stands in a comment."""
+        return np.repeat(self.comment_lines.astype(bool), self.line_offsets[1:] - self.line_offsets[:-1])
+
+    @cached_property
+    def _references(self) -> list[tuple[str, int, ReferenceKind]]:
+        rows: list[tuple[str, int, ReferenceKind]] = marshal.loads(self._rows[1])
+        return rows
+
+    def references_in(self, start: int, end: int) -> list[Reference]:
+        rows, line = self._references, itemgetter(1)
+        return list(map(Reference._make, rows[bisect_left(rows, start, key=line) : bisect_right(rows, end, key=line)]))
+
+    def references_to(self, name: str) -> list[Reference]:
+        return [Reference._make(row) for row in self._references if row[0] == name]
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        return list(map(Import._make, marshal.loads(self._rows[2])))
+
+    @cached_property
+    def named(self) -> dict[str, list[int]]:
+        """Indexes into `definitions` by lower-case name."""
+        found: dict[str, list[int]] = {}
+        for index, definition in enumerate(self.definitions):
+            found.setdefault(definition.name.lower(), []).append(index)
+        return found
+
+    def chunk(self, index: int) -> Chunk:
+        start, end, kind, owner, partial = self.chunk_rows[index].tolist()
+        return Chunk(start, end, CHUNK_KINDS[kind], owner, bool(partial))
+
+    def chunk_at(self, line: int) -> int:
+        """The index of the chunk that holds a line, or of the one before it."""
+        return max(0, int(self.chunk_rows[:, 0].searchsorted(line, side="right")) - 1)
+
+    def enclosing(self, line: int) -> Definition | None:
+        """The innermost definition around a line. A variable counts only when nothing else is there."""
+        around = [item for item in self.definitions if item.start <= line <= item.end]
+        return min(around, key=lambda item: (item.kind == "variable", item.end - item.start), default=None)
+
+    def lines_with(self, term: int) -> list[int]:
+        """The lines on which a term stands."""
+        lines = self.line_offsets.searchsorted((self.terms == term).nonzero()[0], side="right")
+        return sorted(set(lines.tolist()))

@@ -1,0 +1,162 @@
+"""A tantivy index of pre-cut words, scored as if deleted documents had never been there."""
+
+import hashlib
+import math
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import tantivy
+from tantivy import Occur, Query
+
+from homein.storage import private_folder
+
+WRITER_BYTES = 60_000_000
+MAX_CACHED_COUNTS = 20_000
+
+Weights = Mapping[tuple[str, str], float]  # (field, word) to its weight
+
+
+class IndexDamagedError(Exception):
+    """The stored index cannot be read, and has to be built again."""
+
+
+def document_id(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest()) >> 1
+
+
+def rarity(documents: int, frequency: int) -> float:
+    """BM25's inverse document frequency."""
+    return math.log(1 + (max(documents - frequency, 0) + 0.5) / (frequency + 0.5))
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    """tantivy reports a bad file as a ValueError, or as a panic, which is no Exception."""
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
+            raise IndexDamagedError(str(error)) from error
+        raise
+
+
+class Reader:
+    """The index at one moment."""
+
+    def __init__(self, schema: tantivy.Schema, searcher: tantivy.Searcher) -> None:
+        self._schema = schema
+        self._searcher = searcher
+        self._counts: dict[tuple[str, str], tuple[int, int]] = {}
+        self.size = searcher.num_docs
+        with _reporting_damage():
+            self._stored_size = searcher.doc_freq("all", "1")
+
+    def frequency(self, field: str, word: str) -> int:
+        """How many live documents hold a word."""
+        return self._count(field, word)[0]
+
+    def search(
+        self, weights: Weights, limit: int, *, require: tuple[str, str] | None = None, among: Collection[int] = ()
+    ) -> list[tuple[int, float]]:
+        """The ids and BM25 scores of the best documents, optionally only of some."""
+        clauses = []
+        for (field, word), weight in weights.items():
+            live, stored = self._count(field, word)
+            if live:
+                boost = weight * rarity(self.size, live) / rarity(self._stored_size, stored)
+                clauses.append((Occur.Should, Query.boost_query(self._term(field, word), boost)))
+        if not clauses:
+            return []
+        query = Query.boolean_query(clauses)
+        filters = [self._term(*require)] if require else []
+        if among:
+            filters.append(Query.term_set_query(self._schema, "id", list(among)))
+        if filters:
+            query = query.and_must_match(*(Query.const_score_query(item, 0.0) for item in filters))
+        return self._hits(query, limit)
+
+    def holding(self, field: str, word: str, limit: int) -> list[int]:
+        """The ids of documents that hold a word. Past the limit, the choice depends on their ids alone."""
+        if not self.frequency(field, word):
+            return []
+        with _reporting_damage():
+            found = self._searcher.search(self._term(field, word), limit, count=False, order_by_field="id")
+        return [int(key) for key, _ in found.hits]
+
+    def words(self, field: str, prefix: str) -> list[str]:
+        """A field's words that start with a prefix. Some may belong to deleted documents only."""
+        with _reporting_damage():
+            return [word for word, _ in self._searcher.terms_with_prefix(field, prefix)]
+
+    def _term(self, field: str, word: str) -> Query:
+        return Query.term_query(self._schema, field, word, "freq")
+
+    def _hits(self, query: Query, limit: int) -> list[tuple[int, float]]:
+        with _reporting_damage():
+            hits = self._searcher.search(query, limit, count=False).hits
+            ids = self._searcher.fast_field_values("id", [address for _, address in hits])
+        return [(int(found or 0), score) for found, (score, _) in zip(ids, hits, strict=True)]
+
+    def _count(self, field: str, word: str) -> tuple[int, int]:
+        counts = self._counts.get((field, word))
+        if counts is None:
+            with _reporting_damage():
+                live = stored = self._searcher.doc_freq(field, word)
+                if stored and self._stored_size != self.size:
+                    live = self._searcher.search(self._term(field, word), 1, count=True).count  # type: ignore[attr-defined]
+            if len(self._counts) > MAX_CACHED_COUNTS:
+                self._counts = {}
+            counts = self._counts[field, word] = (live, stored)
+        return counts
+
+
+class Writer:
+    """Replaces and removes documents."""
+
+    def __init__(self, writer: tantivy.IndexWriter) -> None:
+        self._writer = writer
+
+    def remove(self, identifier: int) -> None:
+        with _reporting_damage():
+            self._writer.delete_documents_by_term("id", identifier)
+
+    def add(self, identifier: int, fields: Mapping[str, str]) -> None:
+        document = tantivy.Document()
+        document.add_integer("id", identifier)
+        document.add_text("all", "1")
+        for field, words in fields.items():
+            document.add_text(field, words)
+        with _reporting_damage():
+            self._writer.add_document(document)
+
+
+class FullText:
+    """An index on disk. The caller holds a lock while it writes."""
+
+    def __init__(self, folder: Path, fields: Collection[str]) -> None:
+        builder = tantivy.SchemaBuilder().add_integer_field("id", indexed=True, fast=True)
+        for field in ("all", *fields):
+            builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+        self._schema = builder.build()
+        with _reporting_damage():
+            self._index = tantivy.Index(self._schema, str(private_folder(folder)))
+            self._index.config_reader("Manual")
+
+    def reader(self) -> Reader:
+        with _reporting_damage():
+            self._index.reload()
+            return Reader(self._schema, self._index.searcher())
+
+    @contextmanager
+    def writing(self, threads: int = 1) -> Iterator[Writer]:
+        """Commits what was written unless the block fails."""
+        with _reporting_damage():
+            writer = self._index.writer(WRITER_BYTES * threads, threads)
+        try:
+            yield Writer(writer)
+            with _reporting_damage():
+                writer.commit()
+        finally:
+            with _reporting_damage():
+                writer.wait_merging_threads()

@@ -1,0 +1,112 @@
+"""Parser processes. A grammar that crashes or stalls costs one file its structure, and nothing else."""
+
+import logging
+import marshal
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+from homein.errors import HomeinError
+from homein.index.record import Record
+from homein.index.worker import read_frame, write_frame
+
+IDLE_SECONDS = 30  # an edit is usually followed by another; after that the memory goes back
+MAX_WORKERS = 16  # one process feeds them all, and cannot keep more busy
+
+logger = logging.getLogger(__name__)
+Batch = list[tuple[str, bytes]]
+Worker = subprocess.Popen[bytes]
+
+
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_WORKERS)
+
+
+class Parsers:
+    """Lends a process to each thread that has files to parse."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._timer: threading.Timer | None = None
+        self._closed = False
+
+    def parse(self, files: Batch) -> list[bytes]:
+        """The serialised record of each file."""
+        records = self._run(files, use_grammar=True)
+        if records is not None:
+            return records
+        if len(files) > 1:
+            return [record for file in files for record in self.parse([file])]
+        records = self._run(files, use_grammar=True)  # the first process may have been killed from outside
+        if records is None:
+            logger.warning("The parser failed on %r; it is searched as plain text.", files[0][0])
+            records = self._run(files, use_grammar=False)
+        if records is None and self._run([], use_grammar=False) is None:
+            raise HomeinError("homein's parser process does not start. Reinstall homein; its error is on stderr.")
+        return records or [Record(skipped="unreadable").to_bytes()]
+
+    def release(self) -> None:
+        """Ends the idle processes."""
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for worker in idle:
+            _end(worker)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._timer:
+                self._timer.cancel()
+            for worker in self._busy:
+                worker.kill()
+        self.release()
+
+    def _run(self, files: Batch, *, use_grammar: bool) -> list[bytes] | None:
+        worker = self._borrow()
+        assert worker.stdin and worker.stdout
+        records: list[bytes] | None = None
+        try:
+            with suppress(EOFError, OSError):
+                write_frame(worker.stdin, marshal.dumps((use_grammar, files)))
+                records = marshal.loads(read_frame(worker.stdout))
+        finally:
+            self._give_back(worker, healthy=records is not None)
+        return records
+
+    def _borrow(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise HomeinError("homein is shutting down.")
+            # -P keeps the working directory, which may be the searched project, off the module path.
+            command = [sys.executable, "-P", "-m", "homein.index.worker"]
+            pipe = subprocess.PIPE
+            worker = self._idle.pop() if self._idle else subprocess.Popen(command, stdin=pipe, stdout=pipe)
+            self._busy.add(worker)
+            return worker
+
+    def _give_back(self, worker: Worker, *, healthy: bool) -> None:
+        with self._lock:
+            self._busy.remove(worker)
+            if healthy and not self._closed:
+                self._idle.append(worker)
+                if self._timer:
+                    self._timer.cancel()
+                self._timer = threading.Timer(IDLE_SECONDS, self.release)
+                self._timer.daemon = True
+                self._timer.start()
+                return
+        _end(worker)
+
+
+def _end(worker: Worker) -> None:
+    worker.kill()
+    worker.wait()
+    for pipe in (worker.stdin, worker.stdout):
+        with suppress(OSError):
+            if pipe:
+                pipe.close()

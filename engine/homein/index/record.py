@@ -1,0 +1,98 @@
+"""Everything that the index keeps of one file's content. It holds names and hashes, never source text."""
+
+import marshal
+import re
+from array import array
+from itertools import accumulate
+from typing import NamedTuple, get_args
+
+from homein.index.terms import pack
+from homein.syntax import Outline, language_of, parse
+from homein.syntax.outline import ChunkKind
+from homein.workspace import Unreadable, decode_source
+
+CHUNK_KINDS: tuple[ChunkKind, ...] = get_args(ChunkKind)
+_MARSHAL_VERSION = 4
+
+
+class Record(NamedTuple):
+    """A parsed file, packed so that ranking reads it without unpacking."""
+
+    skipped: str = ""  # why the content is left out
+    language: str = ""
+    generated: bool = False
+    origin: str = ""
+    terms: bytes = b""
+    line_ends: bytes = b""  # int32: characters before each line, then the total
+    chunks: bytes = b""  # int32 rows: start, end, kind, owner, partial
+    chunk_names: bytes = b""  # the terms of each chunk's own name, one line a chunk
+    chunk_scopes: bytes = b""  # likewise, of the types around it
+    comments: bytes = b""  # one byte a line
+    name_terms: bytes = b""
+    defines: str = ""  # these three are lower-case names between spaces
+    uses: str = ""
+    imports: str = ""
+    definition_rows: bytes = b""
+    reference_rows: bytes = b""
+    import_rows: bytes = b""
+
+    def to_bytes(self) -> bytes:
+        return _dump(tuple(self))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Record":
+        return cls._make(marshal.loads(data))
+
+
+def make_record(path: str, data: bytes, *, use_grammar: bool) -> Record:
+    """Decodes, masks and parses a file."""
+    try:
+        source = decode_source(path, data)
+    except Unreadable as error:
+        return Record(skipped=error.reason)
+    lines = source.text.split("\n")
+    language = language_of(path, lines[0])
+    outline = parse(source.text, language if use_grammar else "", source.regions)
+    owners = [outline.definitions[chunk.owner] if chunk.owner >= 0 else None for chunk in outline.chunks]
+    names = [definition.name for definition in outline.definitions if definition.kind != "section"]
+    rows = array("i")
+    for chunk in outline.chunks:
+        rows.extend((chunk.start, chunk.end, CHUNK_KINDS.index(chunk.kind), chunk.owner, chunk.partial))
+    return Record(
+        language=language,
+        generated=source.generated,
+        origin=source.origin,
+        terms=pack(source.text + "\n"),
+        line_ends=array("i", accumulate(map(len, lines), initial=0)).tobytes(),
+        chunks=rows.tobytes(),
+        chunk_names=_pack_lines([owner.name if owner else "" for owner in owners]),
+        chunk_scopes=_pack_lines([owner.qualified.removesuffix(owner.name) if owner else "" for owner in owners]),
+        comments=_comment_flags(outline, len(lines)),
+        name_terms=pack(" ".join(definition.name for definition in outline.definitions)),
+        defines=" ".join(set(names)).lower(),
+        uses=" ".join({reference.name for reference in outline.references}).lower(),
+        imports=" ".join({name for item in outline.imports for name in _imported_names(item.module, item.names)}),
+        definition_rows=_dump([tuple(row) for row in outline.definitions]),
+        reference_rows=_dump([tuple(row) for row in outline.references]),
+        import_rows=_dump([tuple(row) for row in outline.imports]),
+    )
+
+
+def _dump(value: object) -> bytes:
+    return marshal.dumps(value, _MARSHAL_VERSION)  # type: ignore[arg-type]
+
+
+def _pack_lines(lines: list[str]) -> bytes:
+    return pack("".join(line.replace("\n", " ") + "\n" for line in lines))
+
+
+def _comment_flags(outline: Outline, lines: int) -> bytes:
+    flags = bytearray(lines)
+    for start, end in outline.comments:
+        flags[start - 1 : end] = b"\x01" * len(flags[start - 1 : end])
+    return bytes(flags)
+
+
+def _imported_names(module: str, names: tuple[str, ...]) -> list[str]:
+    """The words by which an import could mean a file: the end of its module path, and what it takes."""
+    return [*re.findall(r"[\w-]+", module.lower())[-2:], *(name.lower() for name in names)]

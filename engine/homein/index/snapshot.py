@@ -1,0 +1,200 @@
+"""A project at one moment: what ranking and the loop may ask of it."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from rapidfuzz import distance, process
+
+from homein.index.catalog import Entry
+from homein.index.contents import Contents
+from homein.index.facts import Facts
+from homein.index.fulltext import Reader, Weights, rarity
+from homein.index.history import History
+from homein.index.terms import spell
+from homein.syntax import Definition, ImportResolver
+from homein.workspace import Kind, Listing, Unreadable, read_bytes
+
+MAX_HOLDERS = 400  # a name in more files than this says nothing about any of them
+MAX_CACHED_IMPORTS = 5_000
+# A file with one of these names stands for its folder.
+PACKAGE_STEMS = frozenset({"__init__", "index", "mod", "init", "lib", "main"})
+_GENERATED_SUFFIX = re.compile(r"[_\-](?:pb2?(?:_grpc)?|grpc|gen|generated)$")
+_TELLING_REASONS = ("secret", "too large", "unreadable")
+
+
+def stem_of(path: str) -> str:
+    """The name by which a file is imported or spoken of."""
+    folder, _, name = path.rpartition("/")
+    stem = name.partition(".")[0] or name
+    return folder.rpartition("/")[2] if stem in PACKAGE_STEMS and folder else stem
+
+
+class Layout:
+    """What follows from the set of paths alone. It outlives edits."""
+
+    def __init__(self, paths: Collection[str]) -> None:
+        self.paths = frozenset(paths)
+        self.imports: dict[tuple[str, str], tuple[str, ...]] = {}
+
+    @cached_property
+    def resolver(self) -> ImportResolver:
+        return ImportResolver(self.paths)
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        """Paths by the lower-case name that they go by, and by their own where that differs."""
+        found: dict[str, list[str]] = {}
+        for path in sorted(self.paths):
+            for stem in {stem_of(path), path.rpartition("/")[2].partition(".")[0]}:
+                found.setdefault(stem.lower(), []).append(path)
+        return found
+
+
+class Snapshot:
+    """Never changes, so any thread may read it."""
+
+    def __init__(
+        self,
+        root: Path,
+        listing: Listing,
+        entries: Mapping[str, Entry],
+        reader: Reader,
+        contents: Contents,
+        history: History,
+        earlier: "Snapshot | None",
+        pending: int,
+    ) -> None:
+        self.root = root
+        self.files = {path: entry for path, entry in entries.items() if entry.searchable}
+        self.skipped = {**listing.skipped, **{path: entry.skipped for path, entry in entries.items() if entry.skipped}}
+        self.history = history
+        self.pending = pending  # files that are not indexed yet
+        same_paths = earlier is not None and earlier.files.keys() == self.files.keys()
+        self.layout: Layout = earlier.layout if earlier and same_paths else Layout(self.files)
+        self._paths = {entry.id: path for path, entry in self.files.items()}
+        self._reader = reader
+        self._contents = contents
+        self._names: dict[str, list[str]] = {}
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """The same for the same files with the same content, in any process."""
+        return sum(entry.id ^ int(entry.key[:15], 16) for entry in self.files.values()) % 2**63
+
+    @cached_property
+    def mean_length(self) -> float:
+        """Of source files, in terms."""
+        lengths = [entry.length for entry in self.files.values() if entry.kind == Kind.SOURCE]
+        return max(1.0, sum(lengths) / len(lengths)) if lengths else 1_000.0
+
+    def facts(self, path: str) -> Facts | None:
+        """None if the file is not indexed, or if its record is gone and so is the file."""
+        entry = self.files.get(path)
+        if entry is None:
+            return None
+        try:
+            facts = self._contents.facts(entry.key) or self._contents.facts_of(path, read_bytes(self.root, path))
+        except Unreadable:
+            return None
+        return None if facts.skipped else facts
+
+    def frequency(self, term: int, field: str = "body") -> int:
+        """In how many files a term stands."""
+        return self._reader.frequency(field, spell(term))
+
+    def rarity(self, term: int, field: str = "body") -> float:
+        return rarity(len(self.files), self.frequency(term, field))
+
+    def count(self, field: str, name: str) -> int:
+        """How many files have a name under `defines`, `uses` or `imports`."""
+        return self._reader.frequency(field, name.lower())
+
+    def holders(self, field: str, name: str) -> list[str]:
+        """The files that `count` counts."""
+        return sorted(self._to_paths(self._reader.holding(field, name.lower(), MAX_HOLDERS)))
+
+    def containing(self, term: int) -> list[str]:
+        return self.holders("body", spell(term))
+
+    def search(
+        self, weights: Weights, limit: int, group: str = "", among: Collection[str] | None = None
+    ) -> list[tuple[str, float]]:
+        """The best files by BM25, of one group or all, and optionally among some paths."""
+        if among is not None and not among:
+            return []
+        ids = [self.files[path].id for path in among or ()]
+        hits = self._reader.search(weights, limit, require=("group", group) if group else None, among=ids)
+        found = [(self._paths[key], score) for key, score in hits if key in self._paths]
+        return sorted(found, key=lambda hit: (-round(hit[1], 3), hit[0]))
+
+    def definitions(self, name: str, limit: int = 40) -> list[tuple[str, Definition]]:
+        """The definitions of a name in any letter case, from at most `limit` files, source first."""
+        paths = sorted(self.holders("defines", name), key=lambda path: self.files[path].kind != Kind.SOURCE)
+        return [
+            (path, facts.definitions[index])
+            for path in paths[:limit]
+            if (facts := self.facts(path))
+            for index in facts.named.get(name.lower(), ())
+        ]
+
+    def names_from(self, prefix: str) -> list[str]:
+        """Lower-case defined names that start with a prefix. Check one with `count` before relying on it."""
+        if prefix not in self._names:
+            self._names[prefix] = self._reader.words("defines", prefix)
+        return self._names[prefix]
+
+    def near_names(self, name: str, limit: int = 3, *, any_start: bool = False) -> list[str]:
+        """Defined names that a typo or another spelling could have turned into this one."""
+        name = name.lower()
+        choices = self.names_from("" if any_start else name[:1])
+        close = process.extract(name, choices, scorer=distance.OSA.normalized_similarity, score_cutoff=0.78, limit=20)
+        close.sort(key=lambda match: (-match[1], match[0]))
+        return [match[0] for match in close if match[0] != name and self.count("defines", match[0])][:limit]
+
+    def imported_by(self, path: str) -> tuple[str, ...]:
+        """The project files that a file imports."""
+        cache, key = self.layout.imports, (path, self.files[path].key)
+        found = cache.get(key)
+        if found is None:
+            facts = self.facts(path)
+            resolved = (self.layout.resolver.resolve(path, item).paths for item in (facts.imports if facts else ()))
+            found = tuple(dict.fromkeys(other for paths in resolved for other in paths if other != path))
+            if len(cache) > MAX_CACHED_IMPORTS:
+                cache.clear()
+            cache[key] = found
+        return found
+
+    def copies(self, path: str) -> list[str]:
+        """Other files with the same bytes."""
+        return [other for other in self.holders("digest", self.files[path].key.partition("/")[0]) if other != path]
+
+    def sources_of(self, path: str) -> list[str]:
+        """What a generated or vendored file is made from: the file that its header names, its twin, or its namesake."""
+        facts = self.facts(path)
+        origin = facts.origin.replace("\\", "/").lstrip("./") if facts else ""
+        stem = stem_of(origin) if origin else _GENERATED_SUFFIX.sub("", stem_of(path))
+        namesakes = [other for other in self.layout.by_stem.get(stem.lower(), ()) if other != path]
+        if origin:
+            return [other for other in namesakes if f"/{other}".endswith(f"/{origin}")] or [
+                other for other in namesakes if other.rpartition("/")[2] == origin.rpartition("/")[2]
+            ]
+        twins = [other for other in self.copies(path) if self.files[other].kind == Kind.SOURCE]
+        if twins or self.files[path].kind == Kind.VENDORED:
+            return twins
+        found = [other for other in namesakes if self.files[other].kind in (Kind.SOURCE, Kind.CONFIG)]
+        return found if len(found) <= 2 else []
+
+    @cached_property
+    def skipped_by_word(self) -> dict[str, list[str]]:
+        """Skipped files and folders by the lower-case pieces of their names. Binary ones go by their whole name."""
+        found: dict[str, list[str]] = {}
+        for path, reason in self.skipped.items():
+            name = path.rstrip("/").rpartition("/")[2].lower()
+            for word in {name, *(filter(None, name.split(".")) if reason in _TELLING_REASONS else ())}:
+                found.setdefault(word, []).append(path)
+        return found
+
+    def _to_paths(self, ids: Iterable[int]) -> list[str]:
+        return [self._paths[key] for key in ids if key in self._paths]

@@ -1,0 +1,131 @@
+"""One root's index on disk, and how it is brought in line with a listing."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from homein.index.catalog import Catalog, Entry
+from homein.index.contents import Contents, content_key
+from homein.index.fulltext import FullText, IndexDamagedError, Reader, Writer, document_id
+from homein.index.parsers import worker_count
+from homein.index.record import Record
+from homein.index.terms import pack, spelled
+from homein.workspace import Kind, Listing, Unreadable, kind_of, read_bytes
+
+FIELDS = ("body", "names", "path", "defines", "uses", "imports", "group", "digest")
+MANY_FILES = 500
+# What an early answer needs most is indexed first.
+_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.DOCS: 3, Kind.DATA: 5}
+_LATER = 4
+
+
+def group_of(kind: str) -> str:
+    """Each group gets its own candidates, so that wordy tests and docs cannot crowd out the source."""
+    return "source" if kind == Kind.SOURCE else "other"
+
+
+class StoredIndex:
+    """The catalog and the full-text index of a root. The caller holds the root's lock."""
+
+    def __init__(self, root: Path, folder: Path, contents: Contents) -> None:
+        self._root = root
+        self._contents = contents
+        self._text = FullText(folder / "text", FIELDS)
+        self._catalog = Catalog(folder)
+
+    def is_current(self) -> bool:
+        return self._catalog.is_current()
+
+    def load(self) -> tuple[dict[str, Entry], Reader]:
+        """The present state, checked for a part that was lost."""
+        self._catalog.reload()
+        entries, reader = self._catalog.entries, self._text.reader()
+        searchable = sum(entry.searchable for entry in entries.values())
+        if not searchable <= reader.size <= searchable + sum(not entry.key for entry in entries.values()):
+            raise IndexDamagedError("the catalog and the full-text index disagree")
+        return dict(entries), reader
+
+    def update(self, listing: Listing, seconds: float, advance: Callable[[int], None]) -> int:
+        """Indexes what differs for about `seconds`, and returns how many files are left.
+
+        The two stores share no commit. An entry loses its key before tantivy is touched and gets its new one
+        afterwards, so a crash in between leaves a file that is simply indexed again.
+        """
+        self._catalog.reload()
+        entries = self._catalog.entries
+        stale = [path for path, stamp in listing.files.items() if path not in entries or entries[path].stamp != stamp]
+        gone = [path for path in entries if path not in listing.files]
+        if not stale and not gone:
+            return 0
+        stale.sort(key=lambda path: (path not in entries, _ORDER.get(kind_of(path), _LATER), path))
+        known = {path: entries[path] for path in (*stale, *gone) if path in entries}
+        done: list[Entry] = []
+        deadline = time.monotonic() + seconds
+        left = len(stale)
+
+        def stamp_of(path: str) -> int:
+            return 0 if path in listing.unsettled else listing.files[path]
+
+        def changed() -> Iterator[tuple[str, str, bytes]]:
+            nonlocal left
+            for path in stale:
+                if time.monotonic() > deadline:
+                    return
+                left -= 1
+                advance(left)
+                try:
+                    data = read_bytes(self._root, path)
+                except Unreadable as error:
+                    failed.append(Entry(path, document_id(path), stamp_of(path), "-", skipped=error.reason))
+                    continue
+                key = content_key(path, data)
+                if path in known and known[path].key == key:
+                    done.append(known[path]._replace(stamp=stamp_of(path)))
+                else:
+                    yield path, key, data
+
+        failed: list[Entry] = []
+        written: list[Entry] = []
+        with ExitStack() as stack:
+            writer: Writer | None = None
+
+            def replacing(path: str) -> Writer:
+                nonlocal writer
+                if writer is None:
+                    threads = 1 + worker_count() // 6 if len(stale) > MANY_FILES else 1
+                    writer = stack.enter_context(self._text.writing(threads))
+                if path in known:
+                    writer.remove(known[path].id)
+                return writer
+
+            for path, key, record in self._contents.records(changed()):
+                kind = Kind.GENERATED if record.generated else kind_of(path)
+                length = len(record.terms) // 4
+                entry = Entry(path, document_id(path), stamp_of(path), key, kind.value, length, record.skipped)
+                written.append(entry)
+                target = replacing(path)
+                if not record.skipped:
+                    target.add(entry.id, _fields(entry, record))
+            for path in (*gone, *(entry.path for entry in failed)):
+                replacing(path)
+            touched = (*gone, *(entry.path for entry in (*written, *failed)))
+            self._catalog.write(Entry(path, document_id(path)) for path in touched)
+        self._catalog.write([*done, *failed, *written], gone)
+        return left
+
+    def close(self) -> None:
+        self._catalog.close()
+
+
+def _fields(entry: Entry, record: Record) -> dict[str, str]:
+    return {
+        "body": spelled(record.terms),
+        "names": spelled(record.name_terms),
+        "path": spelled(pack(entry.path)),
+        "defines": record.defines,
+        "uses": record.uses,
+        "imports": record.imports,
+        "group": group_of(entry.kind),
+        "digest": entry.key.partition("/")[0],
+    }

@@ -1,0 +1,98 @@
+"""Text as search terms: identifiers are kept whole, split and stemmed, and each term is a 32-bit hash."""
+
+import re
+import unicodedata
+import zlib
+from functools import lru_cache
+
+import Stemmer
+
+LINE_BREAK = bytes(4)  # no term hashes to zero
+MAX_WORD = 80  # longer runs are hashes and blobs
+MAX_CACHED_WORDS = 120_000
+
+# Left out of the index, so that neighbouring terms stay neighbours whatever joins them.
+_GLUE = frozenset(
+    ["the", "an", "of", "to", "in", "is", "it", "be", "and", "or", "for", "on", "at", "by", "as", "that", "this",
+     "are", "was", "with", "if", "self", "we", "you", "its", "def"]
+)  # fmt: skip
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_RUN = re.compile(rf"([{_CJK}]+)|([^\W{_CJK}]+)")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_WIDE_PART = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("(?<=[a-zA-Z])[\u0300-\u036f]+")
+_SEPARATORS = bytes(
+    byte if byte >= 0x80 or chr(byte).isalnum() or byte == ord("_") else 1 if byte == ord("\n") else ord(" ")
+    for byte in range(256)
+)
+_ENGLISH = Stemmer.Stemmer("english", 0)
+_RUSSIAN = Stemmer.Stemmer("russian", 0)
+
+
+def parts_of(identifier: str) -> list[str]:
+    """The lower-case words of an identifier: `parseHTTPDate` gives parse, http, date."""
+    pattern = _PART if identifier.isascii() else _WIDE_PART
+    return [part.lower() for part in pattern.findall(identifier)]
+
+
+def words_of(run: str) -> list[str]:
+    """What a run of word characters is found by: the whole first, then its parts. CJK gives overlapping pairs."""
+    if run.isascii():
+        return _identifier_words(run)
+    words: list[str] = []
+    run = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", run)))
+    for cjk, other in _RUN.findall(run):
+        words += [cjk[at : at + 2] for at in range(max(1, len(cjk) - 1))] if cjk else _identifier_words(other)
+    return words
+
+
+def _identifier_words(identifier: str) -> list[str]:
+    if len(identifier) > MAX_WORD:
+        return []
+    parts = parts_of(identifier)
+    words = [part for part in parts if len(part) > 1 and part not in _GLUE]
+    return ["".join(parts), *words] if len(parts) > 1 else words
+
+
+@lru_cache(maxsize=20_000)
+def term_of(word: str) -> int:
+    """The term of one lower-case word."""
+    stem: str = (_RUSSIAN if "а" <= word[:1] <= "я" else _ENGLISH).stemWord(word)
+    return zlib.crc32(stem.encode()) or 1
+
+
+class _Packed(dict[bytes, bytes]):
+    """A run of word characters to its packed terms, worked out on first sight."""
+
+    def __missing__(self, run: bytes) -> bytes:
+        if run == b"\x01":
+            return self.setdefault(run, LINE_BREAK)
+        if len(self) > MAX_CACHED_WORDS:
+            self.clear()
+        packed = b"".join([term_of(word).to_bytes(4, "little") for word in words_of(run.decode(errors="ignore"))])
+        if len(run) <= MAX_WORD:
+            self[run] = packed
+        return packed
+
+
+_packed = _Packed()
+
+
+def pack(text: str) -> bytes:
+    """The terms of a text in order, four bytes each, with a zero at every line break."""
+    runs = text.encode(errors="replace").translate(_SEPARATORS).replace(b"\x01", b" \x01 ").split()
+    return b"".join(map(_packed.__getitem__, runs))
+
+
+def terms_of(text: str) -> list[int]:
+    """The terms of a short text, in order."""
+    return [term_of(word) for run in re.findall(r"\w+", text) for word in words_of(run)]
+
+
+def spelled(packed: bytes) -> str:
+    """Packed terms as the words that the full-text index stores."""
+    return (packed.hex(" ", 4) + " ").replace("00000000 ", "")
+
+
+def spell(term: int) -> str:
+    return term.to_bytes(4, "little").hex()
