@@ -1,0 +1,117 @@
+"""The intermediate results that several signals share."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from homein.index.facts import Facts, Ints, unpack_lines
+from homein.index.snapshot import stem_of
+from homein.index.terms import pack
+from homein.ranking.candidates import Candidates
+from homein.ranking.matches import Counts, Matches, saturate
+from homein.ranking.naming import NamedDefinition, named_definitions
+from homein.ranking.query import Floats
+from homein.workspace import Kind
+
+
+def relative(values: Floats) -> Floats:
+    """Scaled so that the highest is one."""
+    top = values.max(initial=0.0)
+    return values / top if top > 0 else values
+
+
+class Evidence:
+    """A query and some files. `paths` may be empty, and then nothing else may be read."""
+
+    def __init__(self, candidates: Candidates, paths: Iterable[str]) -> None:
+        self.query = candidates.query
+        self.snapshot = snapshot = candidates.snapshot
+        self.named_files = candidates.named_files
+        self.votes = candidates.votes
+        loaded = {path: facts for path in paths if (facts := snapshot.facts(path)) and len(facts.chunk_rows)}
+        self.paths = list(loaded)
+        self.facts: list[Facts] = list(loaded.values())
+        self.index = {path: at for at, path in enumerate(self.paths)}
+        self.kinds = np.array([snapshot.files[path].kind for path in self.paths])
+        self._chunk_scores: dict[str, Floats] = {}
+
+    def per_path(self, values: Iterable[tuple[str, float]]) -> Floats:
+        """Sums values into an array over the candidates."""
+        totals = np.zeros(len(self.paths))
+        for path, value in values:
+            if path in self.index:
+                totals[self.index[path]] += value
+        return totals
+
+    @cached_property
+    def matches(self) -> Matches:
+        return Matches(self.query, self.facts)
+
+    @cached_property
+    def named_definitions(self) -> list[NamedDefinition]:
+        return named_definitions(self.query.task, self.snapshot, self.paths, self.facts)
+
+    def weights(self, view: str) -> Floats:
+        return self.query.view(view) * self.query.rarity
+
+    @cached_property
+    def body_strength(self) -> Floats:
+        """Each file's saturated count of each term."""
+        return saturate(self.matches.in_files, (self.matches.file_terms / self.snapshot.mean_length)[:, None], 0.75)
+
+    @cached_property
+    def name_strength(self) -> Floats:
+        """Likewise, in the names that it defines."""
+        counts, lengths = self.matches.in_names
+        total = np.bincount(self.matches.file_of, lengths, len(self.paths))
+        return saturate(self.matches.per_file(counts), (total / 100)[:, None], 0.4)
+
+    def chunk_scores(self, view: str) -> Floats:
+        """BM25 of every chunk."""
+        if view not in self._chunk_scores:
+            self._chunk_scores[view] = self.matches.in_chunks.total(self.weights(view), self.matches.chunk_strength)
+        return self._chunk_scores[view]
+
+    @cached_property
+    def in_stems(self) -> tuple[Counts, Ints]:
+        return self._in_lines(map(stem_of, self.paths))
+
+    @cached_property
+    def in_folders(self) -> tuple[Counts, Ints]:
+        return self._in_lines(path.rpartition("/")[0] for path in self.paths)
+
+    def _in_lines(self, lines: Iterable[str]) -> tuple[Counts, Ints]:
+        terms, offsets = unpack_lines(pack("".join(line.replace("\n", " ") + "\n" for line in lines)))
+        return self.matches.in_short([terms], [np.diff(offsets)])
+
+    @cached_property
+    def path_weights(self) -> Floats:
+        """Each term's rarity in paths."""
+        seen = {*self.in_stems[0].term.tolist(), *self.in_folders[0].term.tolist()}
+        terms = self.query.terms.tolist()
+        return np.array([self.snapshot.rarity(term, "path") if at in seen else 0.0 for at, term in enumerate(terms)])
+
+    @cached_property
+    def first_guess(self) -> Floats:
+        """A rough score from the text alone. Link signals spread from the files that it favours."""
+        parts = (
+            self.body_strength @ self.weights("all"),
+            self.name_strength @ self.weights("all"),
+            self.matches.best_per_file(self.chunk_scores("all")),
+            self.matches.best_per_file(self.chunk_scores("title")),
+            self.in_stems[0].total(self.query.view("all") * self.path_weights),
+        )
+        return sum(map(relative, parts), np.zeros(len(self.paths)))
+
+    def leaders(self, kinds: Collection[Kind], count: int) -> list[tuple[int, float]]:
+        """The best files of some kinds by the first guess, with shares that sum to at most one."""
+        files = np.isin(self.kinds, list(kinds)).nonzero()[0]
+        files = files[np.argsort(-self.first_guess[files], kind="stable")][:count]
+        shares = np.exp(2 * (self.first_guess[files] - self.first_guess[files].max(initial=0.0)))
+        return list(zip(files.tolist(), (shares / max(shares.sum(), 1.0)).tolist(), strict=True))
+
+    def best_chunks(self, file: int, count: int) -> list[int]:
+        """A file's best chunks by BM25, numbered within the file."""
+        scores = self.chunk_scores("all")[self.matches.chunks_of(file)]
+        return [at for at in np.argsort(-scores, kind="stable")[:count].tolist() if scores[at] > 0]

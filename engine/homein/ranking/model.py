@@ -1,0 +1,58 @@
+"""The fitted weights, and the arithmetic that turns signals into probabilities."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from typing import Self
+
+import numpy as np
+
+from homein.ranking.intent import type_of
+from homein.ranking.query import Floats
+from homein.ranking.task import Task
+
+SHORT_WORDS = 12  # up to here a task is wholly short; at eight times that, not at all
+TRAITS = ("any", "short", "question")
+
+
+def traits_of(task: Task) -> Floats:
+    """How far a task has each of TRAITS. A signal has one weight for each, and they add up."""
+    short = min(1.0, max(0.0, 1 - math.log(max(task.words, 1) / SHORT_WORDS, 8)))
+    return np.array([1.0, short, short * (type_of(task) in ("lookup", "explain"))])
+
+
+def softmax(logits: Floats) -> Floats:
+    raised: Floats = np.exp(logits - logits.max(initial=-np.inf))
+    return raised / max(float(raised.sum()), 1e-300)
+
+
+def logistic(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+    total = sum(weights.get(name, 0.0) * value for name, value in signals.items())
+    return 1 / (1 + math.exp(-max(-30.0, min(30.0, total))))
+
+
+@dataclass(frozen=True)
+class Model:
+    """Weights by signal name. A signal without a weight counts for nothing until the next fit."""
+
+    file: Mapping[str, Sequence[float]]
+    chunk: Mapping[str, Sequence[float]]
+    credibility: Mapping[str, float]
+    confidence: Mapping[str, float]
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(**json.loads(text))
+
+
+def weights_for(table: Mapping[str, Sequence[float]], names: Sequence[str], traits: Floats) -> Floats:
+    weights: Floats = np.array([table.get(name, [0.0] * len(TRAITS)) for name in names]) @ traits
+    return weights
+
+
+@cache
+def shipped_model() -> Model:
+    return Model.from_json(resources.files("homein.ranking").joinpath("data", "weights.json").read_text("utf-8"))

@@ -1,0 +1,117 @@
+"""Ranks files for a task, then the chunks inside the best of them."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from homein.index.snapshot import Snapshot
+from homein.ranking.candidates import Candidates
+from homein.ranking.certainty import credibility_signals, title_coverage
+from homein.ranking.chunk_signals import CHUNK_SIGNALS, chunk_signals
+from homein.ranking.evidence import Evidence
+from homein.ranking.file_signals import FILE_SIGNALS, file_signals
+from homein.ranking.intent import kinds_asked_for
+from homein.ranking.model import Model, logistic, softmax, traits_of, weights_for
+from homein.ranking.query import Floats, build_query
+from homein.ranking.task import Task
+from homein.workspace import Kind
+
+RRF_K = 60
+EXPLAINED_SIGNALS = 8
+ASKED_KIND_LEAD = 3.0  # in logits, over a source file that matches as well
+DERIVED_LAG = 0.5  # generated and vendored code stays this far behind its source
+# The fit sees only edited source, so it knows nothing about which test, page or setting is the right one.
+_SOURCE_ONLY_SIGNALS = ("kind:", "function_share", "widely_imported")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What the caller knows about the files."""
+
+    among: Collection[str] | None = None  # only these, if given
+    also: Collection[str] = ()  # scored whether they match or not
+    bonus: Mapping[str, float] = field(default_factory=dict)  # in logits
+
+
+class Ranking:
+    """The candidates of one task, best first."""
+
+    def __init__(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> None:
+        self.task = task
+        self.model = model
+        self.traits = traits_of(task)
+        self.asked = kinds_asked_for(task)
+        self.query = build_query(task, snapshot)
+        self.candidates = Candidates(self.query, snapshot)
+        found = self.candidates.gather(self.asked, scope.among)
+        self.hits = len(found)
+        self.evidence = Evidence(self.candidates, sorted({*found, *scope.also}))
+        self.signals = file_signals(self.evidence) if self.evidence.paths else np.zeros((0, len(FILE_SIGNALS)))
+        self.weights = weights_for(model.file, list(FILE_SIGNALS), self.traits)
+        logits = self._logits() + self.evidence.per_path(scope.bonus.items())
+        self._probabilities = softmax(logits)
+        order = np.argsort(-logits.round(6), kind="stable").tolist()
+        self.probability = {self.evidence.paths[at]: float(self._probabilities[at]) for at in order}
+
+    def _logits(self) -> Floats:
+        logits: Floats = self.signals @ self.weights
+        kinds = self.evidence.kinds
+        if self.asked:
+            priors = np.array([name.startswith(_SOURCE_ONLY_SIGNALS) for name in FILE_SIGNALS])
+            neutral = self.signals @ (self.weights * ~priors)
+            logits = np.where(np.isin(kinds, list(self.asked)), neutral + ASKED_KIND_LEAD, np.minimum(logits, neutral))
+        for at in np.isin(kinds, (Kind.GENERATED, Kind.VENDORED)).nonzero()[0].tolist():
+            paths = self.evidence.snapshot.sources_of(self.evidence.paths[at])
+            sources = [self.evidence.index[path] for path in paths if path in self.evidence.index]
+            logits[sources] = np.maximum(logits[sources], logits[at] + DERIVED_LAG)
+        return logits
+
+    @cached_property
+    def coverage(self) -> Floats:
+        return title_coverage(self.evidence)
+
+    @cached_property
+    def credibility_signals(self) -> dict[str, float]:
+        return credibility_signals(self.evidence, self._probabilities, self.coverage, float(self.traits[1]))
+
+    @cached_property
+    def credibility(self) -> float:
+        """The probability that the task is about this project at all."""
+        if not self.hits or not self.probability:
+            return 0.0
+        return logistic(self.model.credibility, self.credibility_signals)
+
+    def contributions(self, path: str) -> dict[str, float]:
+        """What each signal adds to a file's logit, beside the average candidate."""
+        added = (self.signals[self.evidence.index[path]] - self._mean_signals) * self.weights
+        return dict(zip(FILE_SIGNALS, added.tolist(), strict=True))
+
+    def explained(self, path: str) -> dict[str, float]:
+        """The contributions that move a file most."""
+        strongest = sorted(self.contributions(path).items(), key=lambda item: -abs(item[1]))[:EXPLAINED_SIGNALS]
+        return {name: round(value, 2) for name, value in strongest}
+
+    @cached_property
+    def _mean_signals(self) -> Floats:
+        mean: Floats = self.signals.mean(axis=0)
+        return mean
+
+    def chunk_shares(self, paths: Iterable[str]) -> dict[str, Floats]:
+        """For each file, the probability of each chunk being the one that matters, if the file does."""
+        evidence = Evidence(self.candidates, paths)
+        if not evidence.paths:
+            return {}
+        logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.traits)
+        return {path: softmax(logits[evidence.matches.chunks_of(at)]) for at, path in enumerate(evidence.paths)}
+
+
+def fuse(lists: Iterable[Sequence[str]]) -> list[str]:
+    """Reciprocal rank fusion. Ties keep the order of first appearance."""
+    scores: dict[str, list[float]] = {}
+    for paths in lists:
+        for rank, path in enumerate(paths, 1):
+            scores.setdefault(path, []).append(1 / (RRF_K + rank))
+    return sorted(scores, key=lambda path: -math.fsum(scores[path]))

@@ -1,0 +1,82 @@
+"""A file's score on the fixed scale, and the reason for it in words."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from homein.ranking.ranker import Ranking
+from homein.ranking.task import Zone
+from homein.workspace import Kind
+
+Band = Literal["high", "medium", "low", "none"]
+HIGH, MEDIUM, LOW = 0.8, 0.5, 0.2
+LINKED = 0.55  # the least that a test or type of the best code scores
+MAX_WORDS = 4
+_NOTABLE = 0.4  # logits
+
+
+def band_of(score: float) -> Band:
+    return "high" if score >= HIGH else "medium" if score >= MEDIUM else "low" if score >= LOW else "none"
+
+
+def score_of(ranking: Ranking, path: str) -> float:
+    """Maps a probability of 0.3 to high, 0.035 to medium and 0.004 to low, for a task that fits the project."""
+    at = ranking.evidence.index[path]
+    coverage = float(ranking.coverage[at])
+    score = 0.97 + 0.14 * math.log(max(ranking.probability[path], 1e-9))
+    if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.traits[1] > 0.5:
+        score = max(score, 0.45 * coverage**2)  # a clear winner does not make the others irrelevant
+    if not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
+        named = ranking.evidence.in_stems[0].row.tolist() + [
+            ranking.evidence.index.get(item.path) for item in ranking.evidence.named_files
+        ]
+        score = min(score, LINKED if at in named else 0.0)
+    elif ranking.traits[1] > 0.5 and coverage < 1 / 3:
+        score = min(score, HIGH - 0.05)
+    return round(max(0.0, score) * min(1.0, 0.4 + 0.8 * ranking.credibility), 2)
+
+
+def matched_words(ranking: Ranking, path: str) -> list[str]:
+    """The task's words that count most in a file."""
+    evidence = ranking.evidence
+    weights = evidence.body_strength[evidence.index[path]] * evidence.weights("all") * (1 + ranking.query.view("title"))
+    return [
+        ranking.query.words[at]
+        for at in np.argsort(-weights, kind="stable")[: 2 * MAX_WORDS].tolist()
+        if weights[at] > 0
+    ]
+
+
+def reason_for(ranking: Ranking, path: str) -> str:
+    """The strongest evidence, in a form that a person can check."""
+    evidence = ranking.evidence
+    at = evidence.index[path]
+    added = ranking.contributions(path)
+    reasons = []
+    if named := [item for item in evidence.named_files if item.path == path]:
+        reasons.append("in the stack trace" if named[0].place.depth >= 0 else "named in the task")
+    defined = [
+        item
+        for item in evidence.named_definitions
+        if item.file == at and (item.mention.marked or ranking.task.is_symbol) and item.mention.zone <= Zone.CODE
+    ]
+    defined.sort(key=lambda item: (item.mention.zone, -item.certainty))
+    names = list(dict.fromkeys(evidence.facts[at].definitions[item.definition].name for item in defined))[:2]
+    if names:
+        reasons.append(f"defines {', '.join(names)}")
+    if added["phrase:message"] > _NOTABLE:
+        reasons.append("has text that the task quotes")
+    said = " ".join(names).lower()
+    words: list[str] = []
+    for word in matched_words(ranking, path):
+        if word.lower() not in said:
+            words.append(word)
+            said += " " + word.lower()
+    if words:
+        reasons.append(f"matches {', '.join(words[: MAX_WORDS - len(reasons)])}")
+    elif not reasons and at in evidence.in_stems[0].row:
+        reasons.append("its name matches")
+    if len(reasons) < 2 and added["history:all"] + added["history:title"] > _NOTABLE:
+        reasons.append("changed by similar commits")
+    return "; ".join(reasons) or ("its folder matches" if at in evidence.in_folders[0].row else "no word of the task")
