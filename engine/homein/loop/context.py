@@ -1,0 +1,164 @@
+"""What a reply says beside its code: the files and their scores, the project's words, companions, skipped files."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from homein.index.terms import terms_of
+from homein.loop.links import Links, is_distinctive
+from homein.loop.parcel import Parcel
+from homein.loop.result import Companion, Term
+from homein.loop.search import Search
+from homein.loop.selection import Focus
+from homein.ranking.relevance import HIGH, LINKED, LOW, MEDIUM, reason_for, score_of
+from homein.sessions.session import Gap, ScoredFile, Session
+from homein.workspace import Kind
+
+MAX_FILES = 15
+MAX_POSSIBLE = 3
+MAX_TERMS = 3
+MAX_COMPANIONS = 4
+MAX_SKIPPED = 5
+_LINK_REASONS = {"test": "tests", "type": "has a type of", "caller": "calls", "generated": "is the source of"}
+
+
+def scored_file(search: Search, path: str, session: Session) -> ScoredFile:
+    snapshot = search.snapshot
+    ranking = search.ranking_for(path)
+    score, reason = (score_of(ranking, path), reason_for(ranking, path)) if ranking else (0.0, "no word of the task")
+    if path in session.relevant:
+        score, reason = max(score, HIGH), f"marked relevant; {reason}"
+    return ScoredFile(path, score, snapshot.files[path].kind, reason, snapshot.copies(path))
+
+
+def kept_files(
+    search: Search, session: Session, parcel: Parcel, focus: Sequence[Focus], gaps: Sequence[Gap]
+) -> list[ScoredFile]:
+    """Files with code in the reply, those that score well or are linked to it, and a few that may matter."""
+    likely = [
+        path
+        for path in list(search.probability)[:MAX_FILES]
+        if (ranking := search.ranking_for(path)) and score_of(ranking, path) >= LOW
+    ]
+    linked = {gap.path: gap for gap in reversed(gaps) if gap.kind in _LINK_REASONS and gap.path}
+    files: list[ScoredFile] = []
+    for path in dict.fromkeys([*likely, *parcel.paths, *linked]):
+        if path not in search.snapshot.files or any(path in file.copies for file in files):
+            continue
+        file = scored_file(search, path, session)
+        if path in linked and file.score < LINKED and focus and search.main.credibility > MEDIUM:
+            name = focus[0].definition.name if focus[0].definition else focus[0].path
+            reason = (
+                "has a type that the best code uses"
+                if linked[path].kind == "type"
+                else f"{_LINK_REASONS[linked[path].kind]} {name}"
+            )
+            file = ScoredFile(path, LINKED, file.role, reason, file.copies)
+        elif path in parcel.paths and file.score < MEDIUM:  # low files come as a path only
+            file = ScoredFile(
+                path,
+                max(file.score, round(min(MEDIUM, search.main.credibility + LOW), 2)),
+                file.role,
+                file.reason,
+                file.copies,
+            )
+        files.append(file)
+    files.sort(key=lambda file: -file.score)
+    kept = [file for file in files if file.score >= MEDIUM or file.path in parcel.paths][:MAX_FILES]
+    return (
+        kept
+        + [file for file in files if file not in kept and file.score >= LOW][: min(MAX_POSSIBLE, MAX_FILES - len(kept))]
+    )
+
+
+def project_terms(search: Search) -> list[Term]:
+    """The title's words that the project lacks. In a long task only those with a stand-in are worth a mention."""
+    ranking = search.main
+    terms = []
+    for rewording in ranking.query.rewordings:
+        examples = {other: _names_with(search, other) for other in rewording.others}
+        others = sorted(rewording.others, key=lambda other: not examples[other])
+        names = [name for other in others for name in examples[other]]
+        if names or ranking.traits[1] > 0.5:
+            terms.append(Term(rewording.word, others, list(dict.fromkeys(names))[:2]))
+    return sorted(terms, key=lambda term: (not term.examples, not term.project_words))[:MAX_TERMS]
+
+
+def _names_with(search: Search, word: str) -> list[str]:
+    """Names in the best files that hold a word."""
+    [term, *_] = terms_of(word)
+    names = []
+    for path in list(search.probability)[:5]:
+        facts = search.snapshot.facts(path)
+        if facts and search.snapshot.files[path].kind == Kind.SOURCE and term in facts.name_terms:
+            found = [item for item in facts.definitions if item.kind != "section" and term in terms_of(item.name)]
+            names += [
+                item.name for item in sorted(found, key=lambda item: -search.value_at(path, item.start, item.end))
+            ]
+    return names
+
+
+def companions(links: Links, focus: Sequence[Focus], task_type: str) -> list[Companion]:
+    """Docs, completions and the changelog, where they name what is being changed."""
+    if task_type not in ("bugfix", "feature") or not focus or links.kind(focus[0].path) != Kind.SOURCE:
+        return []
+    found: dict[str, Companion] = {}
+    for name in _public_names(links, focus[0]):
+        for site in links.occurrences(name, focus[0].path, (Kind.DOCS, Kind.EXAMPLE))[:2]:
+            found.setdefault(site.path, Companion(site.path, site.line, f"names {name}"))
+        if name.startswith("-"):
+            for site in links.occurrences(name, focus[0].path, tuple(Kind)):
+                if "complet" in site.path.lower():
+                    found.setdefault(site.path, Companion(site.path, site.line, f"completes {name}"))
+    listed = list(found.values())[: MAX_COMPANIONS - 1]
+    stems = links.snapshot.layout.by_stem
+    logs = [
+        path
+        for stem in ("changelog", "changes", "history", "news")
+        for path in stems.get(stem, ())
+        if links.kind(path) == Kind.CHANGELOG
+    ]
+    nearby = [path for path in logs if focus[0].path.startswith(path.rpartition("/")[0])]
+    return listed + [Companion(path, 0, "") for path in sorted(nearby, key=lambda path: -path.count("/"))[:1]]
+
+
+def _public_names(links: Links, focus: Focus) -> Iterator[str]:
+    flags = re.findall(r"(?<![\w-])--[a-z][\w-]+", links.search.main.task.title)
+    yield from flags[:2]
+    parts = focus.definition.qualified.split(".") if focus.definition else []
+    yield from [name for name in reversed(parts) if is_distinctive(name) and not name.startswith("_")][:1]
+    yield from [string for string in links.strings_of(focus) if links.overlap(string) >= 0.5][:1]
+
+
+def existing_feature(links: Links, focus: Sequence[Focus]) -> list[str]:
+    """Says so when the best code is named for what the task wants to add."""
+    query = links.search.main.query
+    mentioned = {mention.name for mention in query.task.mentions if mention.marked}
+    title = set(query.terms[query.view("title") > 0].tolist())
+    for item in focus[:2]:
+        if item.definition and item.definition.kind in ("function", "class") and links.kind(item.path) == Kind.SOURCE:
+            name = item.definition.name
+            own = set(terms_of(item.definition.qualified))
+            if (
+                name not in mentioned
+                and title
+                and links.overlap(name) >= 0.5
+                and len(title & own) >= 0.4 * len(title - own)
+            ):
+                return [
+                    f"something like this may already exist: {item.definition.qualified} "
+                    f"({item.path}:{item.definition.line})"
+                ]
+    return []
+
+
+def skipped_files(search: Search) -> dict[str, str]:
+    """Files that are not searched and that the task names, or whose name has one of its words."""
+    task, snapshot = search.main.task, search.snapshot
+    words = re.findall(r"[\w.\-]+", " ".join([task.title, *search.wording.keywords]).lower())
+    names = [
+        *words,
+        *(word.strip(".") for word in words),
+        *(place.path.rpartition("/")[2].lower() for place in task.places),
+    ]
+    found = {path: snapshot.skipped[path] for name in names for path in snapshot.skipped_by_word.get(name, ())}
+    return dict(list(found.items())[:MAX_SKIPPED])

@@ -1,0 +1,173 @@
+"""`find`: every line that holds a literal or matches a regex, read from disk so that it needs no index."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from homein.control import Control
+from homein.errors import HomeinError
+from homein.index.contents import Document
+from homein.loop.parcel import Parcel
+from homein.loop.result import Match, Tally
+from homein.loop.shelf import Shelf
+from homein.workspace import Kind, PathFilter, Unreadable, decode_source, kind_of, may_contain, read_bytes
+
+REGEX_SECONDS = 2.0  # on one file
+SEARCH_SECONDS = 45.0  # hosts give up at 60
+MAX_REPEAT = 1_000  # the regex module unrolls counted repeats
+MAX_TEXT = 160
+PARSED_FILES = 150  # definitions are looked for in this many files
+_SLASHED = regex.compile(r"/(.+)/(i?)", regex.S)
+_KIND_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.EXAMPLE: 3, Kind.DOCS: 4}
+
+
+class Pattern:
+    """A literal, or a regex between slashes with an optional `i`. It matches within one line."""
+
+    def __init__(self, written: str) -> None:
+        self.written = written
+        slashed = _SLASHED.fullmatch(written)
+        self.literal = "" if slashed else written
+        if "\n" in self.literal:
+            raise HomeinError("`find` matches within one line. Give one line of the text.")
+        size = 1
+        for count in regex.findall(r"\{(\d{1,9})", slashed[1] if slashed else ""):
+            size *= max(1, int(count))
+        if size > MAX_REPEAT**2:
+            raise HomeinError(f"The regex {written[:80]} has repeat counts that are too large. Use + or * instead.")
+        try:
+            flags = regex.M | (regex.I if slashed and slashed[2] else 0)
+            self._regex = regex.compile(slashed[1] if slashed else regex.escape(written), flags, cache_pattern=False)
+        except (regex.error, RecursionError, OverflowError) as error:
+            raise HomeinError(
+                f"{written[:80]} is not a valid regex: {error}. Without the slashes it is a literal."
+            ) from None
+
+    def search(self, text: str, start: int = 0, end: int | None = None) -> tuple[int, int] | None:
+        try:
+            found = self._regex.search(text, start, len(text) if end is None else end, timeout=REGEX_SECONDS)
+        except (TimeoutError, MemoryError):
+            raise self.too_slow() from None
+        return found.span() if found else None
+
+    def too_slow(self) -> HomeinError:
+        return HomeinError(
+            f"Searching for {self.written[:80]} takes too long. Simplify it, or narrow it with `patterns`."
+        )
+
+    def lines_in(self, text: str) -> Iterator[int]:
+        at, line = 0, 1
+        deadline = time.monotonic() + 2 * REGEX_SECONDS
+        while at < len(text) and (span := self.search(text, at)):
+            start = text.rfind("\n", 0, span[0]) + 1
+            end = end if (end := text.find("\n", span[0])) >= 0 else len(text)
+            line += text.count("\n", at, start)
+            if start < len(text) and (span[1] <= end or self.search(text, start, end)):
+                yield line
+            at, line = end + 1, line + 1
+            if time.monotonic() > deadline:
+                raise self.too_slow()
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Every hit, in the order in which pages show them."""
+
+    patterns: Sequence[Pattern]
+    hits: Sequence[tuple[str, int]]
+    tallies: Sequence[Tally]
+    skipped: dict[str, str]
+
+
+def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: Control) -> Findings:
+    """Searches the masked text of every listed file."""
+    lines: dict[str, set[int]] = {}
+    counts = [[0, 0] for _ in patterns]
+    skipped = {}
+    deadline = time.monotonic() + SEARCH_SECONDS
+    files = shelf.listing.files
+    for done, path in enumerate(filter(paths.allows, files) if paths.active else files):
+        if done % 500 == 0:
+            control.check_cancelled()
+            control.progress(done, len(files), "finding")
+        if time.monotonic() > deadline:
+            raise patterns[0].too_slow()
+        data = b""
+        try:
+            data = read_bytes(shelf.project.root, path)
+            possible = [at for at, item in enumerate(patterns) if not item.literal or may_contain(data, item.literal)]
+            text = decode_source(path, data).text if possible else ""
+        except Unreadable as error:
+            if error.reason == "unreadable":
+                skipped[path] = error.reason
+            continue
+        for at in possible:
+            if found := list(patterns[at].lines_in(text)):
+                lines.setdefault(path, set()).update(found)
+                counts[at] = [counts[at][0] + len(found), counts[at][1] + 1]
+    tallies = [Tally(pattern.written, *count) for pattern, count in zip(patterns, counts, strict=True)]
+    return Findings(patterns, _ordered(shelf, patterns, lines), tallies, skipped)
+
+
+def _ordered(shelf: Shelf, patterns: Sequence[Pattern], lines: dict[str, set[int]]) -> list[tuple[str, int]]:
+    """Files with a definition first, then source before tests and docs; in a file, definitions first."""
+    paths = sorted(lines, key=lambda path: (_KIND_ORDER.get(kind_of(path), len(_KIND_ORDER)), path))
+    defined = {
+        path: found
+        for path in paths[:PARSED_FILES]
+        if (document := shelf.document(path)) and (found := _definition_lines(document, patterns) & lines[path])
+    }
+    paths.sort(key=lambda path: path not in defined)
+    return [
+        (path, line)
+        for path in paths
+        for line in sorted(lines[path], key=lambda n: (n not in defined.get(path, ()), n))
+    ]
+
+
+def _definition_lines(document: Document, patterns: Sequence[Pattern]) -> set[int]:
+    """The lines that define what a pattern matches, and not merely a longer name."""
+    found = set()
+    for definition in document.facts.definitions:
+        if definition.kind != "section":
+            for pattern in patterns:
+                text = document.lines[definition.line - 1]
+                span = pattern.search(text)
+                if span and definition.name in regex.findall(r"[\w$]+[?!]?|[\w$]+", text[span[0] : span[1]]):
+                    found.add(definition.line)
+    return found
+
+
+def page(findings: Findings, offset: int, parcel: Parcel, room: int) -> tuple[list[Match], int]:
+    """The hits from `offset` on that fit into `room`, and the offset after them."""
+    matches: list[Match] = []
+    seen: set[str] = set()
+    path_before, defined = "", set[int]()
+    for path, line in findings.hits[offset:]:
+        document = parcel.shelf.document(path)
+        text = document.lines[line - 1] if document and line <= len(document.lines) else ""
+        span = next(filter(None, (pattern.search(text) for pattern in findings.patterns)), None)
+        if document and span:  # else the file was edited during this call
+            if path != path_before:
+                defined = _definition_lines(document, findings.patterns)
+            around = document.facts.enclosing(line)
+            match = Match(path, line, around.qualified if around else "", _around(text, span), line in defined)
+            price = parcel.price(f"{line} {match.symbol}: {'' if match.text in seen else match.text}\n")
+            price += parcel.price(path) + 2 if path != path_before else 0
+            if price > room:
+                break
+            room, parcel.room, path_before = room - price, parcel.room - price, path
+            seen.add(match.text)
+            matches.append(match)
+        offset += 1
+    return matches, offset
+
+
+def _around(line: str, span: tuple[int, int]) -> str:
+    if len(line.strip()) <= MAX_TEXT:
+        return line.strip()
+    start = max(0, min(span[0] - MAX_TEXT // 3, len(line) - MAX_TEXT))
+    end = start + MAX_TEXT
+    return ("…" if line[:start].strip() else "") + line[start:end].strip() + ("…" if line[end:].strip() else "")

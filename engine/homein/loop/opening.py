@@ -1,0 +1,85 @@
+"""Opens a session, and applies what a call says about one: its caps, its type, its verdicts."""
+
+import time
+from dataclasses import replace
+
+from homein.index.project import Project
+from homein.loop.reading import missing_note
+from homein.loop.request import DEFAULT_REPLY_TOKENS, MAX_REPLY_TOKENS, MIN_REPLY_TOKENS, Request
+from homein.ranking.intent import type_of
+from homein.ranking.task import read_task
+from homein.sessions.session import Session, new_session_id
+from homein.settings import Settings
+from homein.workspace import PathFilter, mask
+
+CONTEXT_SHARE = 0.3
+MIN_CONTEXT_WINDOW = 1_000
+MAX_VERDICTS = 2_000
+
+
+def clamped(name: str, value: int | None, default: int, low: int, high: int, notes: list[str]) -> int:
+    if value is None:
+        return min(default, high)
+    result = min(max(value, low), high)
+    if result != value:
+        notes.append(f"{name} {value} is out of range; clamped to {result}")
+    return result
+
+
+def reply_cap(request: Request, notes: list[str]) -> int:
+    return clamped("max_tokens", request.max_tokens, DEFAULT_REPLY_TOKENS, MIN_REPLY_TOKENS, MAX_REPLY_TOKENS, notes)
+
+
+def task_of(request: Request) -> str:
+    """What a call says the work is. A session that `find` or `read` opened has no task until a round gives it one."""
+    return mask(request.task or request.query or " ".join([*request.questions, *request.keywords]))
+
+
+def open_session(request: Request, root: str, settings: Settings, counter: str, notes: list[str]) -> Session:
+    largest = settings.context_window
+    window = clamped("context_window", request.context_window, largest, MIN_CONTEXT_WINDOW, largest, notes)
+    ceiling = int(window * CONTEXT_SHARE)
+    limit = clamped("budget_tokens", request.budget_tokens, settings.budget_tokens, MIN_REPLY_TOKENS, ceiling, notes)
+    return Session(new_session_id(), root, "", "lookup", time.time(), settings.max_rounds, limit, counter)
+
+
+def informed(session: Session, request: Request, project: Project, notes: list[str]) -> Session:
+    """The session with the call's task, type and verdicts. A later verdict on a path replaces an earlier one."""
+    if session.revision and (
+        late := [name for name in ("budget_tokens", "context_window", "root") if getattr(request, name)]
+    ):
+        notes.append(f"{', '.join(late)}: ignored, only for opening a session")
+    if not session.task and (task := task_of(request)):
+        session = replace(session, task=task, task_type=type_of(read_task(task)))
+    if request.task_type not in ("", "auto"):
+        session = replace(session, task_type=request.task_type)
+    if not request.relevant and not request.irrelevant:
+        return session
+    relevant = [path for typed in request.relevant for path in paths_meant(typed, project, notes)]
+    irrelevant = [
+        path for typed in request.irrelevant for path in paths_meant(typed, project, notes, whole_folders=True)
+    ]
+    return replace(
+        session,
+        relevant=[path for path in dict.fromkeys([*session.relevant, *relevant]) if path not in irrelevant][
+            -MAX_VERDICTS:
+        ],
+        irrelevant=[path for path in dict.fromkeys([*session.irrelevant, *irrelevant]) if path not in relevant][
+            -MAX_VERDICTS:
+        ],
+    )
+
+
+def paths_meant(typed: str, project: Project, notes: list[str], *, whole_folders: bool = False) -> list[str]:
+    """The listed files that a path, a folder or a glob means."""
+    files = project.workspace.scan().files
+    path = project.workspace.locate(typed)
+    if path in files:
+        return [path]
+    if whole_folders and any(other.startswith(path + "/") for other in files):
+        return [path]
+    found = sorted(filter(PathFilter([path]).allows, files)) if path else sorted(files)
+    if not found:
+        reason = project.workspace.why_skipped(path)
+        notes.append(f"{path} is not searched ({reason})" if reason else missing_note(path, files))
+    return found

@@ -1,0 +1,246 @@
+"""`read`: a path, a range, a symbol of a file, or a bare symbol."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from rapidfuzz import fuzz, process
+
+from homein.control import Control
+from homein.errors import HomeinError
+from homein.index.contents import Document
+from homein.loop.finding import Pattern, scan
+from homein.loop.parcel import Parcel
+from homein.loop.result import Outline
+from homein.loop.shelf import Shelf
+from homein.syntax import Definition
+from homein.workspace import Kind, PathFilter, kind_of
+
+MAX_NAMESAKES = 3  # of a bare symbol, sent together
+MAX_LISTED = 12
+MAX_FILES_PARSED = 200
+_RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*[-–:]\s*L?(?P<end>\d{0,9}))?", re.S)
+_SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*[?!]?")
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Lines that were asked for."""
+
+    document: Document
+    start: int
+    end: int
+    symbol: str = ""
+    may_outline: bool = False
+
+    @property
+    def target(self) -> str:
+        return f"{self.document.path}:{self.start}-{self.end}"
+
+
+@dataclass
+class Lookup:
+    """What the targets of a call turned out to mean."""
+
+    passages: list[tuple[str, Passage]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    ambiguous: bool = False
+
+
+def nearest_path(path: str, paths: Collection[str]) -> str | None:
+    """The listed path that a wrong one most likely means."""
+    name = path.rpartition("/")[2].lower()
+    namesakes = [other for other in paths if other.rpartition("/")[2].lower() == name]
+    best = process.extractOne(path, sorted(namesakes or paths), scorer=fuzz.ratio, score_cutoff=0 if namesakes else 50)
+    return best[0] if best else None
+
+
+def missing_note(path: str, paths: Collection[str]) -> str:
+    nearest = nearest_path(path, paths)
+    return f"{path[:200]} does not exist" + (f"; the nearest path is {nearest}" if nearest else "")
+
+
+def _normal(symbol: str) -> str:
+    return re.sub(r"::|#|:|->", ".", symbol.strip().removesuffix("()"))
+
+
+def definitions_named(document: Document, symbol: str) -> list[Definition]:
+    """The definitions that a plain or qualified name means, in its own letter case if there are any."""
+    wanted = "." + _normal(symbol)
+    module = "." + re.sub(r"(?:/(?:__init__|index|mod))?\.\w+$", "", document.path).replace("/", ".")
+    definitions = document.facts.definitions
+    for fold in (str, str.lower):
+        found = [
+            item
+            for item in definitions
+            if item.name == symbol or fold(f"{module}.{item.qualified}").endswith(fold(wanted))
+        ]
+        if found:
+            return [item for item in found if item.kind != "declaration"] or found
+    return []
+
+
+class Reader:
+    """Turns targets into passages. It never waits for the index."""
+
+    def __init__(self, shelf: Shelf, control: Control) -> None:
+        self._shelf = shelf
+        self._control = control
+        self.lookup = Lookup()
+
+    def resolve(self, target: str) -> None:
+        target = target.strip()
+        try:
+            passages = self._passages(target)
+        except HomeinError as error:
+            self.lookup.notes.append(str(error))
+            return
+        self.lookup.passages += [(target if len(passages) == 1 else passage.target, passage) for passage in passages]
+
+    def _passages(self, target: str) -> list[Passage]:
+        shelf = self._shelf
+        whole = shelf.project.workspace.locate(target)
+        if whole not in shelf.listing.files:
+            if ranged := _RANGE.fullmatch(target):
+                document = self._open(ranged["path"])
+                return self._lines(document, int(ranged["start"]), ranged["end"]) if document else []
+            path, mark, symbol = target.partition("#" if "#" in target else "::" if "::" in target else ":")
+            if mark and ("/" in path or "\\" in path or path in shelf.listing.files or not _SYMBOL.fullmatch(target)):
+                document = self._open(path)
+                return self._symbol_in(document, symbol) if document else []
+            is_name = _SYMBOL.fullmatch(target.removesuffix("()")) and not shelf.project.workspace.why_skipped(whole)
+            if is_name and (found := self._bare_symbol(target)) is not None:
+                return found
+        document = self._open(target)
+        if document and not document.lines:
+            self.lookup.notes.append(f"{document.path} is empty")
+        return [Passage(document, 1, len(document.lines), may_outline=True)] if document and document.lines else []
+
+    def _open(self, typed: str) -> Document | None:
+        shelf = self._shelf
+        files = shelf.listing.files
+        path = shelf.project.workspace.locate(typed)
+        if path in files:
+            document = shelf.document(path)
+            if document is None:
+                self.lookup.skipped[path] = shelf.unreadable[path]
+            return document
+        folder = path + "/" if path else ""
+        if inside := sorted(
+            {folder + re.sub("/.*", "/", other[len(folder) :]) for other in files if other.startswith(folder)}
+        ):
+            names = ", ".join(other[len(folder) :] for other in inside[: 4 * MAX_LISTED])
+            self.lookup.notes.append(f"{path or '.'} is a folder of {len(inside)}: {names}")
+        elif reason := shelf.project.workspace.why_skipped(path):
+            self.lookup.skipped[path] = reason
+        elif len(ends := [other for other in files if other.endswith("/" + path)]) == 1:
+            return self._open(ends[0])
+        else:
+            self.lookup.notes.append(missing_note(path, files))
+        return None
+
+    def _lines(self, document: Document, start: int, end: str | None) -> list[Passage]:
+        count, facts = len(document.lines), document.facts
+        first, last = sorted((max(start, 1), max(int(end), 1) if end else max(start, count if end == "" else 1)))
+        if first > count:
+            self.lookup.notes.append(f"{document.path} has only {count} lines")
+            return []
+        if end is None and len(facts.chunk_rows):  # one line stands for the chunk around it
+            chunk = facts.chunk(facts.chunk_at(first))
+            first, last = min(first, chunk.start), max(last, chunk.end)
+        if last > count:
+            self.lookup.notes.append(f"{document.path} ends at line {count}")
+        around = facts.enclosing(first)
+        last = min(last, count)
+        return [Passage(document, first, last, around.qualified if around and last <= around.end else "")]
+
+    def _symbol_in(self, document: Document, symbol: str) -> list[Passage]:
+        found = definitions_named(document, symbol)
+        if not found:
+            names = [item.qualified for item in document.facts.definitions]
+            near = process.extractOne(_normal(symbol), names, scorer=fuzz.WRatio, score_cutoff=60)
+            self.lookup.notes.append(
+                f"{document.path} defines no {symbol[:80]}" + (f"; it has {near[0]}" if near else "")
+            )
+        return [_passage(document, item) for item in found[:MAX_LISTED]]
+
+    def _bare_symbol(self, symbol: str) -> list[Passage] | None:
+        """None if nothing has that name, so that it may still be a path."""
+        name = _normal(symbol).rpartition(".")[2]
+        snapshot = self._shelf.project.ready()
+        if snapshot:
+            paths = snapshot.holders("defines", name)
+        else:
+            paths = list(
+                dict.fromkeys(path for path, _ in scan(self._shelf, [Pattern(name)], PathFilter(), self._control).hits)
+            )
+        documents = filter(None, map(self._shelf.document, paths[:MAX_FILES_PARSED]))
+        found = [
+            (document, item)
+            for document in documents
+            for item in definitions_named(document, symbol)
+            if item.kind != "section"
+        ]
+        found = [(document, item) for document, item in found if item.name == name] or found
+        found = [(document, item) for document, item in found if kind_of(document.path) == Kind.SOURCE] or found
+        found = [(document, item) for document, item in found if item.kind not in ("variable", "declaration")] or found
+        if not found:
+            if ("." in symbol and name.islower() and len(name) <= 4) or (self._shelf.project.root / symbol).exists():
+                return None
+            near = snapshot.near_names(name, any_start=True) if snapshot else []
+            spelled = (
+                [item.name for other in near for _, item in snapshot.definitions(other, 1)[:1]] if snapshot else []
+            )
+            self.lookup.notes.append(
+                f"nothing is defined as {symbol[:80]}" + (f"; near: {', '.join(spelled)}" if spelled else "")
+            )
+        elif len({document.path for document, _ in found}) > 1:
+            self.lookup.ambiguous = True
+            places = ", ".join(f"{document.path}#{item.qualified}" for document, item in found[:MAX_LISTED])
+            self.lookup.notes.append(f"{symbol} has {len(found)} definitions. Which one is meant: {places}?")
+            if len(found) > MAX_NAMESAKES:
+                return []
+        return [_passage(document, item) for document, item in found[:MAX_LISTED]]
+
+
+def _passage(document: Document, definition: Definition) -> Passage:
+    end = min(definition.end, len(document.lines))
+    return Passage(document, definition.start, end, definition.qualified, may_outline=definition.kind != "function")
+
+
+def pack(
+    passages: Sequence[tuple[str, Passage]], parcel: Parcel, offset: int, *, resend: bool
+) -> tuple[list[Outline], list[str], int]:
+    """Packs passages in order. Returns the outlines, the targets left, and where the first one's outline goes on."""
+    outlines: list[Outline] = []
+    for at, (target, passage) in enumerate(passages):
+        document, later = passage.document, [target for target, _ in passages[at + 1 :]]
+        entries = [
+            (item.start, item.end, item.qualified.removeprefix(passage.symbol + "."))
+            for item in (document.facts.definitions if passage.may_outline else ())
+            if passage.start <= item.start <= passage.end
+            and item.qualified != passage.symbol
+            and item.kind != "variable"
+        ]
+        if len(entries) > 1 and (
+            offset or parcel.cost(document, [(passage.start, passage.end)], "", resend=resend) > parcel.room
+        ):
+            shown = []
+            parcel.room -= 25 + len(document.path) // 3
+            for entry in entries[offset:]:
+                if (price := parcel.price("{}-{} {}\n".format(*entry))) > parcel.room:
+                    break
+                parcel.room -= price
+                shown.append(entry)
+            offset += len(shown)
+            if shown:
+                outlines.append(Outline(document.path, passage.start, passage.end, shown, len(entries) - offset))
+            if offset < len(entries):
+                return outlines, [target, *later], offset
+        elif (
+            last := parcel.add_start(document, passage.start, passage.end, passage.symbol, resend=resend)
+        ) < passage.end:
+            return outlines, [f"{document.path}:{last + 1}-{passage.end}", *later], 0
+        offset = 0
+    return outlines, [], 0

@@ -1,0 +1,184 @@
+"""Chooses the chunks that a search sends: the most probability for the fewest tokens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from homein.index.contents import Document
+from homein.loop.parcel import MAX_CHUNK_CHARACTERS, Parcel, Range
+from homein.loop.search import Lead, Pin, Search
+from homein.syntax import Definition
+
+CHARACTERS_A_TOKEN = 3.6
+CHUNK_OVERHEAD = 20  # tokens for a chunk's heading
+# What a thousand tokens must be worth, as a probability of holding code that matters.
+MIN_YIELD = 0.035
+MIN_YIELD_SHORT = 0.10  # a short task is cheap to ask again, and its answer is usually one place
+MIN_YIELD_LATER = 0.002  # once the host has asked for more
+SHORT_AIM = 1_000  # tokens of code for a short question
+MAX_LEADS = 80
+MAX_SIGNATURE_LINES = 6
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A chunk that the host has and that the task most likely turns on. Gaps are looked for around it."""
+
+    document: Document
+    definition: Definition | None
+    start: int
+    end: int
+    value: float
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+
+def ranked_leads(search: Search) -> list[tuple[float, Lead]]:
+    """The best chunks with their probability per thousand tokens, highest first."""
+    leads = []
+    for path, values in search.values.items():
+        if facts := search.snapshot.facts(path):
+            rows = facts.chunk_rows
+            characters = facts.line_ends[rows[:, 1]] - facts.line_ends[rows[:, 0] - 1]
+            tokens = CHUNK_OVERHEAD + characters / CHARACTERS_A_TOKEN + 2 * (rows[:, 1] - rows[:, 0] + 1)
+            yields = 1_000 * values / tokens
+            best = np.argsort(-yields, kind="stable")[: 3 * MAX_LEADS].tolist()
+            leads += [(float(yields[at]), Lead(path, at, float(values[at]))) for at in best]
+    return sorted(leads, key=lambda item: -item[0])
+
+
+class Selector:
+    """Fills a parcel from one search."""
+
+    def __init__(self, search: Search, parcel: Parcel) -> None:
+        self._search = search
+        self._parcel = parcel
+        self._taken: dict[tuple[str, int], Focus] = {}
+        self.has_more = False
+
+    def fill(self, *, first_round: bool, paging: bool) -> None:
+        search, parcel = self._search, self._parcel
+        room = parcel.room
+        for pin in () if paging else search.pins:
+            self._take_pin(pin)
+        for ranking in () if paging else (search.main, *search.questions.values()):
+            if lead := search.best_lead(ranking):
+                self.take(lead, shrink=True)
+        short, question = search.main.traits[1:]
+        floor = MIN_YIELD + short * (MIN_YIELD_SHORT - MIN_YIELD)
+        if paging or (not first_round and (search.wording.suggested or not short)):
+            floor = MIN_YIELD_LATER + short * MIN_YIELD
+        aim = room if not question else SHORT_AIM + (1 - question) * room
+        if search.pins and search.main.task.is_symbol and first_round:
+            aim = 0
+        taken = 0
+        for worth, lead in ranked_leads(search):
+            if worth < MIN_YIELD_LATER:
+                break
+            if self._is_sent(lead):
+                self._note(lead)
+            elif worth < floor or room - parcel.room >= aim or taken >= MAX_LEADS or parcel.room < 2 * CHUNK_OVERHEAD:
+                self.has_more = True
+                break
+            else:
+                taken += 1
+                self.has_more |= not self.take(lead, shrink=not parcel.paths)
+
+    def focus(self, count: int) -> list[Focus]:
+        """The most valuable definitions that the host has. The windows of one function count as one."""
+        merged: dict[tuple[str, int], Focus] = {}
+        for item in sorted(self._taken.values(), key=lambda item: -item.value):
+            key = (item.path, item.definition.line if item.definition else -item.start)
+            best = merged.get(key, item)
+            merged[key] = (
+                best
+                if best is item
+                else Focus(best.document, best.definition, best.start, best.end, best.value + item.value)
+            )
+        return sorted(merged.values(), key=lambda item: -item.value)[:count]
+
+    def take(self, lead: Lead, *, shrink: bool = False) -> bool:
+        """Adds a chunk; a window comes with its function's signature. With `shrink`, a part will do."""
+        focus = self._focus_of(lead)
+        if focus is None:
+            return False
+        document, definition = focus.document, focus.definition
+        symbol = definition.qualified if definition else ""
+        ranges: list[Range] = [(focus.start, focus.end)]
+        if definition and definition.kind == "function" and document.facts.chunk(lead.chunk).partial:
+            whole = [(definition.start, definition.end)]
+            ranges.append((definition.line, min(definition.signature_end, definition.line + MAX_SIGNATURE_LINES - 1)))
+            if (
+                shrink
+                and _characters(document, *whole[0]) <= MAX_CHUNK_CHARACTERS
+                and self._parcel.cost(document, whole, symbol) <= self._parcel.room
+            ):
+                ranges = whole
+        if shrink and self._is_sent(lead) and not self._search.wording.suggested:
+            self._parcel.point_to(document, focus.start, focus.end)
+        added = self._parcel.add(document, ranges, symbol) or (shrink and self._take_window(focus, symbol))
+        if added:
+            self._note(lead)
+        return added
+
+    def _take_window(self, focus: Focus, symbol: str) -> bool:
+        """The longest run of lines around the best match that still fits."""
+        facts, evidence = focus.document.facts, self._search.main.evidence
+        weights = dict(zip(evidence.query.terms.tolist(), evidence.weights("all").tolist(), strict=True))
+
+        def worth(line: int) -> float:
+            return sum(
+                weights.get(term, 0.0)
+                for term in set(facts.terms[facts.line_offsets[line - 1] : facts.line_offsets[line]].tolist())
+            )
+
+        centre = max(range(focus.start, focus.end + 1), key=worth)
+        length = focus.end - focus.start
+        while length >= 1:
+            start = max(focus.start, min(centre - length // 3, focus.end - length + 1))
+            if self._parcel.add(focus.document, [(start, start + length - 1)], symbol):
+                return True
+            length = length * 2 // 3
+        return False
+
+    def _take_pin(self, pin: Pin) -> None:
+        facts = self._search.snapshot.facts(pin.path)
+        if not facts:
+            return
+        first, last = facts.chunk_at(pin.start), facts.chunk_at(pin.end)
+        chunks = list(range(first, last + 1))
+        values = self._search.values.get(pin.path)
+        if len(chunks) > 2 and values is not None:  # its head, and its best part
+            chunks = [first, max(chunks[1:], key=lambda at: values[at])]
+        bonus = 0.0 if self._search.wording.suggested else 0.5 * self._search.probability.get(pin.path, 0.0)
+        for at in chunks[:2]:
+            value = float(values[at]) if values is not None else 0.0
+            self.take(Lead(pin.path, at, value + bonus * (at == first)), shrink=at == first)
+
+    def _focus_of(self, lead: Lead) -> Focus | None:
+        document = self._parcel.shelf.document(lead.path)
+        facts = self._search.snapshot.facts(lead.path)
+        if not document or not facts or facts.key != document.facts.key:
+            self._parcel.dropped.append({"path": lead.path, "why": "changed during the call"})
+            return None
+        chunk = facts.chunk(lead.chunk)
+        return Focus(
+            document, facts.definitions[chunk.owner] if chunk.owner >= 0 else None, chunk.start, chunk.end, lead.value
+        )
+
+    def _is_sent(self, lead: Lead) -> bool:
+        facts = self._search.snapshot.facts(lead.path)
+        chunk = facts.chunk(lead.chunk) if facts else None
+        return chunk is not None and all(
+            self._parcel.has(lead.path, line) for line in (chunk.start, (chunk.start + chunk.end) // 2, chunk.end)
+        )
+
+    def _note(self, lead: Lead) -> None:
+        if (lead.path, lead.chunk) not in self._taken and (focus := self._focus_of(lead)):
+            self._taken[lead.path, lead.chunk] = focus
+
+
+def _characters(document: Document, start: int, end: int) -> int:
+    return int(document.facts.line_ends[end] - document.facts.line_ends[start - 1])

@@ -1,0 +1,114 @@
+"""Decide and refine: the status of a reply, one line of advice, and the call that should follow."""
+
+from collections.abc import Collection, Sequence
+
+from homein.loop.search import Search
+from homein.ranking.certainty import confidence_signals
+from homein.ranking.model import Model, logistic
+from homein.ranking.relevance import HIGH
+from homein.sessions.session import Gap, Session, Status
+from homein.workspace import Kind
+
+ENOUGH_CONFIDENCE = 0.8
+ENOUGH_HIGH_FILES = 3
+WEAK_CONFIDENCE = 0.5
+MIN_CREDIBILITY = 0.1
+MIN_COVERAGE = 0.45
+RIVAL_SHARE = 0.1  # of the best file's probability
+MAX_KEYWORDS = 3
+MAX_READS = 3
+
+
+def confidence_of(session: Session, sent: Collection[str], model: Model) -> float:
+    """The probability that code has come from every file that the task needs."""
+    if not sent or not session.probabilities:
+        return 0.0
+    signals = confidence_signals(session.probabilities, sent, session.traits)
+    return round(logistic(model.confidence, signals) * session.credibility, 2)
+
+
+def is_credible(search: Search) -> bool:
+    """Whether anything is worth sending."""
+    return bool(search.pins) or any(
+        ranking.hits
+        and ranking.probability
+        and (ranking.credibility >= MIN_CREDIBILITY or ranking.coverage.max() >= MIN_COVERAGE)
+        for ranking in (search.main, *search.questions.values())
+    )
+
+
+def is_sufficient(session: Session) -> bool:
+    """No critical gap, and either several files that handle the task or enough confidence."""
+    if any(gap.critical for gap in session.gaps):
+        return False
+    sent = {item.path for item in session.sent}
+    high = sum(file.score >= HIGH and file.path in sent for file in session.files)
+    return session.confidence >= ENOUGH_CONFIDENCE or (
+        high >= ENOUGH_HIGH_FILES and session.confidence >= WEAK_CONFIDENCE
+    )
+
+
+def rival_definitions(search: Search) -> list[str]:
+    """The unrelated definitions of a name that is the whole task, when nothing picks one of them."""
+    snapshot = search.snapshot
+    pins = [pin for pin in search.pins if pin.is_definition and snapshot.files[pin.path].kind == Kind.SOURCE]
+    if not search.main.task.is_symbol or not pins:
+        return []
+    best, floor = pins[0], RIVAL_SHARE * search.probability.get(pins[0].path, 0.0)
+    rivals = {
+        pin.path
+        for pin in pins
+        if pin.path != best.path
+        and search.probability.get(pin.path, 0.0) >= floor
+        and pin.path not in snapshot.copies(best.path)
+        if best.path not in snapshot.imported_by(pin.path) and pin.path not in snapshot.imported_by(best.path)
+    }
+    return [best.path, *sorted(rivals)] if rivals else []
+
+
+def suggestion(session: Session) -> dict[str, list[str]]:
+    """The arguments that close the gaps that matter most."""
+    tried = {keyword for wording in session.wordings for keyword in wording.keywords}
+    gaps = [gap for gap in session.gaps if gap.target]
+    short = bool(session.traits) and session.traits[1] > 0.5
+    wanted: Sequence[Gap] = [gap for gap in gaps if gap.critical or short or gap.kind == "sibling"]
+    arguments = {"read": list(dict.fromkeys(gap.target for gap in wanted))[:MAX_READS]}
+    if session.round < session.max_rounds:
+        keywords = [gap.keyword for gap in (*wanted, *gaps) if gap.keyword and gap.keyword not in tried]
+        questions = [question.text for question in session.questions if not question.covered_by]
+        asked_again = [text for text in questions if sum(text in wording.questions for wording in session.wordings) < 2]
+        arguments = {"keywords": list(dict.fromkeys(keywords))[:MAX_KEYWORDS], "questions": asked_again, **arguments}
+    return {name: value for name, value in arguments.items() if value}
+
+
+def rewritten_queries(search: Search) -> list[str]:
+    """Up to three other ways to ask, from the words that the project does have."""
+    query = search.main.query
+    weights = query.view("all") * query.rarity
+    known = [
+        word for _, word in sorted(zip(-weights, query.words, strict=True)) if weights[query.words.index(word)] > 0
+    ]
+    related = [
+        word for word, weight in zip(query.words, query.view("related"), strict=True) if weight and word not in known
+    ]
+    options = [known[:3], [*known[:1], *related[:2]] if related else [], known[3:6]]
+    return [
+        text
+        for text in dict.fromkeys(" ".join(words) for words in options)
+        if text and text != query.task.title.lower()
+    ]
+
+
+def advice_for(status: Status, session: Session) -> str:
+    weak = session.round > 0 and session.confidence < WEAK_CONFIDENCE
+    doubt = "This may be incomplete. "
+    return {
+        "indexing": "The index is still being built. Call again; `find` and `read` work already.",
+        "budget_exhausted": f"{doubt}The session's budget is spent: work from what you have, or open a new session.",
+        "sufficient": "Stop searching: this covers the task." if session.round else "That is all of it.",
+        "rounds_exhausted": f"{doubt}No rounds are left; `find`, `read` and `more` still work.",
+        "stagnant": f"{doubt * weak}Nothing new. Use other words or `find`, or work from what you have.",
+        "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",
+        "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
+        "refine": f"{doubt * weak}If you need more, pass `next` back.",
+    }[status]

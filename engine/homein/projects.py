@@ -1,0 +1,87 @@
+"""The roots that an engine serves, and the open project of each."""
+
+import threading
+from collections import OrderedDict
+from functools import cached_property
+from pathlib import Path
+
+from homein.errors import HomeinError
+from homein.index import folders
+from homein.index.contents import Contents
+from homein.index.project import Project
+from homein.settings import Settings
+from homein.workspace import check_root, is_within_served
+
+MAX_OTHER_ROOTS = 4  # worktrees and subfolders that stay open beside the served roots
+
+
+class Projects:
+    """Thread-safe. A root that is refused is refused on every call, so that the message reaches the agent."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._contents = Contents(folders.format_folder(settings.cache_dir))
+        self._open: OrderedDict[Path, Project] = OrderedDict()
+        self._lock = threading.Lock()
+        self._closed = False
+
+    @cached_property
+    def roots(self) -> list[Path]:
+        return [check_root(root) for root in self._settings.roots or (Path.cwd(),)]
+
+    def start(self) -> None:
+        """Begins indexing every root in the background, and clears out old indexes."""
+        for project in self.served():
+            project.refresh()
+        folders.remove_unused(self._settings.cache_dir)
+
+    def served(self) -> list[Project]:
+        return [self.at(root) for root in self.roots]
+
+    def known_roots(self) -> list[str]:
+        """The served roots, and the worktrees that are open beside them."""
+        with self._lock:
+            return [str(root) for root in dict.fromkeys([*self.roots, *self._open])]
+
+    def named(self, typed: str) -> Project:
+        """The project that a call's `root` means: a path, or the name of a served folder. By default the first."""
+        if not typed:
+            return self.at(self.roots[0])
+        by_name = [root for root in self.roots[1:] if root.name == typed]
+        root = by_name[0] if by_name else check_root(typed if "${" in typed else self.roots[0] / typed)
+        self.check_served(root)
+        return self.at(root)
+
+    def check_served(self, root: Path) -> None:
+        if root not in self.roots and root not in self._open and not is_within_served(root, self.roots):
+            raise HomeinError(
+                f"{root} is not served. This server searches {', '.join(map(str, self.roots))}, their folders and "
+                "their git worktrees. Open a session there, or add the folder with `--root`."
+            )
+
+    def at(self, root: Path) -> Project:
+        with self._lock:
+            if self._closed:
+                raise HomeinError("homein is shutting down.")
+            if root not in self._open:
+                self._open[root] = Project(root, self._settings.cache_dir, self._contents)
+            self._open.move_to_end(root)
+            project = self._open[root]
+            spare = [
+                self._open.pop(other)
+                for other in [*filter(lambda other: other not in self.roots, self._open)][:-MAX_OTHER_ROOTS]
+            ]
+        for old in spare:
+            old.rest()
+        return project
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            projects = list(self._open.values())
+        for project in projects:
+            project.stop()
+        self._contents.stop_parsers()
+        for project in projects:
+            project.close()
+        self._contents.close()

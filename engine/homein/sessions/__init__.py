@@ -1,0 +1,1 @@
+"""The session, its events and its store."""

@@ -1,0 +1,140 @@
+"""What is remembered between the calls of one task. It holds no source text.
+
+These classes are the stored format: a new field needs a default, and any other change a migration in the store.
+"""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+Status = Literal[
+    "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
+]
+GapKind = Literal[
+    "definition", "caller", "sibling", "type", "config", "test", "terminology", "generated", "broken_link", "question"
+]
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True)
+class Sent:
+    """Lines that the host has."""
+
+    number: int
+    id: str
+    path: str
+    start_line: int
+    end_line: int
+    symbol: str
+    content: str  # a hash of the lines
+    first_line: int  # a checksum, to find them again after an edit has moved them
+
+
+@dataclass(frozen=True)
+class ScoredFile:
+    path: str
+    score: float
+    role: str
+    reason: str
+    copies: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that the task may need and the host has not seen."""
+
+    kind: GapKind
+    detail: str
+    critical: bool = False
+    path: str = ""  # where to look
+    line: int = 0
+    keyword: str = ""  # what to search for
+    target: str = ""  # what to `read`
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    covered_by: int = 0  # a chunk's number
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One search, as it was asked for."""
+
+    query: str = ""
+    keywords: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    patterns: list[str] = field(default_factory=list)
+    excludes: list[str] = field(default_factory=list)
+    suggested: bool = False  # by the server
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """What `more` continues."""
+
+    read: list[str] = field(default_factory=list)
+    outline_offset: int = 0
+    resend: bool = False
+    find: list[str] = field(default_factory=list)
+    find_offset: int = 0
+    patterns: list[str] = field(default_factory=list)
+    excludes: list[str] = field(default_factory=list)
+    search: bool = False  # the last search has more to give
+
+    def __bool__(self) -> bool:
+        return bool(self.read or self.find or self.search)
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    root: str
+    task: str
+    task_type: str
+    opened: float
+    max_rounds: int
+    limit: int
+    counter: str
+    revision: int = 0  # how many calls were committed
+    round: int = 0
+    used: int = 0
+    status: Status = "refine"
+    confidence: float = 0.0
+    credibility: float = 0.0
+    traits: list[float] = field(default_factory=list)
+    probabilities: dict[str, float] = field(default_factory=dict)  # of the likely files
+    lists: list[list[str]] = field(default_factory=list)  # each query's best paths
+    searched: list[str] = field(default_factory=list)  # a hash of each search and the tree that it ran on
+    wordings: list[Wording] = field(default_factory=list)  # one a round
+    sent: list[Sent] = field(default_factory=list)
+    files: list[ScoredFile] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    relevant: list[str] = field(default_factory=list)
+    irrelevant: list[str] = field(default_factory=list)
+    unfinished: Unfinished = field(default_factory=Unfinished)
+
+    @property
+    def remaining(self) -> int:
+        return self.limit - self.used
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        values: dict[str, Any] = json.loads(text)
+        lists = {"wordings": Wording, "sent": Sent, "files": ScoredFile, "gaps": Gap, "questions": Question}
+        for name, kind in lists.items():
+            values[name] = [kind(**item) for item in values[name]]
+        values["unfinished"] = Unfinished(**values["unfinished"])
+        return cls(**values)
+
+
+def new_session_id() -> str:
+    """Starts with a letter, so that no host takes it for a number."""
+    return secrets.choice(_ID_LETTERS[:20]) + "".join(secrets.choice(_ID_LETTERS) for _ in range(9))

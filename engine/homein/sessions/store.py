@@ -1,0 +1,171 @@
+"""Sessions and their events in SQLite, shared by every homein process of a user."""
+
+import hashlib
+import json
+import logging
+import shutil
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock
+
+from homein.errors import HomeinError
+from homein.sessions.session import Session
+from homein.storage import connect, files_of, is_damage, private_folder, share, transaction, unwritable
+
+FORMAT = 1
+LIFETIME_DAYS = 30
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS sessions (
+    id TEXT PRIMARY KEY, root TEXT NOT NULL, task TEXT NOT NULL, touched REAL NOT NULL, revision INTEGER NOT NULL,
+    state TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS sessions_by_task ON sessions (root, task, touched);
+CREATE INDEX IF NOT EXISTS sessions_by_age ON sessions (touched);
+CREATE TABLE IF NOT EXISTS events (
+    session TEXT NOT NULL, number INTEGER NOT NULL, event TEXT NOT NULL, PRIMARY KEY (session, number)
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+logger = logging.getLogger(__name__)
+Event = dict[str, Any]
+Value = TypeVar("Value")
+
+
+def _task_key(task: str) -> str:
+    return hashlib.sha256(" ".join(task.lower().split()).encode()).hexdigest()[:24]
+
+
+def _oldest_alive() -> float:
+    return time.time() - LIFETIME_DAYS * 86_400
+
+
+class SessionStore:
+    """Thread-safe. The file is opened on first use."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "sessions.db"
+        self._lock = threading.Lock()
+        self._database: sqlite3.Connection | None = None
+        self._inode = 0
+        self._purged = 0.0
+
+    def load(self, session_id: str) -> Session:
+        rows = self._select("SELECT state FROM sessions WHERE id = ? AND touched > ?", session_id, _oldest_alive())
+        if not rows:
+            raise HomeinError(
+                f"Session {session_id[:40]!r} is unknown or has expired (sessions last {LIFETIME_DAYS} days). "
+                "Open a new one: call iterative_retrieve with `task` and no `session_id`."
+            )
+        return Session.from_json(rows[0][0])
+
+    def commit(self, session: Session, event: Event) -> bool:
+        """Stores a session's next revision and the call that made it, unless another call got there first."""
+
+        def write(database: sqlite3.Connection) -> bool:
+            with transaction(database):
+                stored = database.execute("SELECT revision FROM sessions WHERE id = ?", (session.id,)).fetchone()
+                if (stored[0] if stored else 0) != session.revision - 1:
+                    return False
+                row = (session.id, session.root, _task_key(session.task), time.time(), session.revision, state)
+                database.execute("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)", row)
+                database.execute("INSERT INTO events VALUES (?, ?, ?)", (session.id, session.revision, logged))
+                self._purge(database)
+                return True
+
+        state, logged = session.to_json(), json.dumps(event, default=vars, separators=(",", ":"))
+        return self._use(write)
+
+    def events(self, session_id: str) -> list[Event]:
+        rows = self._select("SELECT event FROM events WHERE session = ? ORDER BY number", session_id)
+        return [json.loads(event) for (event,) in rows]
+
+    def recent(self, roots: Sequence[str], limit: int) -> list[Session]:
+        """The newest sessions in these folders or below them."""
+        rows = self._select(
+            "SELECT state FROM sessions WHERE touched > ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE root = value "
+            "OR substr(root, 1, length(value) + 1) IN (value || '/', value || '\\')) ORDER BY touched DESC LIMIT ?",
+            *(_oldest_alive(), json.dumps(roots), limit),
+        )
+        return [Session.from_json(state) for (state,) in rows]
+
+    def same_task(self, root: str, task: str) -> str | None:
+        """The id of the latest session that had this task."""
+        query = "SELECT id FROM sessions WHERE root = ? AND task = ? AND touched > ? ORDER BY touched DESC LIMIT 1"
+        rows = self._select(query, root, _task_key(task), _oldest_alive())
+        return rows[0][0] if rows else None
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        return self._use(lambda database: database.execute(query, values).fetchall())
+
+    def _use(self, action: Callable[[sqlite3.Connection], Value]) -> Value:
+        with self._lock:
+            try:
+                try:
+                    return action(self._open())
+                except sqlite3.DatabaseError as error:
+                    if not is_damage(error):
+                        raise
+                    self._set_aside(error)
+                    return action(self._open())
+            except (OSError, sqlite3.OperationalError) as error:
+                self._disconnect()
+                raise unwritable(self._file.parent, error) from error
+
+    def _open(self) -> sqlite3.Connection:
+        if self._database and not self._is_current():
+            self._disconnect()
+        if self._database is None:
+            self._database = database = connect(self._file)
+            self._inode = self._file.stat().st_ino
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                self._disconnect()
+                raise HomeinError(
+                    f"The sessions in {self._file} have format {version}, from a newer homein; this one reads format "
+                    f"{FORMAT}. Upgrade homein, or set HOMEIN_HOME to another folder."
+                )
+            share(database)
+            if version < FORMAT:
+                database.executescript(_SCHEMA)
+        return self._database
+
+    def _is_current(self) -> bool:
+        return self._file.exists() and self._file.stat().st_ino == self._inode
+
+    def _set_aside(self, error: Exception) -> None:
+        with FileLock(private_folder(self._file.parent) / "sessions.lock", mode=0o600):
+            if self._is_current():  # else another process has done it
+                aside = self._file.with_name(f"sessions.damaged-{time.time_ns()}.db")
+                if (log := files_of(self._file)[1]).exists():
+                    shutil.copy(log, files_of(aside)[1])  # closing the database may delete it
+                self._disconnect()
+                self._file.replace(aside)
+                for file in files_of(self._file)[1:]:
+                    file.unlink(missing_ok=True)
+                logger.warning("The session store was damaged (%s). It is kept as %s.", error, aside)
+            self._disconnect()
+
+    def _purge(self, database: sqlite3.Connection) -> None:
+        if (oldest := _oldest_alive()) > self._purged + 3_600:
+            database.execute(
+                "DELETE FROM events WHERE session IN (SELECT id FROM sessions WHERE touched < ?)", (oldest,)
+            )
+            database.execute("DELETE FROM sessions WHERE touched < ?", (oldest,))
+            self._purged = oldest
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
