@@ -1,0 +1,61 @@
+"""A result as structured content, for programs."""
+
+from typing import Any
+
+from homein.loop.result import Result
+from homein.ranking.relevance import band_of
+from homein.sessions.session import Gap, ScoredFile
+
+
+def gap_fields(gap: Gap) -> dict[str, Any]:
+    return {"kind": gap.kind, "detail": gap.detail, "critical": gap.critical, "path": gap.path, "line": gap.line}
+
+
+def file_fields(file: ScoredFile) -> dict[str, Any]:
+    return {**vars(file), "band": band_of(file.score)}
+
+
+def fields_of(result: Result) -> dict[str, Any]:
+    def with_ranges(file: ScoredFile) -> dict[str, Any]:
+        ranges = [
+            {"start_line": start, "end_line": end, "symbol": name}
+            for start, end, name in result.ranges.get(file.path, ())
+        ]
+        gaps = [gap_fields(gap) for gap in result.file_gaps.get(file.path, ())]
+        return {**file_fields(file), "ranges": ranges, "gaps": gaps}
+
+    return {
+        "session_id": result.session_id,
+        "task_type": result.task_type,
+        "round": result.round,
+        "max_rounds": result.max_rounds,
+        "status": result.status,
+        "advice": result.advice,
+        "confidence": result.confidence,
+        "has_more": result.has_more,
+        "next": result.next,
+        "files": [with_ranges(file) for file in result.files],
+        "ranking": list(result.ranking),
+        "chunks": [vars(chunk) for chunk in result.chunks],
+        "pointers": [vars(pointer) for pointer in result.pointers],
+        "outlines": [
+            {
+                "path": outline.path,
+                "definitions": [
+                    {"start_line": start, "end_line": end, "symbol": name} for start, end, name in outline.entries
+                ],
+                "left_out": outline.left_out,
+            }
+            for outline in result.outlines
+        ],
+        "matches": [vars(match) for match in result.matches],
+        "total_matches": result.total_matches,
+        "totals": [vars(tally) for tally in result.tallies],
+        "terms": [vars(term) for term in result.terms],
+        "gaps": [gap_fields(gap) for gap in result.gaps],
+        "questions": [vars(question) for question in result.questions],
+        "companions": [vars(companion) for companion in result.companions],
+        "skipped": [{"path": path, "reason": reason} for path, reason in result.skipped.items()],
+        "notes": list(result.notes),
+        "budget": vars(result.budget),
+    }

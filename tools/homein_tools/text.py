@@ -1,0 +1,172 @@
+"""A result as the text that an agent reads.
+
+Every line begins with something of homein's own (a number, a score or a label) and passes through `printable`,
+so nothing from the project can pose as a line of the reply.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from homein.loop.result import Excerpt, Match, Outline, Pointer, Result, Term
+from homein.ranking.relevance import MEDIUM
+from homein.sessions.session import ScoredFile
+from homein.tokens import Counter
+from homein.workspace import printable
+
+MAX_COPIES = 12
+
+
+def cost(result: Result, counter: Counter) -> int:
+    return counter.count(render(result))
+
+
+def render(result: Result) -> str:
+    blocks = (
+        [_heading(result)],
+        _files(result),
+        *map(_outline, result.outlines),
+        *map(_excerpt, result.chunks),
+        _pointers(result.pointers),
+        _matches(result),
+        _closing(result),
+    )
+    return "\n\n".join(filter(None, map(lines_of, blocks)))
+
+
+def lines_of(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines))
+
+
+def place(path: str, start: int, end: int = 0) -> str:
+    return path + (f":{start}" if start else "") + (f"-{end}" if end > start else "")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _heading(result: Result) -> str:
+    parts = (
+        f"session {result.session_id}" if result.session_id else "no session yet",
+        result.task_type if result.round else "",
+        f"round {result.round}/{result.max_rounds}",
+        result.status,
+        f"confidence {result.confidence:.2f}" if result.round else "",
+        f"{result.budget.used:,}/{result.budget.limit:,} tokens",
+    )
+    return " · ".join(filter(None, parts))
+
+
+def file_line(file: ScoredFile) -> str:
+    hidden = len(file.copies) - MAX_COPIES
+    copies = f"; copies: {', '.join(file.copies[:MAX_COPIES])}" + f" and {hidden} more" * (hidden > 0)
+    role = f" ({file.role})" if file.role in ("generated", "vendored") else ""
+    return f"{file.score:.2f} {file.path}{role}: {file.reason}{copies if file.copies else ''}"
+
+
+def _files(result: Result) -> Iterator[str]:
+    sent = {chunk.path for chunk in result.chunks}
+    brief = [file for file in result.files if file.score < MEDIUM and file.path not in sent and not result.is_scoring]
+    for file in result.files:
+        if file not in brief:
+            yield file_line(file)
+            if ranges := result.ranges.get(file.path):
+                yield "  lines " + ", ".join(f"{start}-{end} {name}".strip() for start, end, name in ranges)
+            if gaps := result.file_gaps.get(file.path):
+                yield "  gaps: " + "; ".join(gap.detail for gap in gaps)
+    if brief:
+        yield "also possible: " + ", ".join(f"{file.path} {file.score:.2f}" for file in brief)
+
+
+def _excerpt(chunk: Excerpt) -> Iterator[str]:
+    changed = f"(changed since [{chunk.replaces}])" if chunk.replaces else ""
+    yield " ".join(
+        filter(None, (f"[{chunk.number}] {chunk.path}:{chunk.start_line}-{chunk.end_line}", chunk.symbol, changed))
+    )
+    for number, line in enumerate(chunk.text.split("\n"), chunk.start_line):
+        yield f"{number} {line}" if line else str(number)
+
+
+def _outline(outline: Outline) -> Iterator[str]:
+    where = place(outline.path, outline.start_line, outline.end_line)
+    yield f"outline of {where}, too long to send; read a range or a symbol"
+    yield from (f"{start}-{end} {name}" for start, end, name in outline.entries)
+    if outline.left_out:
+        yield f"and {outline.left_out:,} more"
+
+
+def _pointers(pointers: Sequence[Pointer]) -> Iterator[str]:
+    for pointer in pointers:
+        where = place(pointer.path, pointer.start_line, pointer.end_line)
+        yield (
+            f"copy of [{pointer.number}]: {where}"
+            if pointer.is_copy
+            else f"already sent as [{pointer.number}]: {where}"
+        )
+    if any(not pointer.is_copy for pointer in pointers):
+        yield "(`read` with `resend` sends it again)"
+
+
+def _matches(result: Result) -> Iterator[str]:
+    if not result.tallies:
+        return
+    totals = "; ".join(
+        f"{json.dumps(tally.pattern[:60], ensure_ascii=False)} "
+        f"{plural(tally.lines, 'line')} in {plural(tally.files, 'file')}"
+        for tally in result.tallies
+    )
+    earlier = f", after {result.matches_before:,}" if result.matches_before else ""
+    yield f"find: {totals} ({len(result.matches):,} of {result.total_matches:,} shown{earlier})"
+    files = [list(group) for _, group in groupby(result.matches, key=lambda match: match.path)]
+    lone: dict[str, list[Match]] = {}  # files with one hit, by its text
+    for matches in files:
+        if len(matches) == 1 and not matches[0].is_definition:
+            lone.setdefault(matches[0].text, []).append(matches[0])
+    for matches in files:
+        repeats = lone.get(matches[0].text, []) if len(matches) == 1 else []
+        if len(repeats) < 2 or matches[0] not in repeats:
+            yield from _file_matches(matches)
+        elif matches[0] is repeats[0]:
+            yield "in " + ", ".join(f"{match.path}:{match.line} {match.symbol}".strip() for match in repeats)
+            yield f"  each: {matches[0].text}"
+
+
+def _file_matches(matches: Sequence[Match]) -> Iterator[str]:
+    yield f"in {matches[0].path}"
+    by_text: dict[str, list[Match]] = {}
+    for match in matches:
+        by_text.setdefault(match.text, []).append(match)
+    for text, repeats in by_text.items():
+        symbols = groupby(repeats, key=lambda match: match.symbol)
+        where = ", ".join(
+            f"{','.join(str(match.line) for match in group)} {symbol}".strip() for symbol, group in symbols
+        )
+        yield f"  {where}: {text}"
+
+
+def _term(term: Term) -> str:
+    examples = f" ({', '.join(term.examples)})" if term.examples else ""
+    instead = f"; it says {', '.join(term.project_words)}{examples}" if term.project_words else ""
+    return f'"{term.word}" is not in this project{instead}'
+
+
+def _closing(result: Result) -> Iterator[str]:
+    covered = [f'"{item.text[:80]}" [{item.covered_by}]' for item in result.questions if item.covered_by]
+    unknown = [f'"{term.word}"' for term in result.terms if not term.project_words]
+    lists = {
+        "terms": [
+            *(_term(term) for term in result.terms if term.project_words),
+            *[f"not in this project: {', '.join(unknown)}"] * bool(unknown),
+        ],
+        "covered": covered,
+        "gaps": [gap.detail for gap in result.gaps],
+        "also touch": [f"{place(item.path, item.line)} {item.detail}".strip() for item in result.companions],
+        "skipped": [f"{path} ({reason})" for path, reason in result.skipped.items()],
+    }
+    yield from (f"{label}: {'; '.join(items)}" for label, items in lists.items() if items)
+    yield from (f"note: {note}" for note in result.notes)
+    if result.advice:
+        yield result.advice
+    if result.next:
+        yield f"next: {json.dumps(result.next, ensure_ascii=False)}"

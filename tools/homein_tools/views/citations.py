@@ -1,0 +1,69 @@
+"""Checks that what an agent cites was sent to it, and still stands."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from homein.engine import Engine
+from homein.errors import HomeinError
+from homein.loop.shelf import Shelf, position_of
+from homein.sessions.session import Session
+from homein_tools.text import place
+from homein_tools.views import View
+
+_NUMBER = re.compile(r"\[?(\d{1,9})\]?")
+_PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:[-–](\d{1,9}))?)?", re.S)
+
+
+def citations_view(engine: Engine, session: Session, citations: Sequence[str]) -> View:
+    if not citations:
+        raise HomeinError('The citations view needs `citations`, such as ["[2]", "src/app.py:10-20"].')
+    shelf = Shelf(engine.projects.at(Path(session.root)), session.sent)
+    rows = []
+    for citation in map(str.strip, citations):
+        number = _NUMBER.fullmatch(citation)
+        status, detail = _by_number(shelf, int(number[1])) if number else _by_place(shelf, citation)
+        rows.append({"citation": citation, "status": status, "detail": detail})
+    return View([f"{row['status']}: {row['citation']} {row['detail']}".rstrip() for row in rows], {"citations": rows})
+
+
+def _by_number(shelf: Shelf, number: int) -> tuple[str, str]:
+    sent = next((sent for sent in shelf.sent if sent.number == number), None)
+    if sent is None:
+        return "not_delivered", "(no chunk has this number)"
+    document = shelf.document(sent.path)
+    if document is None:
+        return "missing", f"({sent.path} is gone)"
+    start = position_of(sent, document.lines)
+    if start is None:
+        return "changed", f"({sent.path})"
+    return "delivered", f"({place(sent.path, start, start + sent.end_line - sent.start_line)})"
+
+
+def _by_place(shelf: Shelf, citation: str) -> tuple[str, str]:
+    found = _PLACE.fullmatch(citation)
+    assert found
+    try:
+        path = shelf.project.workspace.locate(found[1])
+    except HomeinError:
+        return "missing", "(outside the root)"
+    document = shelf.document(path) if path in shelf.listing.files else None
+    if document is None:
+        reason = shelf.project.workspace.why_skipped(path) or (path in shelf.listing.files and shelf.unreadable[path])
+        return ("not_delivered", f"({reason})") if reason else ("missing", "(no such file)")
+    delivered, outdated = shelf.delivered(path), shelf.outdated(path)
+    if not found[2]:
+        return "changed" if outdated else "delivered" if delivered else "not_delivered", ""
+    start, end = sorted((int(found[2]), int(found[3] or found[2])))
+    lines = range(start, min(end, len(document.lines)) + 1)
+    numbers = {delivered.get(line) for line in lines if line in delivered or document.lines[line - 1].strip()}
+    if start >= 1 and end <= len(document.lines) and numbers and None not in numbers:
+        return "delivered", "(" + ", ".join(f"[{number}]" for number in sorted(filter(None, numbers))) + ")"
+    overlapping = [
+        sent for sent in shelf.sent if sent.path == path and sent.start_line <= end and start <= sent.end_line
+    ]
+    if moved := [sent for sent in overlapping if position_of(sent, document.lines) != sent.start_line]:
+        return "changed", f"(since [{moved[-1].number}])"
+    if start < 1 or end > len(document.lines):
+        return "missing", f"(the file has {len(document.lines)} lines)"
+    return "not_delivered", "(only in part)" if numbers - {None} else ""

@@ -1,0 +1,84 @@
+"""What one session did: as a report, and as its raw log."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from homein.engine import Engine
+from homein.sessions.session import Session
+from homein.sessions.store import Event
+from homein_tools.fields import file_fields, gap_fields
+from homein_tools.text import file_line, place, plural
+from homein_tools.views import View, headline
+
+_CALL_FIELDS = ("tool", "round", "status", "confidence", "tokens", "used", "files", "finds")
+_LISTS = {
+    "searches": "search",
+    "candidates": "candidate",
+    "files": "file",
+    "gaps": "gap",
+    "sent": "sent",
+    "deduplicated": "deduplicated",
+    "dropped": "dropped",
+}
+
+
+def report_view(engine: Engine, session: Session) -> View:
+    events = engine.store.events(session.id)
+    calls = [
+        {
+            **{name: event[name] for name in _CALL_FIELDS},
+            "searches": event.get("searches", []),
+            "sent": event.get("sent", []),
+        }
+        for event in events
+    ]
+    lines = [
+        f"session {session.id} · {session.task_type} · round {session.round}/{session.max_rounds} · {session.status} · "
+        f"confidence {session.confidence:.2f} · {session.used:,}/{session.limit:,} tokens ({session.counter})",
+        f"task: {headline(session.task, 300) or 'none yet'}",
+        *map(file_line, session.files),
+        *(f"gap ({gap.kind}{', critical' * gap.critical}): {gap.detail}" for gap in session.gaps),
+        *(f"question covered by [{item.covered_by}]: {item.text}" for item in session.questions if item.covered_by),
+        *(f"skipped: {path} ({reason})" for path, reason in session.skipped.items()),
+        *(line for number, call in enumerate(calls, 1) for line in _call_lines(number, call)),
+    ]
+    fields = {
+        "session_id": session.id,
+        **{
+            name: getattr(session, name)
+            for name in ("task", "task_type", "status", "round", "max_rounds", "confidence")
+        },
+        "budget": {"limit": session.limit, "used": session.used, "counter": session.counter},
+        "files": list(map(file_fields, session.files)),
+        "gaps": list(map(gap_fields, session.gaps)),
+        "questions": list(map(vars, session.questions)),
+        "skipped": [{"path": path, "reason": reason} for path, reason in session.skipped.items()],
+        "calls": calls,
+    }
+    return View(lines, fields)
+
+
+def _call_lines(number: int, call: dict[str, Any]) -> Iterator[str]:
+    yield f"call {number}: {call['tool']} · round {call['round']} · {call['status']} · {call['tokens']:,} tokens"
+    for search in call["searches"]:
+        yield f'  searched "{search["query"]}": {plural(search["hits"], "hit")}, best {search["best"]:.2f}'
+    for found in call["finds"]:
+        yield f'  found "{found["pattern"]}": {plural(found["lines"], "line")}'
+    for sent in call["sent"]:
+        where = place(sent["path"], sent["start_line"], sent["end_line"])
+        yield f"  [{sent['number']}] {where} {sent['symbol']}".rstrip()
+
+
+def events_view(engine: Engine, session: Session) -> View:
+    records = [
+        record for number, event in enumerate(engine.store.events(session.id), 1) for record in _records(number, event)
+    ]
+    return View([json.dumps(record, separators=(",", ":")) for record in records], {})
+
+
+def _records(number: int, event: Event) -> Iterator[Event]:
+    """A call as several short records, so that pages break between them."""
+    yield {"type": "call", "call": number, **{name: value for name, value in event.items() if name not in _LISTS}}
+    for name, kind in _LISTS.items():
+        yield from ({"type": kind, "call": number, **item} for item in event.get(name, ()))
