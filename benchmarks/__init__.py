@@ -1,0 +1,1 @@
+"""Measurements of ranking, the loop and speed, and the fit of the weights."""

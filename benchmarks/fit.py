@@ -1,0 +1,133 @@
+"""Fits the weights: `python -m benchmarks.fit TASK_FILE... --clones DIR`.
+
+It writes the shipped weights, fitted on every task. For the benchmark it also keeps one model for each repository,
+fitted without that repository.
+"""
+
+import json
+import pickle
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import numpy as np
+
+import homein.ranking
+from benchmarks.measures import gold_files
+from benchmarks.options import task_options
+from benchmarks.play import Played, play
+from benchmarks.prepare import prepare
+from benchmarks.regression import Choice, fit_logistic, fit_softmax
+from benchmarks.signals import TITLES, Example, load_examples, misplaced, with_titles
+from benchmarks.tasks import Task, load_tasks
+from homein.ranking.chunk_signals import CHUNK_SIGNALS
+from homein.ranking.file_signals import FILE_SIGNALS
+from homein.ranking.model import Model, shipped_model
+
+WEIGHTS = Path(homein.ranking.__file__).parent / "data" / "weights.json"
+EVERY_REPOSITORY = ""
+FILE_PENALTIES = (1.0, 3.0, 3.0)  # for each trait
+CHUNK_PENALTIES = (0.5, 3.0, 3.0)
+LOGISTIC_PENALTY = 0.5
+TITLE_WEIGHT = 0.3  # a title repeats its issue
+SECONDARY_WEIGHT = 0.5
+TYPICAL_TASKS = 20  # a repository with more counts by the root of its number
+Models = dict[str, Model]
+
+
+def _importance(examples: Sequence[Example]) -> list[float]:
+    counts = Counter((example.task.repo, example.task.set) for example in examples)
+    return [
+        (TITLE_WEIGHT if task.set == TITLES else 1.0) * min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.5
+        for task in (example.task for example in examples)
+    ]
+
+
+def _file_choices(example: Example, importance: float) -> list[Choice]:
+    gold, secondary = gold_files(example.task), set(map(example.task.inside, example.task.secondary))
+    target = np.array([1.0 if path in gold else SECONDARY_WEIGHT * (path in secondary) for path in example.paths])
+    return [Choice(example.signals, importance * target / target.sum(), example.traits)] if target.any() else []
+
+
+def _chunk_choices(example: Example, importance: float) -> list[Choice]:
+    return [Choice(signals, importance * target, example.traits) for signals, target in example.chunks]
+
+
+def _tables(
+    choices: list[tuple[str, Choice]], names: Sequence[str], penalties: Sequence[float], held_out: Sequence[str]
+) -> dict[str, dict[str, list[float]]]:
+    tables = {}
+    start = fit_softmax([choice for _, choice in choices], penalties)
+    for repo in held_out:
+        # The loss is convex, so where the search starts changes only how long it takes.
+        weights = fit_softmax([choice for other, choice in choices if other != repo], penalties, start)
+        tables[repo] = dict(zip(names, weights.round(3).tolist(), strict=True))
+    return tables
+
+
+def fit_rankers(examples: Sequence[Example]) -> Models:
+    held_out = [EVERY_REPOSITORY, *sorted({example.task.repo for example in examples})]
+    weighed = list(zip(examples, _importance(examples), strict=True))
+    files = [(item[0].task.repo, choice) for item in weighed for choice in _file_choices(*item)]
+    chunks = [(item[0].task.repo, choice) for item in weighed for choice in _chunk_choices(*item)]
+    file_tables = _tables(files, list(FILE_SIGNALS), FILE_PENALTIES, held_out)
+    chunk_tables = _tables(chunks, list(CHUNK_SIGNALS), CHUNK_PENALTIES, held_out)
+    return {repo: replace(shipped_model(), file=file_tables[repo], chunk=chunk_tables[repo]) for repo in held_out}
+
+
+def fit_certainty(models: Models, played: Sequence[Played]) -> Models:
+    """Fits credibility and confidence on sessions whose rankers had not seen their repository."""
+    fitted = {}
+    for repo, model in models.items():
+        seen = [item for item in played if item.task.repo != repo and item.task.meant_for != repo]
+        judged = [(item.credibility_signals, bool(item.task.files)) for item in seen if item.credibility_signals]
+        steps = [
+            (step.confidence_signals, gold_files(item.task) <= step.files)
+            for item in seen
+            for step in item.steps
+            if item.task.files and step.confidence_signals
+        ]
+        fitted[repo] = replace(
+            model, credibility=fit_logistic(judged, LOGISTIC_PENALTY), confidence=fit_logistic(steps, LOGISTIC_PENALTY)
+        )
+    return fitted
+
+
+def fit(work: Path, tasks: list[Task], *, fresh: bool) -> Models:
+    models = fit_rankers(load_examples(work, tasks, fresh=fresh))
+    everything = with_titles(tasks)
+    models = fit_certainty(models, play(work, models, everything + misplaced(everything), follow=True))
+    (work / "models.pickle").write_bytes(pickle.dumps(models))
+    return models
+
+
+def held_out_models(work: Path, tasks: list[Task]) -> Models:
+    """The models of the last fit. A repository that it did not see gets the one that was fitted on everything."""
+    stored = work / "models.pickle"
+    models: Models = pickle.loads(stored.read_bytes()) if stored.exists() else fit(work, tasks, fresh=True)
+    return {task.repo: models.get(task.repo, models[EVERY_REPOSITORY]) for task in tasks}
+
+
+def write_weights(model: Model) -> None:
+    """One signal a line, so that a refit is easy to review."""
+    tables = (
+        f' "{table}": {{\n' + ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in weights.items()) + "\n }"
+        for table, weights in vars(model).items()
+    )
+    WEIGHTS.write_text("{\n" + ",\n".join(tables) + "\n}\n")
+
+
+@click.command(help=__doc__)
+@task_options
+@click.option("--cached", is_flag=True, help="Use the signals of the last run. Only if no signal has changed since.")
+def main(task_files: list[Path], clones: Path, work: Path, cached: bool) -> None:
+    tasks = load_tasks(task_files)
+    prepare(clones, work, tasks)
+    write_weights(fit(work, tasks, fresh=not cached)[EVERY_REPOSITORY])
+    click.echo(f"Wrote {WEIGHTS}")
+
+
+if __name__ == "__main__":
+    main()

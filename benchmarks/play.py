@@ -1,0 +1,111 @@
+"""Plays tasks through the real tools, as an agent that always passes `next` back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.prepare import by_tree, in_parallel, settings_of
+from benchmarks.tasks import Task
+from homein.control import Control
+from homein.engine import Engine
+from homein.ranking.certainty import confidence_signals
+from homein.ranking.model import Model
+from homein.ranking.ranker import Ranking, Scope
+from homein.ranking.task import read_task
+from homein_tools.text import cost
+from homein_tools.toolbox import Toolbox
+
+LOOP_TOKENS = 12_000
+REPLY_TOKENS = 4_000
+PATIENT = Control(patient=True)
+Lines = tuple[str, int, int]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A session after one reply. Paths are relative to the searched folder."""
+
+    status: str
+    confidence: float
+    used: int
+    ranking: list[str]
+    sent: list[Lines]
+    files: set[str]  # that code has come from, copies included
+    confidence_signals: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Played:
+    task: Task
+    steps: list[Step]
+    credibility_signals: dict[str, float] | None
+    paged: list[Lines] = field(default_factory=list)  # what one search sends when it is paged to as many tokens
+    paged_tokens: int = 0
+
+
+def play(
+    work: Path, models: Mapping[str, Model], tasks: list[Task], *, follow: bool, page: bool = False
+) -> list[Played]:
+    """Each repository is ranked by its own model. Only tasks with known spans are followed past round 1."""
+    return in_parallel("sessions", partial(_play_tree, work, models, follow, page), by_tree(tasks))
+
+
+def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool, tasks: list[Task]) -> list[Played]:
+    settings, model = settings_of(work, tasks[0]), models[tasks[0].repo]
+    played = []
+    with Engine(settings, cost, model) as engine:
+        toolbox = Toolbox(settings, engine)
+        for task in tasks:
+            is_issue = follow and bool(task.spans) and not task.id.endswith(":title")
+            steps = _session(toolbox, task, follow=is_issue)
+            paged = _paged(toolbox, task, steps) if page and is_issue else steps[-1]
+            snapshot = engine.projects.served()[0].snapshot(PATIENT)
+            assert snapshot
+            ranking = Ranking(read_task(task.query), snapshot, model, Scope())
+            played.append(
+                Played(task, steps, ranking.credibility_signals if ranking.hits else None, paged.sent, paged.used)
+            )
+    return played
+
+
+def _call(toolbox: Toolbox, arguments: dict[str, Any], steps: list[Step]) -> dict[str, Any]:
+    reply = toolbox.call("iterative_retrieve", arguments, PATIENT)
+    if reply.is_error:
+        raise RuntimeError(reply.text)
+    fields = reply.structured
+    session = toolbox.engine.session(fields["session_id"])
+    places = [*fields["chunks"], *(pointer for pointer in fields["pointers"] if pointer["is_copy"])]
+    sent = [
+        *(steps[-1].sent if steps else ()),
+        *((item["path"], item["start_line"], item["end_line"]) for item in places),
+    ]
+    files = {path for path, _, _ in sent}
+    files |= {copy for file in session.files if file.path in files for copy in file.copies}
+    signals = confidence_signals(session.probabilities, files, session.traits) if files and session.round else {}
+    steps.append(
+        Step(fields["status"], fields["confidence"], fields["budget"]["used"], fields["ranking"], sent, files, signals)
+    )
+    return fields
+
+
+def _session(toolbox: Toolbox, task: Task, *, follow: bool) -> list[Step]:
+    steps: list[Step] = []
+    fields = _call(toolbox, {"task": task.query, "budget_tokens": LOOP_TOKENS, "max_tokens": REPLY_TOKENS}, steps)
+    while follow and fields["next"] and len(steps) < fields["max_rounds"]:
+        fields = _call(toolbox, fields["next"], steps)
+    return steps
+
+
+def _paged(toolbox: Toolbox, task: Task, loop: list[Step]) -> Step:
+    """The same first reply, then `more` until it has cost what the loop cost."""
+    if len(loop) == 1:
+        return loop[0]
+    steps: list[Step] = []
+    fields = _call(toolbox, {"task": task.query, "budget_tokens": 2 * LOOP_TOKENS, "max_tokens": REPLY_TOKENS}, steps)
+    while fields["has_more"] and (left := loop[-1].used - steps[-1].used) >= 300 and len(steps) < 8:
+        fields = _call(
+            toolbox, {"session_id": fields["session_id"], "more": True, "max_tokens": min(left, REPLY_TOKENS)}, steps
+        )
+    return steps[-1]
