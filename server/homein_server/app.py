@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 Context = ServerRequestContext[Any]
 
 # Calls get threads of their own: the stdio transport reads and writes on anyio's shared ones.
-MAX_PARALLEL_CALLS = 40
+# They share one interpreter, so more threads add memory and lengthen the slowest call without adding throughput.
+MAX_PARALLEL_CALLS = 8
 PROGRESS_INTERVAL_SECONDS = 0.1
 REPORT_URI = "homein://sessions/{session_id}/report"
 _REPORT_URI = re.compile(REPORT_URI.format(session_id=r"([\w-]+)"))
