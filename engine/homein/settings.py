@@ -34,6 +34,20 @@ class Settings:
         default=200_000, metadata={"help": "The host's context window. A session never gets more than 30% of it."}
     )
     encoding: str = field(default="o200k_base", metadata={"help": "The tiktoken vocabulary that counts tokens."})
+    semantic: bool = field(default=False, metadata={"help": "Also search by meaning. Needs the semantic extra."})
+    embedding_model: str = field(
+        default="sentence-transformers/all-MiniLM-L6-v2",
+        metadata={"help": "For --semantic: a hub name, or a folder that starts with /, ./ or ~."},
+    )
+    rerank_model: str = field(
+        default="cross-encoder/ms-marco-MiniLM-L6-v2", metadata={"help": "For --semantic: a cross-encoder, likewise."}
+    )
+    rerank_seconds: float = field(
+        default=1.0, metadata={"help": "The cross-encoder's time limit for one call. 0 turns it off."}
+    )
+    query_prefix: str = field(default="", metadata={"help": "What the embedding model expects before a query."})
+    document_prefix: str = field(default="", metadata={"help": "What the embedding model expects before code."})
+    trust_model_code: bool = field(default=False, metadata={"help": "Let a model run the Python code it ships."})
 
     def __post_init__(self) -> None:
         for name in ("max_rounds", "budget_tokens", "context_window"):
@@ -45,6 +59,12 @@ class Settings:
         if "${" in str(self.home):
             raise HomeinError(f"home is {self.home}, with a variable that was not expanded. Give a real folder.")
         check_encoding(self.encoding)
+        if not 0 <= self.rerank_seconds <= 60:
+            raise HomeinError(f"rerank_seconds must be between 0 and 60, not {self.rerank_seconds}.")
+        for name in ("embedding_model", "rerank_model"):
+            # Only a name that is spelled as a path is one: a searched project must not stand in for a hub model.
+            if getattr(self, name).startswith((".", "~")):
+                object.__setattr__(self, name, str(_folder(getattr(self, name))))
 
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ, **given: Any) -> Self:
