@@ -46,6 +46,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
     yield from storage
     yield _git()
     yield _counter(settings)
+    if settings.semantic:
+        yield from _models(settings)
     if len(roots) == len(settings.roots) and all(finding.verdict == "ok" for finding in storage):
         yield from _indexes(settings)
         yield _own_server(settings, roots)
@@ -73,6 +75,18 @@ def _counter(settings: Settings) -> Finding:
         return Finding("ok", "counter", name)
     detail = f"{settings.encoding} is not on disk, so tokens are estimated, about 15% high"
     return Finding("note", "counter", detail, "Run `homein setup` for exact counts.")
+
+
+def _models(settings: Settings) -> Iterator[Finding]:
+    from homein.semantic.models import check_installed, locate
+    from homein.semantic.preparing import models_of
+
+    for subject, name in models_of(settings).items():
+        try:
+            check_installed()
+            yield Finding("ok", subject, f"{name}, in {locate(name, settings.cache_dir).folder}")
+        except HomeinError as error:
+            yield Finding("FAIL", subject, str(error))
 
 
 def _indexes(settings: Settings) -> Iterator[Finding]:

@@ -150,6 +150,7 @@ class Round:
                     "hits": ranking.hits,
                     "best": max((file.score for file in self._files if file.path in ranking.probability), default=0.0),
                     "credibility": round(ranking.credibility, 3),
+                    **ranking.stages,
                 }
                 for ranking in search.rankings
             ],

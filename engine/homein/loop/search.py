@@ -12,7 +12,7 @@ from homein.index.terms import terms_of
 from homein.loop.shelf import Shelf
 from homein.ranking.model import Model
 from homein.ranking.query import Floats
-from homein.ranking.ranker import Ranking, Scope
+from homein.ranking.ranker import Ranker, Ranking, Scope
 from homein.ranking.task import read_task
 from homein.sessions.session import Session, Wording
 from homein.workspace import Kind, PathFilter
@@ -76,7 +76,9 @@ class Search:
         model: Model,
         shelf: Shelf,
         also: Collection[str] = (),
+        ranker: Ranker | None = None,
     ) -> None:
+        ranker = ranker or Ranker()
         self.wording = wording
         self.snapshot = snapshot
         self.scope = scope_of(session, wording, snapshot)
@@ -85,7 +87,7 @@ class Search:
 
         def rank(text: str, keywords: Sequence[str] = (), also: Collection[str] = ()) -> Ranking:
             scope = replace(self.scope, also=[*self.scope.also, *also])
-            return Ranking(read_task(text, keywords), snapshot, model, scope)
+            return ranker.rank(read_task(text, keywords), snapshot, model, scope)
 
         defining = [path for keyword in wording.keywords for path, _ in self._definitions(keyword)[:MAX_PINS_A_KEYWORD]]
         defining += also
@@ -95,6 +97,7 @@ class Search:
         self.own = rank(wording.query, wording.keywords, defining) if is_worded else None
         self.task = self.own if self.own and opening else rank(session.task, also=defining)
         self.questions = {question: rank(question) for question in wording.questions}
+        self.notes += ranker.notes
         self._shares = [(self.task, 1.0)]
         if self.own and self.own is not self.task:
             self._shares = [(self.task, TASK_SHARE), (self.own, (1 - TASK_SHARE) * self.own.credibility)]

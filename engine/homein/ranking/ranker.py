@@ -41,6 +41,8 @@ class Ranking:
 
     def __init__(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> None:
         self.task = task
+        self.meaning: Mapping[str, str] = {}  # the reasons of files that semantic search finds close
+        self.stages: Mapping[str, object] = {}  # what its stages did, for the trace
         self.model = model
         self.traits = traits_of(task)
         self.asked = kinds_asked_for(task)
@@ -106,6 +108,20 @@ class Ranking:
             return {}
         logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.traits)
         return {path: softmax(logits[evidence.matches.chunks_of(at)]) for at, path in enumerate(evidence.paths)}
+
+
+class Ranker:
+    """Makes the rankings of one call by their words. The semantic package has one that also ranks by meaning."""
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
+    def state(self, snapshot: Snapshot) -> int:
+        """Stays the same while the same search gives the same answer."""
+        return snapshot.fingerprint
+
+    def rank(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> Ranking:
+        return Ranking(task, snapshot, model, scope)
 
 
 def fuse(lists: Iterable[Sequence[str]]) -> list[str]:

@@ -27,7 +27,7 @@ def score_of(ranking: Ranking, path: str) -> float:
     score = 0.97 + 0.14 * math.log(max(ranking.probability[path], 1e-9))
     if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.traits[1] > 0.5:
         score = max(score, 0.45 * coverage**2)  # a clear winner does not make the others irrelevant
-    if not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
+    if path not in ranking.meaning and not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
         named = ranking.evidence.in_stems[0].row.tolist() + [
             ranking.evidence.index.get(item.path) for item in ranking.evidence.named_files
         ]
@@ -77,6 +77,8 @@ def reason_for(ranking: Ranking, path: str) -> str:
         reasons.append(f"matches {', '.join(words[: MAX_WORDS - len(reasons)])}")
     elif not reasons and at in evidence.in_stems[0].row:
         reasons.append("its name matches")
+    if path in ranking.meaning:
+        reasons.append(ranking.meaning[path])
     if len(reasons) < 2 and added["history:all"] + added["history:title"] > _NOTABLE:
         reasons.append("changed by similar commits")
     return "; ".join(reasons) or ("its folder matches" if at in evidence.in_folders[0].row else "no word of the task")

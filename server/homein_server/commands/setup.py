@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from homein.errors import HomeinError
 from homein.settings import Settings
 from homein.tokens import ESTIMATE, fetch_vocabulary
 from homein_server.commands.options import settings_from, with_settings
@@ -18,8 +19,22 @@ from homein_server.commands.options import settings_from, with_settings
 )
 @with_settings(Settings)
 def setup(vocabulary_url: str | None, **flags: Any) -> None:
-    """Fetch the token vocabulary, so that budgets are counted and not estimated."""
+    """Fetch the token vocabulary, so that budgets are counted and not estimated. With --semantic, the models too."""
     settings = settings_from(flags)
+    if not settings.semantic:
+        _fetch_vocabulary(settings, vocabulary_url)
+        return
+    from homein.semantic.preparing import prepare_models
+
+    for line in prepare_models(settings):
+        click.echo(line)
+    try:
+        _fetch_vocabulary(settings, vocabulary_url)
+    except HomeinError as error:
+        click.echo(f"The models are ready, but the vocabulary is not, so tokens are estimated. {error}", err=True)
+
+
+def _fetch_vocabulary(settings: Settings, vocabulary_url: str | None) -> None:
     if settings.encoding == ESTIMATE:
         click.echo("Tokens are estimated, so there is no vocabulary to fetch.")
         return

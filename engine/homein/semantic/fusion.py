@@ -1,0 +1,117 @@
+"""Merges the order by words, the order by meaning and the cross-encoder's into one ranking."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from homein.index.snapshot import Snapshot
+from homein.ranking.model import Model, logistic, softmax, traits_of
+from homein.ranking.query import Floats
+from homein.ranking.ranker import RRF_K, Ranking, Scope
+from homein.ranking.task import Task
+from homein.semantic.similarity import Similarities
+
+# docs/semantic.md says what each of these numbers was chosen on.
+DENSE_CANDIDATES = 30
+DENSE_WEIGHT_SHORT = 0.6  # of the fusion; the words have the rest
+DENSE_WEIGHT_LONG = 0.0
+RERANK_WEIGHT = 0.5
+SETTLED = 0.3  # a file that the words make this likely keeps its place
+CHUNK_WEIGHT = 1.0  # logits for a unit of closeness
+CREDIBILITY = {"bias": -2.9, "closeness": 0.87}
+MIN_RESCUE = 0.5  # below this, meaning alone does not make a task credible
+NAMED_NEAREST = 10  # files whose reason may mention their meaning
+
+
+def dense_weight(task: Task, snapshot: Snapshot) -> float:
+    """How much meaning counts for a task. A name that the project defines needs none."""
+    if task.is_symbol and any(snapshot.count("defines", mention.name) for mention in task.mentions[-1:]):
+        return 0.0
+    return DENSE_WEIGHT_LONG + float(traits_of(task)[1]) * (DENSE_WEIGHT_SHORT - DENSE_WEIGHT_LONG)
+
+
+def merged(order: Sequence[str], other: Sequence[str], weight: float) -> list[str]:
+    """Weighted reciprocal rank fusion. What the other list could not judge keeps its rank there."""
+    ranks = {path: rank for rank, path in enumerate(other, 1)}
+    scores = {
+        path: (1 - weight) / (RRF_K + rank) + weight / (RRF_K + ranks.get(path, rank))
+        for rank, path in enumerate(order, 1)
+    }
+    return sorted(order, key=lambda path: -scores[path])
+
+
+class FusedRanking(Ranking):
+    """A ranking whose files change places while its probabilities stay, so that they stay calibrated."""
+
+    def __init__(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope, near: Similarities) -> None:
+        nearest = near.nearest[:DENSE_CANDIDATES]
+        super().__init__(task, snapshot, model, replace(scope, also=[*scope.also, *nearest]))
+        self._near = near
+        self._weight = dense_weight(task, snapshot)
+        self._ranks = {"words": list(self.probability), "meaning": near.nearest}
+        self._settled = [path for path, value in self.probability.items() if value >= SETTLED] if self.hits else []
+        self._scores: dict[str, float] = {}
+        closeness = max(near.closeness.values())
+        credibility = logistic(CREDIBILITY, {"bias": 1.0, "closeness": closeness})
+        by_words = self.credibility
+        weight = self._weight if self.hits else 1.0
+        if credibility >= MIN_RESCUE:
+            self.credibility = max(by_words, credibility)
+            self.hits = self.hits or len(nearest)
+        self.meaning = {
+            path: self._reason(path)
+            for path in nearest[:NAMED_NEAREST]
+            if near.closeness[path] > max(0.0, closeness / 2) and path in self.probability
+        }
+        self.stages = {
+            "meaning": {
+                "weight": round(weight, 2),
+                "files": len(near.nearest),
+                "closeness": round(closeness, 2),
+                "credibility_by_words": round(by_words, 3),
+            }
+        }
+        self._reorder(merged(self._ranks["words"], near.nearest, weight))
+
+    def to_rerank(self, count: int) -> dict[str, int]:
+        """The best files whose place is open, each with its nearest chunk."""
+        best = [path for path in list(self.probability)[:count] if path not in self._settled]
+        return {path: next(iter(self._near.of_chunks(path))) for path in best if path in self._near.closeness}
+
+    def rerank(self, scores: Mapping[str, float], asked: int) -> None:
+        """The scored files trade places among themselves."""
+        self._scores = dict(scores)
+        self._ranks["reranked"] = sorted(scores, key=lambda path: -scores[path])
+        self.stages = {**self.stages, "reranked": {"scored": len(scores), "of": asked}}
+        order = iter(merged(list(scores), self._ranks["reranked"], RERANK_WEIGHT))
+        self._reorder(next(order) if path in scores else path for path in self.probability)
+        if len(scores) > 1 and (best := self._ranks["reranked"][0]) in self.meaning:
+            self.meaning = {**self.meaning, best: f"{self.meaning[best]}, preferred by the reranker"}
+
+    def explained(self, path: str) -> dict[str, float]:
+        """The lexical signals, and the file's rank after each stage."""
+        found = super().explained(path)
+        found |= {f"rank:{stage}": order.index(path) + 1 for stage, order in self._ranks.items() if path in order}
+        for name, values in (("closeness", self._near.closeness), ("reranker", self._scores)):
+            found |= {name: round(values[path], 2)} if path in values else {}
+        return found
+
+    def chunk_shares(self, paths: Iterable[str]) -> dict[str, Floats]:
+        shares = super().chunk_shares(paths)
+        for path, values in shares.items():
+            if near := self._near.of_chunks(path):
+                closeness = np.full(len(values), min(near.values()))
+                closeness[list(near)] = list(near.values())
+                shares[path] = softmax(np.log(values + 1e-12) + CHUNK_WEIGHT * self._weight * closeness)
+        return shares
+
+    def _reorder(self, order: Iterable[str]) -> None:
+        paths = [*self._settled, *(path for path in order if path not in self._settled)]
+        self.probability = dict(zip(paths, self.probability.values(), strict=True))
+
+    def _reason(self, path: str) -> str:
+        facts = self.evidence.facts[self.evidence.index[path]]
+        chunk = facts.chunk(next(iter(self._near.of_chunks(path))))
+        where = facts.definitions[chunk.owner].name[:60] if chunk.owner >= 0 else f"line {chunk.start}"
+        return f"close in meaning at {where}"

@@ -1,0 +1,132 @@
+"""Ranks by words and by meaning for one call, within its time limits, and says what it had to leave out."""
+
+import time
+
+from homein.control import Control
+from homein.index.project import Project
+from homein.index.snapshot import Snapshot
+from homein.ranking.intent import kinds_asked_for
+from homein.ranking.model import Model
+from homein.ranking.ranker import Ranker, Ranking, Scope
+from homein.ranking.task import Task, Zone
+from homein.semantic.embedding import Coverage
+from homein.semantic.fusion import FusedRanking, dense_weight
+from homein.semantic.models import ModelError
+from homein.semantic.passages import passage, spelled_out
+from homein.semantic.runtime import Runtime
+from homein.semantic.service import Semantic
+from homein.semantic.similarity import FileVectors, Similarities
+from homein.workspace import Kind, Unreadable
+
+QUERY_SECONDS = 1.0  # for all the queries of a call; one takes about 10 ms
+PATIENT_SECONDS = 60  # how long a terminal command waits for the embedding
+QUERY_WORDS = 60
+RERANKED_FILES = 10
+MIN_RERANK_WEIGHT = 0.3  # the cross-encoder was trained on short questions
+
+
+class SemanticRanker(Ranker):
+    """Whatever goes wrong with the models, the lexical ranking is returned with a note."""
+
+    def __init__(self, semantic: Semantic, project: Project, control: Control) -> None:
+        super().__init__()
+        self._semantic = semantic
+        self._project = project
+        self._control = control
+        self._runtime: Runtime | None = None
+        self._files: dict[str, FileVectors] | None = None
+        self._left = {"query": QUERY_SECONDS, "rerank": semantic.settings.rerank_seconds}
+
+    def state(self, snapshot: Snapshot) -> int:
+        return snapshot.fingerprint + len(self._embedded(snapshot))
+
+    def rank(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> Ranking:
+        files = _comparable(self._embedded(snapshot), task, snapshot, scope)
+        weight = dense_weight(task, snapshot)
+        near = self._compare(task, files) if files and weight else None
+        if near and near.nearest:
+            ranking: Ranking = FusedRanking(task, snapshot, model, scope, near)
+        else:
+            ranking = Ranking(task, snapshot, model, scope)
+        if isinstance(ranking, FusedRanking) and weight >= MIN_RERANK_WEIGHT:
+            self._rerank(ranking, snapshot)
+        self._semantic.prefer(self._project, [*scope.also, *ranking.probability])
+        return ranking
+
+    def _embedded(self, snapshot: Snapshot) -> dict[str, FileVectors]:
+        """The vectors that this call works with. It also sets the background work going."""
+        if self._files is None:
+            semantic = self._semantic
+            if self._control.patient:
+                semantic.wait(self._project, snapshot, self._control, PATIENT_SECONDS)
+            loaded = semantic.vectors_of(self._project)
+            self._runtime = loaded[0] if loaded else None
+            self._files, coverage = loaded[1].current(snapshot) if loaded else ({}, None)
+            if not self._control.patient and (not coverage or not coverage.is_complete or semantic.rerank_fault):
+                semantic.follow(self._project)
+            self._report(coverage)
+        return self._files
+
+    def _report(self, coverage: Coverage | None) -> None:
+        fault = self._semantic.fault
+        if coverage is None:
+            self._note(f"searched by words only: {self._semantic.why_absent()}")
+        elif not coverage.is_complete:
+            rest = f"embedding has stopped: {fault}" if fault else "the rest is searched by words meanwhile"
+            self._note(f"semantic search covers {coverage.done:,} of {coverage.total:,} files; {rest}")
+        if coverage and self._semantic.rerank_fault:
+            self._note(f"not reranked: {self._semantic.rerank_fault}")
+
+    def _compare(self, task: Task, files: dict[str, FileVectors]) -> Similarities | None:
+        assert self._runtime
+        started = time.monotonic()
+        try:
+            query = self._runtime.query(_query_of(task), None if self._control.patient else self._left["query"])
+        except (ModelError, TimeoutError) as error:
+            self._note(f"searched by words only: {str(error) or 'the embedding model did not answer in time'}")
+            self._semantic.follow(self._project)
+            return None
+        finally:
+            self._left["query"] -= time.monotonic() - started
+        return Similarities(query, files)
+
+    def _rerank(self, ranking: FusedRanking, snapshot: Snapshot) -> None:
+        if not self._runtime or not self._runtime.can_rerank:
+            return
+        started = time.monotonic()
+        chunks = ranking.to_rerank(RERANKED_FILES)
+        texts = {path: text for path, at in chunks.items() if (text := self._passage(path, at, snapshot))}
+        if len(texts) < 2:
+            return
+        scores: list[float] = []
+        try:
+            if self._left["rerank"] > 0:
+                scores = self._runtime.rerank(_query_of(ranking.task), list(texts.values()), self._left["rerank"])
+        except (ModelError, TimeoutError) as error:
+            self._note(f"not reranked: {str(error) or 'the cross-encoder did not answer in time'}")
+        self._left["rerank"] -= time.monotonic() - started
+        ranking.rerank(dict(zip(texts, scores, strict=False)), len(texts))
+
+    def _passage(self, path: str, at: int, snapshot: Snapshot) -> str:
+        try:
+            document = self._project.document(path)
+        except Unreadable:
+            return ""
+        return passage(document, at) if document.facts.key == snapshot.files[path].key else ""
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+
+def _query_of(task: Task) -> str:
+    words = [word for zone, line in task.lines if zone <= Zone.PROSE for word in line.split()]
+    return spelled_out(" ".join(words[:QUERY_WORDS]))[: 20 * QUERY_WORDS]
+
+
+def _comparable(files: dict[str, FileVectors], task: Task, snapshot: Snapshot, scope: Scope) -> dict[str, FileVectors]:
+    """Source, or the kinds that the task asks for: prose and tests always sound more like a question than code does."""
+    allowed = snapshot.files if scope.among is None else scope.among
+    kinds = kinds_asked_for(task) or {Kind.SOURCE}
+    paths = [path for path in allowed if snapshot.files[path].kind in kinds] or allowed
+    return {path: files[path] for path in sorted(paths) if path in files}
