@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from homein import engine, tokens
+from homein.index import contents, parsers
 from homein.settings import Settings
 from homein_tools.toolbox import Toolbox
 
@@ -83,10 +84,23 @@ class Served:
         self.tools.close()
 
 
+class _SharedParsers(parsers.Parsers):
+    def close(self):
+        """They outlive each engine, since starting one takes longer than most tests."""
+
+
+@pytest.fixture(scope="session")
+def _parsers():
+    shared = _SharedParsers()
+    yield shared
+    parsers.Parsers.close(shared)
+
+
 @pytest.fixture
-def project(tmp_path, monkeypatch):
+def project(tmp_path, monkeypatch, _parsers):
     """`project(files, **settings)` writes the files to a new root with a home of its own, and serves it."""
     monkeypatch.setattr(engine, "load_counter", _shared_counter)
+    monkeypatch.setattr(contents, "Parsers", lambda: _parsers)
     served = []
 
     def make(files, **settings):

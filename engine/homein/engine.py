@@ -4,6 +4,7 @@ import threading
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -28,6 +29,7 @@ from homein.workspace import mask
 
 MAX_ATTEMPTS = 50  # each lost race is another process's committed call
 SESSION_LOCKS = 64
+MAX_REPEATED_BYTES = 200  # of arguments that an `indexing` reply hands back; more might pass the smallest cap
 Step = Callable[[Session, Project, list[str], Scale], Outcome | None]
 
 
@@ -75,7 +77,8 @@ class Engine:
         control = control or Control()
 
         def step(session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome | None:
-            return Turn(session, request, project, self._model, control, notes).run(scale)
+            ranker = self.projects.ranker(project, control)
+            return Turn(session, request, project, self._model, control, notes, ranker).run(scale)
 
         return self._call("iterative_retrieve", request, control, step)
 
@@ -86,7 +89,8 @@ class Engine:
         control = control or Control()
 
         def step(session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome | None:
-            return score_files(session, request, project, self._model, control, notes, scale)
+            ranker = self.projects.ranker(project, control)
+            return score_files(session, request, project, self._model, control, notes, scale, ranker)
 
         return self._call("score_files", request, control, step)
 
@@ -127,25 +131,16 @@ class Engine:
     def _call(self, tool: str, request: Request, control: Control, step: Step) -> Result:
         """Works a call out from a session's last revision, and commits it only if that is still the last."""
         started = time.perf_counter()
-        with (
-            self._locks[zlib.crc32(request.session_id.encode()) % SESSION_LOCKS]
-            if request.session_id
-            else threading.Lock()
-        ):
+        lock = self._locks[zlib.crc32(request.session_id.encode()) % SESSION_LOCKS]
+        with lock if request.session_id else nullcontext():
             for _ in range(MAX_ATTEMPTS):
                 notes: list[str] = []
                 session, project, repeats = self._begin(request, notes)
                 scale = Scale(self._cost, self.counter(session.counter), session, reply_cap(request, notes))
                 try:
-                    outcome = (
-                        _mending(project, step, session, notes, scale)
-                        if session.remaining >= MIN_USEFUL_TOKENS
-                        else None
-                    )
+                    outcome = _answer(step, session, project, notes, scale)
                 except IndexNotReadyError:
                     return _still_indexing(session, request, project)
-                if outcome is None:
-                    outcome = Outcome(scale.notice(session), replace(session, status="budget_exhausted"), {})
                 control.check_cancelled()
                 event = _event(tool, request, session, outcome, started) | ({"repeats": repeats} if repeats else {})
                 if self.store.commit(replace(outcome.session, revision=session.revision + 1), event):
@@ -169,22 +164,28 @@ class Engine:
         return session, project, repeats
 
 
-def _mending(project: Project, step: Step, session: Session, notes: list[str], scale: Scale) -> Outcome | None:
+def _answer(step: Step, session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome:
+    """The step's outcome, or the free notice of a spent budget."""
+    outcome = _mending(step, session, project, notes, scale) if session.remaining >= MIN_USEFUL_TOKENS else None
+    return outcome or Outcome(scale.notice(session), replace(session, status="budget_exhausted"), {})
+
+
+def _mending(step: Step, session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome | None:
     """Runs a step, and once more on a new index if the old one turns out to be damaged."""
-    try:
-        return step(session, project, list(notes), scale)
-    except IndexDamagedError:
-        project.report_damage()
-        return step(session, project, list(notes), scale)
+    for _ in range(2):
+        try:
+            return step(session, project, list(notes), scale)
+        except IndexDamagedError:
+            project.report_damage()
+    raise HomeinError(f"The index in {project.folder} is damaged again after a rebuild. Check that disk.")
 
 
 def _still_indexing(session: Session, request: Request, project: Project) -> Result:
     done, total = project.progress
     result = bare_result(replace(session, id=request.session_id, status="indexing"))
-    again = request.given()
-    return replace(
-        result, notes=[f"{done:,} of {total:,} files indexed"], next=again if len(str(again)) < 500 else None
-    )
+    again = {name: _masked(value) for name, value in request.given().items()}
+    is_short = len(str(again).encode()) <= MAX_REPEATED_BYTES
+    return replace(result, notes=[f"{done:,} of {total:,} files indexed"], next=again if is_short else None)
 
 
 def _masked(value: object) -> object:

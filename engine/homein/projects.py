@@ -3,14 +3,22 @@
 import threading
 from collections import OrderedDict
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from homein.control import Control
 from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.contents import Contents
 from homein.index.project import Project
+from homein.ranking.ranker import Ranker
 from homein.settings import Settings
 from homein.workspace import check_root, is_within_served
+from homein.workspace.names import VERSION_CONTROL, is_secret
+
+if TYPE_CHECKING:
+    from homein.semantic.service import Semantic
 
 MAX_OTHER_ROOTS = 4  # worktrees and subfolders that stay open beside the served roots
 
@@ -24,6 +32,11 @@ class Projects:
         self._open: OrderedDict[Path, Project] = OrderedDict()
         self._lock = threading.Lock()
         self._closed = False
+        self.semantic: Semantic | None = None
+        if settings.semantic:
+            from homein.semantic import service
+
+            self.semantic = service.Semantic(settings)
 
     @cached_property
     def roots(self) -> list[Path]:
@@ -33,7 +46,17 @@ class Projects:
         """Begins indexing every root in the background, and clears out old indexes."""
         for project in self.served():
             project.refresh()
+            if self.semantic:
+                self.semantic.follow(project)
         folders.remove_unused(self._settings.cache_dir)
+
+    def ranker(self, project: Project, control: Control) -> Ranker:
+        """For one call."""
+        if self.semantic is None:
+            return Ranker()
+        from homein.semantic.stage import SemanticRanker
+
+        return SemanticRanker(self.semantic, project, control)
 
     def served(self) -> list[Project]:
         return [self.at(root) for root in self.roots]
@@ -50,7 +73,16 @@ class Projects:
         by_name = [root for root in self.roots[1:] if root.name == typed]
         root = by_name[0] if by_name else check_root(typed if "${" in typed else self.roots[0] / typed)
         self.check_served(root)
+        self._check_not_private(root)
         return self.at(root)
+
+    def _check_not_private(self, root: Path) -> None:
+        """From inside `.git` or `.aws`, the files would no longer be known by their path for what they are."""
+        below = min((Path(*root.parts[_shared_parts(root, base) :]) for base in self.roots), key=lambda p: len(p.parts))
+        in_private = any(part.lower() in VERSION_CONTROL or is_secret(f"{part}/file") for part in below.parts)
+        hides_secret = any(is_secret(f"{root.name}/{file.name}") > is_secret(file.name) for file in root.glob("*"))
+        if in_private or (hides_secret and below.parts):
+            raise HomeinError(f"{root} may hold credentials, and is never searched.")
 
     def check_served(self, root: Path) -> None:
         if root not in self.roots and root not in self._open and not is_within_served(root, self.roots):
@@ -67,10 +99,8 @@ class Projects:
                 self._open[root] = Project(root, self._settings.cache_dir, self._contents)
             self._open.move_to_end(root)
             project = self._open[root]
-            spare = [
-                self._open.pop(other)
-                for other in [*filter(lambda other: other not in self.roots, self._open)][:-MAX_OTHER_ROOTS]
-            ]
+            others = [other for other in self._open if other not in self.roots]
+            spare = [self._open.pop(other) for other in others[:-MAX_OTHER_ROOTS]]
         for old in spare:
             old.rest()
         return project
@@ -82,6 +112,12 @@ class Projects:
         for project in projects:
             project.stop()
         self._contents.stop_parsers()
+        if self.semantic:
+            self.semantic.close()
         for project in projects:
             project.close()
         self._contents.close()
+
+
+def _shared_parts(first: Path, second: Path) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first.parts, second.parts, strict=False))))

@@ -11,6 +11,7 @@ from homein.errors import HomeinError
 
 BUSY_SECONDS = 30
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DAMAGE_MESSAGES = ("Could not decode to UTF-8", "no such table", "no such column", "unsupported file format")
 
 
 def private_folder(folder: Path) -> Path:
@@ -67,7 +68,9 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 def is_damage(error: BaseException) -> bool:
     """Whether SQLite failed on the file's content, as opposed to the disk or a lock."""
-    return isinstance(error, sqlite3.DatabaseError) and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES
+    if not isinstance(error, sqlite3.DatabaseError):
+        return False
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES or str(error).startswith(_DAMAGE_MESSAGES)
 
 
 def files_of(database_file: Path) -> list[Path]:

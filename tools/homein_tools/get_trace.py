@@ -1,7 +1,7 @@
 """The `get_trace` tool: picks a view and pages it. No view holds source code."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from homein.control import Control
@@ -18,38 +18,49 @@ from homein_tools.views.handoff import handoff_view
 from homein_tools.views.overview import sessions_view, stats_view
 from homein_tools.views.report import events_view, report_view
 
-FOOTER_TOKENS = 70
-_OF_SESSION: dict[str, Callable[..., View]] = {"report": report_view, "handoff": handoff_view, "events": events_view}
+_LONGEST_NOTES = (
+    "page -1000000000000000 is out of range; clamped to 1",
+    "page 999 of 999; pass page=1000 for the next",
+)
+_OF_ROOTS = {"sessions": sessions_view, "stats": stats_view}
+_OF_SESSION = {"report": report_view, "handoff": handoff_view, "events": events_view}
 
 
 def handle(engine: Engine, arguments: dict[str, Any], control: Control) -> Reply:
     request = Request(
         session_id=arguments.get("session_id", ""),
-        read=arguments.get("citations", ()),
+        citations=arguments.get("citations", ()),
         max_tokens=arguments.get("max_tokens"),
     )
-    name = arguments.get("view") or ("citations" if request.read else "report")
+    name = arguments.get("view") or ("citations" if request.citations else "report")
     notes: list[str] = []
-    room = reply_cap(request, notes) - FOOTER_TOKENS
-    if name in ("sessions", "stats"):
-        view = sessions_view(engine) if name == "sessions" else stats_view(engine)
-    elif not request.session_id:
-        raise HomeinError(f"The {name} view needs `session_id`. The `sessions` view lists the recent ones.")
-    else:
-        session = engine.session(request.session_id)
-        view = (
-            citations_view(engine, session, request.read) if name == "citations" else _OF_SESSION[name](engine, session)
-        )
-    pages = list(_pages(view.lines, engine.counter(), room, as_json=name == "events"))
+    cap = reply_cap(request, notes)
+    view = _view(engine, name, request)
+    counter, as_json = engine.counter(), name == "events"
+    room = cap - counter.count("\n".join(_footer([*notes, *_LONGEST_NOTES], as_json=as_json))) - 2
+    pages = list(_pages(view.lines, counter, room, as_json=as_json))
     page = clamped("page", arguments.get("page"), 1, 1, len(pages), notes)
     if len(pages) > 1:
-        notes.append(
-            f"page {page} of {len(pages)}" + (f"; pass page={page + 1} for the next" if page < len(pages) else "")
-        )
-    footer = [json.dumps({"type": "note", "note": note}) if name == "events" else f"note: {note}" for note in notes]
+        notes.append(f"page {page} of {len(pages)}" + f"; pass page={page + 1} for the next" * (page < len(pages)))
     lines = pages[page - 1]
-    fields = {"events": list(map(json.loads, lines))} if name == "events" else view.fields
-    return Reply("\n".join([*lines, *footer]), {"view": name, "page": page, "pages": len(pages), **fields})
+    fields = {"events": list(map(json.loads, lines))} if as_json else view.fields
+    text = "\n".join([*lines, *_footer(notes, as_json=as_json)])
+    return Reply(text, {"view": name, "page": page, "pages": len(pages), **fields})
+
+
+def _view(engine: Engine, name: str, request: Request) -> View:
+    if name in _OF_ROOTS:
+        return _OF_ROOTS[name](engine)
+    if not request.session_id:
+        raise HomeinError(f"The {name} view needs `session_id`. The `sessions` view lists the recent ones.")
+    session = engine.session(request.session_id)
+    if name == "citations":
+        return citations_view(engine, session, request.citations)
+    return _OF_SESSION[name](engine, session)
+
+
+def _footer(notes: list[str], *, as_json: bool) -> list[str]:
+    return [json.dumps({"type": "note", "note": note}) if as_json else f"note: {note}" for note in notes]
 
 
 def _pages(lines: list[str], counter: Counter, room: int, *, as_json: bool) -> Iterator[list[str]]:

@@ -38,6 +38,12 @@ def lines_of(lines: Iterable[str]) -> str:
     return "\n".join(map(printable, lines))
 
 
+def as_json(value: object) -> str:
+    """JSON that `printable` leaves as it is, since its escapes are not JSON's."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if printable(text) == text else json.dumps(value)
+
+
 def place(path: str, start: int, end: int = 0) -> str:
     return path + (f":{start}" if start else "") + (f"-{end}" if end > start else "")
 
@@ -109,15 +115,8 @@ def _pointers(pointers: Sequence[Pointer]) -> Iterator[str]:
 
 
 def _matches(result: Result) -> Iterator[str]:
-    if not result.tallies:
-        return
-    totals = "; ".join(
-        f"{json.dumps(tally.pattern[:60], ensure_ascii=False)} "
-        f"{plural(tally.lines, 'line')} in {plural(tally.files, 'file')}"
-        for tally in result.tallies
-    )
-    earlier = f", after {result.matches_before:,}" if result.matches_before else ""
-    yield f"find: {totals} ({len(result.matches):,} of {result.total_matches:,} shown{earlier})"
+    if result.tallies:
+        yield _totals(result)
     files = [list(group) for _, group in groupby(result.matches, key=lambda match: match.path)]
     lone: dict[str, list[Match]] = {}  # files with one hit, by its text
     for matches in files:
@@ -130,6 +129,15 @@ def _matches(result: Result) -> Iterator[str]:
         elif matches[0] is repeats[0]:
             yield "in " + ", ".join(f"{match.path}:{match.line} {match.symbol}".strip() for match in repeats)
             yield f"  each: {matches[0].text}"
+
+
+def _totals(result: Result) -> str:
+    totals = "; ".join(
+        f"{as_json(tally.pattern[:60])} {plural(tally.lines, 'line')} in {plural(tally.files, 'file')}"
+        for tally in result.tallies
+    )
+    earlier = f", after {result.matches_before:,}" if result.matches_before else ""
+    return f"find: {totals} ({len(result.matches):,} of {result.total_matches:,} shown{earlier})"
 
 
 def _file_matches(matches: Sequence[Match]) -> Iterator[str]:
@@ -169,4 +177,4 @@ def _closing(result: Result) -> Iterator[str]:
     if result.advice:
         yield result.advice
     if result.next:
-        yield f"next: {json.dumps(result.next, ensure_ascii=False)}"
+        yield f"next: {as_json(result.next)}"

@@ -6,13 +6,14 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from homein.index.facts import Facts
 from homein.index.parsers import Batch, Parsers, worker_count
 from homein.index.record import Record
-from homein.storage import files_of, is_damage, open_shared, transaction
+from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
 from homein.workspace import Unreadable, decode_source, digest, read_bytes
 
 MEMORY_BYTES = 32_000_000
@@ -108,17 +109,10 @@ class Contents:
     def keep(self, keys: Iterable[str], days: int) -> None:
         """Marks these contents as in use, and forgets those that nobody has marked for `days`."""
         today = int(time.time() // DAY)
-        with self._lock, transaction(database := self._open()):
+        with self._guarded(), transaction(database := self._open()):
             database.executemany("UPDATE used SET day = ? WHERE key = ?", ((today, key) for key in keys))
             database.execute("DELETE FROM records WHERE key IN (SELECT key FROM used WHERE day < ?)", (today - days,))
             database.execute("DELETE FROM used WHERE day < ?", (today - days,))
-
-    def discard(self) -> None:
-        """Deletes the stored records, after damage."""
-        with self._lock:
-            self._disconnect()
-            for file in files_of(self._file):
-                file.unlink(missing_ok=True)
 
     def stop_parsers(self) -> None:
         self._parsers.close()
@@ -138,31 +132,32 @@ class Contents:
             self._database = open_shared(self._file, _SCHEMA)
         return self._database
 
-    def _load(self, key: str) -> Record | None:
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """Holds the lock. A damaged store is deleted and the block abandoned, since any record can be made again."""
         with self._lock:
             try:
-                row = self._open().execute("SELECT record FROM records WHERE key = ?", (key,)).fetchone()
-                return Record.from_bytes(row[0]) if row else None
-            except (EOFError, ValueError, TypeError):
-                return None  # a damaged record is parsed again
-            except sqlite3.DatabaseError as error:
+                yield
+            except (OSError, sqlite3.Error) as error:
+                self._disconnect()
                 if not is_damage(error):
-                    raise
-                self.discard()
-                return None
+                    raise unwritable(self._file.parent, error) from error
+                for file in files_of(self._file):
+                    file.unlink(missing_ok=True)
+
+    def _load(self, key: str) -> Record | None:
+        with self._guarded():
+            row = self._open().execute("SELECT record FROM records WHERE key = ?", (key,)).fetchone()
+            with suppress(EOFError, ValueError, TypeError):  # a damaged record is parsed again
+                return Record.from_bytes(row[0]) if row else None
+        return None
 
     def _parse(self, batch: Batch, keys: list[str]) -> list[tuple[str, str, Record]]:
         blobs = self._parsers.parse(batch)
         today = int(time.time() // DAY)
-        with self._lock:
-            try:
-                with transaction(database := self._open()):
-                    database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
-                    database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?)", ((key, today) for key in keys))
-            except sqlite3.DatabaseError as error:
-                if not is_damage(error):
-                    raise
-                self.discard()
+        with self._guarded(), transaction(database := self._open()):
+            database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
+            database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?)", ((key, today) for key in keys))
         return [(path, key, Record.from_bytes(blob)) for (path, _), key, blob in zip(batch, keys, blobs, strict=True)]
 
     def _remember(self, key: str, record: Record) -> Facts:

@@ -1,7 +1,11 @@
 """A tantivy index of pre-cut words, scored as if deleted documents had never been there."""
 
 import hashlib
+import json
 import math
+import re
+import struct
+import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +17,8 @@ from homein.storage import private_folder
 
 WRITER_BYTES = 60_000_000
 MAX_CACHED_COUNTS = 20_000
+_DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull|PermissionDenied")
+_MISSING_FILE = re.compile(r"(?:os error|code:) 2\b")
 
 Weights = Mapping[tuple[str, str], float]  # (field, word) to its weight
 
@@ -36,9 +42,30 @@ def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except BaseException as error:
+        if isinstance(error, ValueError) and _DISK_ERROR.search(str(error)) and not _MISSING_FILE.search(str(error)):
+            raise OSError(str(error)) from error  # a full disk is no reason to delete an index
         if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
             raise IndexDamagedError(str(error)) from error
         raise
+
+
+def _check_files(folder: Path) -> None:
+    """tantivy ends each file with a checksum but does not test it, so a damaged one can give wrong results quietly."""
+    try:
+        for segment in json.loads((folder / "meta.json").read_bytes())["segments"]:
+            for file in folder.glob(segment["segment_id"].replace("-", "") + ".*"):
+                # Deletions under another stamp are old, or left by a writer that was killed.
+                if file.suffix != ".del" or file.stem.endswith(f".{(segment['deletes'] or {}).get('opstamp')}"):
+                    _check_file(file)
+    except (ValueError, KeyError, TypeError, struct.error) as error:
+        raise IndexDamagedError(f"{folder.name}: {error}") from error
+
+
+def _check_file(file: Path) -> None:
+    data = memoryview(file.read_bytes())
+    end = len(data) - 8 - struct.unpack("<I", data[-8:-4])[0]  # content, footer, the footer's length, a magic number
+    if zlib.crc32(data[:end]) != json.loads(bytes(data[end:-8]))["crc"]:
+        raise ValueError(f"the checksum of {file.name} differs")
 
 
 class Reader:
@@ -142,6 +169,7 @@ class FullText:
         with _reporting_damage():
             self._index = tantivy.Index(self._schema, str(private_folder(folder)))
             self._index.config_reader("Manual")
+        _check_files(folder)
 
     def reader(self) -> Reader:
         with _reporting_damage():

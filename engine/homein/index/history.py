@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from homein.index.fulltext import FullText, Reader, document_id
+from homein.index.fulltext import FullText, IndexDamagedError, Reader, document_id
 from homein.index.terms import pack, spell, spelled
 from homein.storage import open_shared, transaction
 from homein.workspace import read_commits, recent_commits
@@ -72,7 +72,10 @@ def update_history(root: Path, folder: Path, head: str | None) -> History:
                 database.executemany("DELETE FROM commits WHERE id = ?", ((key,) for key in gone))
                 database.executemany("INSERT INTO commits VALUES (?, ?)", added.items())
                 database.executemany("INSERT INTO state VALUES (?, ?)", state.items())
-    changes, recent = json.loads(state["activity"])
+    try:
+        changes, recent = json.loads(state["activity"])
+    except (KeyError, TypeError, ValueError) as error:
+        raise IndexDamagedError(f"the history's state: {error}") from error
     return History(head, changes, recent, paths, text.reader())
 
 

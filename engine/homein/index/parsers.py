@@ -14,6 +14,8 @@ from homein.index.worker import read_frame, write_frame
 
 IDLE_SECONDS = 30  # an edit is usually followed by another; after that the memory goes back
 MAX_WORKERS = 16  # one process feeds them all, and cannot keep more busy
+# -P keeps the working directory, which may be the searched project, off the module path.
+COMMAND = (sys.executable, "-P", "-m", "homein.index.worker")
 
 logger = logging.getLogger(__name__)
 Batch = list[tuple[str, bytes]]
@@ -82,10 +84,8 @@ class Parsers:
         with self._lock:
             if self._closed:
                 raise HomeinError("homein is shutting down.")
-            # -P keeps the working directory, which may be the searched project, off the module path.
-            command = [sys.executable, "-P", "-m", "homein.index.worker"]
             pipe = subprocess.PIPE
-            worker = self._idle.pop() if self._idle else subprocess.Popen(command, stdin=pipe, stdout=pipe)
+            worker = self._idle.pop() if self._idle else subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe)
             self._busy.add(worker)
             return worker
 

@@ -63,9 +63,16 @@ class Project:
         """The project as it is now, if that needs no indexing."""
         with self._changed:
             listing, snapshot = self._listing, self._snapshot
-        if snapshot and listing and self.workspace.scan() is listing:
+        # A file that was written just now can change again under the same stamp.
+        if snapshot and listing and not listing.unsettled and self.workspace.scan() is listing:
             return snapshot if head_commit(self.root) == snapshot.history.head else None
         return None
+
+    def completed(self, control: Control) -> Snapshot | None:
+        """The whole project as it is now, unless that means waiting for a first or a long build."""
+        earlier = self._snapshot
+        snapshot = self.snapshot(control) if earlier and not earlier.pending else None
+        return snapshot if snapshot and not snapshot.pending else None
 
     def snapshot(self, control: Control) -> Snapshot | None:
         """The project as it is now. A long build gives the part that is ready, or None while there is none."""

@@ -77,7 +77,11 @@ class StoredIndex:
                 try:
                     data = read_bytes(self._root, path)
                 except Unreadable as error:
-                    failed.append(Entry(path, document_id(path), stamp_of(path), "-", skipped=error.reason))
+                    # No stamp, if the cause may pass without a change to the file.
+                    stamp = 0 if error.reason == "unreadable" else stamp_of(path)
+                    entry = Entry(path, document_id(path), stamp, "-", skipped=error.reason)
+                    if entry != known.get(path):
+                        failed.append(entry)
                     continue
                 key = content_key(path, data)
                 if path in known and known[path].key == key:

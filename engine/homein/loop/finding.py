@@ -12,12 +12,13 @@ from homein.index.contents import Document
 from homein.loop.parcel import Parcel
 from homein.loop.result import Match, Tally
 from homein.loop.shelf import Shelf
-from homein.workspace import Kind, PathFilter, Unreadable, decode_source, kind_of, may_contain, read_bytes
+from homein.workspace import Kind, PathFilter, Unreadable, decode_source, kind_of, mask, may_contain, read_bytes
 
 REGEX_SECONDS = 2.0  # on one file
 SEARCH_SECONDS = 45.0  # hosts give up at 60
 MAX_REPEAT = 1_000  # the regex module unrolls counted repeats
 MAX_TEXT = 160
+MAX_SKIPPED = 3
 PARSED_FILES = 150  # definitions are looked for in this many files
 _SLASHED = regex.compile(r"/(.+)/(i?)", regex.S)
 _KIND_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.EXAMPLE: 3, Kind.DOCS: 4}
@@ -80,6 +81,11 @@ class Findings:
     tallies: Sequence[Tally]
     skipped: dict[str, str]
 
+    @property
+    def fruitful(self) -> list[str]:
+        """The patterns that later pages need. One without a hit may be a secret, and is not stored."""
+        return [pattern.written for pattern, tally in zip(self.patterns, self.tallies, strict=True) if tally.lines]
+
 
 def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: Control) -> Findings:
     """Searches the masked text of every listed file."""
@@ -107,8 +113,14 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
             if found := list(patterns[at].lines_in(text)):
                 lines.setdefault(path, set()).update(found)
                 counts[at] = [counts[at][0] + len(found), counts[at][1] + 1]
-    tallies = [Tally(pattern.written, *count) for pattern, count in zip(patterns, counts, strict=True)]
-    return Findings(patterns, _ordered(shelf, patterns, lines), tallies, skipped)
+    if not lines:  # say what was left out, lest "none" be taken for certain
+        unread = (item for item in shelf.listing.skipped.items() if item[1] in ("too large", "unreadable"))
+        skipped |= {path: reason for path, reason in sorted(unread) if paths.allows(path)}
+    tallies = [
+        Tally(pattern.written if hits else mask(pattern.written), hits, holders)
+        for pattern, (hits, holders) in zip(patterns, counts, strict=True)
+    ]
+    return Findings(patterns, _ordered(shelf, patterns, lines), tallies, dict(list(skipped.items())[:MAX_SKIPPED]))
 
 
 def _ordered(shelf: Shelf, patterns: Sequence[Pattern], lines: dict[str, set[int]]) -> list[tuple[str, int]]:
@@ -140,8 +152,9 @@ def _definition_lines(document: Document, patterns: Sequence[Pattern]) -> set[in
     return found
 
 
-def page(findings: Findings, offset: int, parcel: Parcel, room: int) -> tuple[list[Match], int]:
-    """The hits from `offset` on that fit into `room`, and the offset after them."""
+def page(findings: Findings, offset: int, parcel: Parcel, share: float) -> tuple[list[Match], int]:
+    """The hits from `offset` on that fit into a share of the parcel's room, and the offset after them."""
+    reserved = (1 - share) * parcel.room
     matches: list[Match] = []
     seen: set[str] = set()
     path_before, defined = "", set[int]()
@@ -153,21 +166,22 @@ def page(findings: Findings, offset: int, parcel: Parcel, room: int) -> tuple[li
             if path != path_before:
                 defined = _definition_lines(document, findings.patterns)
             around = document.facts.enclosing(line)
-            match = Match(path, line, around.qualified if around else "", _around(text, span), line in defined)
+            symbol = around.qualified[: parcel.width] if around else ""
+            match = Match(path, line, symbol, _around(text, span, min(MAX_TEXT, parcel.width)), line in defined)
             price = parcel.price(f"{line} {match.symbol}: {'' if match.text in seen else match.text}\n")
             price += parcel.price(path) + 2 if path != path_before else 0
-            if price > room:
+            if (matches and parcel.room - price < reserved) or not parcel.spend(price):
                 break
-            room, parcel.room, path_before = room - price, parcel.room - price, path
+            path_before = path
             seen.add(match.text)
             matches.append(match)
         offset += 1
     return matches, offset
 
 
-def _around(line: str, span: tuple[int, int]) -> str:
-    if len(line.strip()) <= MAX_TEXT:
+def _around(line: str, span: tuple[int, int], width: int) -> str:
+    if len(line.strip()) <= width:
         return line.strip()
-    start = max(0, min(span[0] - MAX_TEXT // 3, len(line) - MAX_TEXT))
-    end = start + MAX_TEXT
+    start = max(0, min(span[0] - width // 3, len(line) - width))
+    end = start + width
     return ("…" if line[:start].strip() else "") + line[start:end].strip() + ("…" if line[end:].strip() else "")

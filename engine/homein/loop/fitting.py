@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from homein.loop.result import Budget, Cost, Result
 from homein.loop.verdict import advice_for
@@ -10,6 +11,13 @@ from homein.tokens import Counter
 
 MIN_USEFUL_TOKENS = 120  # with less than this left, a session's budget is spent
 NOTICE_TOKENS = 100
+# A field of a result and how many of its items stay, in the order in which a reply gives them up.
+_CUTS: tuple[tuple[str, int], ...] = (
+    *{"gaps": 2, "terms": 1, "pointers": 3, "notes": 3, "questions": 3, "tallies": 3}.items(),
+    *{"gaps": 1, "terms": 0, "skipped": 1, "file_gaps": 0, "next": 0, "notes": 1}.items(),
+    *{"gaps": 0, "files": 0, "questions": 0, "pointers": 0, "tallies": 1, "skipped": 0, "notes": 0}.items(),
+    ("tallies", 0),
+)
 
 
 def bare_result(session: Session) -> Result:
@@ -58,10 +66,8 @@ class Scale:
     def notice(self, session: Session) -> Result:
         """The free reply of a session whose budget is spent, with what pointers fit."""
         result = bare_result(replace(session, status="budget_exhausted"))
-        paths, gaps = (
-            [file.path for file in session.files[:3]],
-            [f"{gap.path}:{gap.line}" for gap in session.gaps if gap.line][:2],
-        )
+        paths = [file.path for file in session.files[:3]]
+        gaps = [f"{gap.path}:{gap.line}" for gap in session.gaps if gap.line][:2]
         while paths:
             notes = [f"best files: {', '.join(paths)}" + (f"; unread: {', '.join(gaps)}" if gaps else "")]
             if self._cost(replace(result, notes=notes)) <= NOTICE_TOKENS:
@@ -72,38 +78,27 @@ class Scale:
 
 def _ever_shorter(result: Result) -> Iterator[Result]:
     yield result
-    result = replace(result, companions=(), notes=[note[:240] for note in result.notes])
+    result = replace(result, companions=(), notes=[_shortened(note, 240) for note in result.notes])
     yield result
     sent = {chunk.path for chunk in result.chunks}
-    while len(result.files) > 1 and (spare := [file for file in result.files[1:] if file.path not in sent]):
-        dropped = spare[-max(1, len(spare) // 4) :]
+    while spare := [file for file in result.files[1:] if file.path not in sent]:
+        dropped = spare[-max(1, len(spare) // 8) :]
         result = replace(result, files=[file for file in result.files if file not in dropped])
         yield result
-    for name, keep in (
-        ("gaps", 2),
-        ("terms", 1),
-        ("pointers", 3),
-        ("notes", 3),
-        ("questions", 3),
-        ("tallies", 3),
-        ("gaps", 1),
-        ("terms", 0),
-    ):
-        result = replace(result, **{name: getattr(result, name)[:keep]})
+    notes = result.notes
+    for name, keep in _CUTS:
+        if name == "notes":
+            kept = [_shortened(note, 120) for note in notes[:keep]]
+            result = replace(result, notes=kept + [f"{len(notes) - keep} more notes"] * (0 < keep < len(notes)))
+        elif name == "next":  # alone, the id runs the suggested refinement, but that takes a round
+            bare = {key: value for key, value in (result.next or {}).items() if key in ("session_id", "more")}
+            result = replace(result, next=bare if "more" in bare or result.status == "refine" else None)
+        else:
+            items = getattr(result, name)
+            cut: Any = dict(list(items.items())[:keep]) if isinstance(items, dict) else items[:keep]
+            result = replace(result, **{name: cut})
         yield result
-    result = replace(
-        result,
-        skipped=dict(list(result.skipped.items())[:1]),
-        file_gaps={},
-        notes=[note[:120] for note in result.notes],
-    )
-    yield result
-    if result.next:
-        result = replace(
-            result, next={name: value for name, value in result.next.items() if name in ("session_id", "more")}
-        )
-        yield result
-    for name in ("gaps", "files", "questions", "pointers", "tallies", "notes"):
-        result = replace(result, **{name: getattr(result, name)[:0]})
-        yield result
-    yield replace(result, skipped={})
+
+
+def _shortened(note: str, length: int) -> str:
+    return note if len(note) <= length else note[:length] + "…"

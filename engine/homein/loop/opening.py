@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from homein.errors import HomeinError
 from homein.index.project import Project
 from homein.loop.reading import missing_note
 from homein.loop.request import DEFAULT_REPLY_TOKENS, MAX_REPLY_TOKENS, MIN_REPLY_TOKENS, Request
@@ -45,35 +46,43 @@ def open_session(request: Request, root: str, settings: Settings, counter: str, 
 
 def informed(session: Session, request: Request, project: Project, notes: list[str]) -> Session:
     """The session with the call's task, type and verdicts. A later verdict on a path replaces an earlier one."""
-    if session.revision and (
-        late := [name for name in ("budget_tokens", "context_window", "root") if getattr(request, name)]
-    ):
+    late = [name for name in ("budget_tokens", "context_window", "root") if getattr(request, name)]
+    if session.revision and late:
         notes.append(f"{', '.join(late)}: ignored, only for opening a session")
     if not session.task and (task := task_of(request)):
         session = replace(session, task=task, task_type=type_of(read_task(task)))
     if request.task_type not in ("", "auto"):
         session = replace(session, task_type=request.task_type)
-    if not request.relevant and not request.irrelevant:
-        return session
-    relevant = [path for typed in request.relevant for path in paths_meant(typed, project, notes)]
-    irrelevant = [
-        path for typed in request.irrelevant for path in paths_meant(typed, project, notes, whole_folders=True)
-    ]
+    return _judged(session, request, project, notes) if request.relevant or request.irrelevant else session
+
+
+def _judged(session: Session, request: Request, project: Project, notes: list[str]) -> Session:
+    """Takes the call's verdicts, and forgets the files and gaps that they rule out."""
+
+    def merged(old: list[str], new: list[str], overruling: list[str]) -> list[str]:
+        overruled = set(overruling)
+        return [path for path in dict.fromkeys([*old, *new]) if path not in overruled][-MAX_VERDICTS:]
+
+    good = [path for typed in request.relevant for path in paths_meant(typed, project, notes)]
+    bad = [path for typed in request.irrelevant for path in paths_meant(typed, project, notes, whole_folders=True)]
+    session = replace(
+        session, relevant=merged(session.relevant, good, bad), irrelevant=merged(session.irrelevant, bad, good)
+    )
     return replace(
         session,
-        relevant=[path for path in dict.fromkeys([*session.relevant, *relevant]) if path not in irrelevant][
-            -MAX_VERDICTS:
-        ],
-        irrelevant=[path for path in dict.fromkeys([*session.irrelevant, *irrelevant]) if path not in relevant][
-            -MAX_VERDICTS:
-        ],
+        files=[file for file in session.files if not session.rejects(file.path)],
+        gaps=[gap for gap in session.gaps if not session.rejects(gap.path)],
     )
 
 
 def paths_meant(typed: str, project: Project, notes: list[str], *, whole_folders: bool = False) -> list[str]:
     """The listed files that a path, a folder or a glob means."""
     files = project.workspace.scan().files
-    path = project.workspace.locate(typed)
+    try:
+        path = project.workspace.locate(typed)
+    except HomeinError as error:  # one wrong path does not cost the others their answer
+        notes.append(mask(str(error)))
+        return []
     if path in files:
         return [path]
     if whole_folders and any(other.startswith(path + "/") for other in files):

@@ -10,15 +10,17 @@ from homein.loop.shelf import Shelf, checksum, content_of
 from homein.sessions.session import Sent
 from homein.tokens import Counter
 
-MAX_LINE = 600
+MAX_FOUND_LINE, MAX_ASKED_LINE = 600, 2_000  # characters; the rest of a line is cut
 MAX_CHUNK_CHARACTERS = 3_600  # about 1,000 tokens with line numbers
 MIN_COPY_CHARACTERS = 80  # shorter text repeats by chance, and costs no more than a pointer
 HEADER_TOKENS = 10  # beside the path and the symbol
+MAX_LINES = 4_000  # no reply holds more
+MAX_CHARACTERS_A_TOKEN = 16  # on average; it spares counting text that cannot fit
 Range = tuple[int, int]
 
 
-def shown(line: str) -> str:
-    return line if len(line) <= MAX_LINE else f"{line[:MAX_LINE]}…[{len(line) - MAX_LINE:,} characters cut]"
+def _cut(line: str, width: int) -> str:
+    return line if len(line) <= width else f"{line[:width]}…[{len(line) - width:,} characters cut]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +39,14 @@ class _Piece:
 class Parcel:
     """What was asked for by name goes in first, and then what a search found."""
 
-    def __init__(self, shelf: Shelf, counter: Counter, room: int) -> None:
+    def __init__(
+        self, shelf: Shelf, counter: Counter, room: int, width: int = MAX_ASKED_LINE, *, insist: bool = False
+    ) -> None:
+        """Lines are cut at `width`. With `insist`, the first line, match or outline entry goes in whatever it costs."""
         self.shelf = shelf
-        self.room = room
+        self.room = self.capacity = room
+        self.width = width
+        self._insist = insist
         self.saved = 0  # tokens that deduplication kept out
         self.dropped: list[dict[str, object]] = []  # for the trace
         self._counter = counter
@@ -61,10 +68,22 @@ class Parcel:
     def price(self, text: str) -> int:
         return self._counter.count(text)
 
-    def cost(self, document: Document, ranges: Sequence[Range], symbol: str, *, resend: bool = False) -> int:
-        return sum(
-            self._cost(piece) for piece in self._new_pieces(document, ranges, symbol, resend=resend, asked=False)
-        )
+    def spend(self, price: int) -> bool:
+        """Takes room for a match or an outline entry, if there is enough."""
+        if price > self.room and not self._insist:
+            return False
+        self.room -= price
+        self._insist = False
+        return True
+
+    def cost(self, document: Document, ranges: Sequence[Range], symbol: str) -> int:
+        return sum(map(self._cost, self._new_pieces(document, ranges, symbol, resend=False, asked=False)))
+
+    def fits(self, document: Document, start: int, end: int, symbol: str, room: int, *, resend: bool) -> bool:
+        """Whether what the host lacks of a range that it asked for takes no more than `room`."""
+        pieces = list(self._new_pieces(document, [(start, end)], symbol, resend=resend, asked=True))
+        characters = sum(min(len(line), self.width) for piece in pieces for line in piece.lines)
+        return not pieces or (characters <= MAX_CHARACTERS_A_TOKEN * room and sum(map(self._cost, pieces)) <= room)
 
     def add(
         self, document: Document, ranges: Sequence[Range], symbol: str, *, asked: bool = False, resend: bool = False
@@ -74,10 +93,9 @@ class Parcel:
         copies = [] if resend else [piece for piece in pieces if self._is_copy(piece)]
         pieces = [piece for piece in pieces if piece not in copies]
         cost = sum(map(self._cost, pieces)) + 2 * HEADER_TOKENS * len(copies)
-        if cost > self.room:
+        if pieces + copies and not self.spend(cost):
             self.dropped.append({"path": document.path, "lines": list(ranges), "why": "no room"})
             return False
-        self.room -= cost
         self.saved += sum(map(self._cost, copies))
         self._pieces += pieces
         self._copies += copies
@@ -88,15 +106,19 @@ class Parcel:
 
     def add_start(self, document: Document, start: int, end: int, symbol: str, *, resend: bool) -> int:
         """Adds as much of a range as fits, and returns the last line that is taken care of."""
-        low, high = start - 1, min(end, start + 4_000)  # no reply holds more lines
+        low, high = start - 1, min(end, start + MAX_LINES)
+        middle = high  # most ranges fit whole
         while low < high:
-            middle = high if low < start and high - start < 200 and high == end else (low + high + 1) // 2
-            pieces = self._new_pieces(document, [(start, middle)], symbol, resend=resend, asked=True)
-            low, high = (middle, high) if sum(map(self._cost, pieces)) <= self.room else (low, middle - 1)
-        if low >= start:
-            if not resend:
-                self.point_to(document, start, low)
-            self.add(document, [(start, low)], symbol, asked=True, resend=resend)
+            fits = self.fits(document, start, middle, symbol, self.room, resend=resend)
+            low, high = (middle, high) if fits else (low, middle - 1)
+            middle = (low + high + 1) // 2
+        first = start
+        if self._insist and low < end:
+            first = low = low + 1
+        if not self.add(document, [(first, low)], symbol, asked=True, resend=resend):
+            return start - 1
+        if not resend:
+            self.point_to(document, start, low)
         return low
 
     def point_to(self, document: Document, start: int, end: int) -> None:
@@ -115,15 +137,14 @@ class Parcel:
         found = sorted(
             (piece for piece in self._pieces if not piece.asked), key=lambda p: (order[p.document.path], p.start)
         )
+        pieces = [*(piece for piece in self._pieces if piece.asked), *self._joined(found)]
+        numbered = dict(enumerate(pieces, len(self.shelf.sent) + 1))
         excerpts, sent = [], []
-        first = len(self.shelf.sent) + 1
-        for number, piece in enumerate(
-            [*(piece for piece in self._pieces if piece.asked), *self._joined(found)], first
-        ):
+        for number, piece in numbered.items():
             path, lines = piece.document.path, piece.lines
             content = content_of(lines)
             identifier = content_of([path, content])[:12]
-            text = "\n".join(map(shown, lines))
+            text = "\n".join(self._shown(piece))
             excerpts.append(
                 Excerpt(number, identifier, path, piece.start, piece.end, piece.symbol, text, self._replaced(piece))
             )
@@ -131,15 +152,20 @@ class Parcel:
                 Sent(number, identifier, path, piece.start, piece.end, piece.symbol, content, checksum(lines[0]))
             )
         copies = [
-            Pointer(copy.document.path, copy.start, copy.end, self._original(copy, sent, excerpts), is_copy=True)
+            Pointer(copy.document.path, copy.start, copy.end, self._original(copy, numbered), is_copy=True)
             for copy in self._copies
         ]
         return excerpts, sent, [*self._pointers, *copies]
 
-    def _original(self, copy: _Piece, sent: list[Sent], excerpts: list[Excerpt]) -> int:
-        content, text = content_of(copy.lines), "\n".join(map(shown, copy.lines))
-        whole = (item.number for item in (*self.shelf.sent, *sent) if item.content == content)
-        return next(whole, 0) or next(item.number for item in excerpts if text in item.text)
+    def _original(self, copy: _Piece, numbered: dict[int, _Piece]) -> int:
+        """The chunk that holds a copy's text: an earlier one, or one of this reply, which may have been joined."""
+        content, text = content_of(copy.lines), "\n".join(copy.lines)
+        earlier = (item.number for item in self.shelf.sent if item.content == content)
+        return next(earlier, 0) or next(number for number, piece in numbered.items() if text in "\n".join(piece.lines))
+
+    def _shown(self, piece: _Piece) -> list[str]:
+        width = self.width if piece.asked else min(self.width, MAX_FOUND_LINE)
+        return [_cut(line, width) for line in piece.lines]
 
     def _replaced(self, piece: _Piece) -> int:
         for old in reversed(self.shelf.outdated(piece.document.path)):
@@ -169,7 +195,7 @@ class Parcel:
                 yield _Piece(document, kept[0], kept[-1], symbol, asked)
 
     def _cost(self, piece: _Piece) -> int:
-        numbered = (f"{number} {shown(line)}" for number, line in enumerate(piece.lines, piece.start))
+        numbered = (f"{number} {line}" for number, line in enumerate(self._shown(piece), piece.start))
         return HEADER_TOKENS + self.price("\n".join([f"{piece.document.path} {piece.symbol}", *numbered]))
 
     def _joined(self, pieces: list[_Piece]) -> list[_Piece]:

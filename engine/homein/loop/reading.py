@@ -14,12 +14,14 @@ from homein.loop.parcel import Parcel
 from homein.loop.result import Outline
 from homein.loop.shelf import Shelf
 from homein.syntax import Definition
-from homein.workspace import Kind, PathFilter, kind_of
+from homein.workspace import Kind, PathFilter, kind_of, mask
 
 MAX_NAMESAKES = 3  # of a bare symbol, sent together
 MAX_LISTED = 12
 MAX_FILES_PARSED = 200
-_RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*[-–:]\s*L?(?P<end>\d{0,9}))?", re.S)
+OUTLINE_FRAME_TOKENS = 25
+_RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
+_SYMBOL_MARK = re.compile(r"#|::?")
 _SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*[?!]?")
 
 
@@ -58,7 +60,7 @@ def nearest_path(path: str, paths: Collection[str]) -> str | None:
 
 def missing_note(path: str, paths: Collection[str]) -> str:
     nearest = nearest_path(path, paths)
-    return f"{path[:200]} does not exist" + (f"; the nearest path is {nearest}" if nearest else "")
+    return f"{mask(path)[:200]} does not exist" + (f"; the nearest path is {nearest}" if nearest else "")
 
 
 def _normal(symbol: str) -> str:
@@ -82,7 +84,7 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
 
 
 class Reader:
-    """Turns targets into passages. It never waits for the index."""
+    """Turns targets into passages. It never waits for a first index."""
 
     def __init__(self, shelf: Shelf, control: Control) -> None:
         self._shelf = shelf
@@ -90,32 +92,44 @@ class Reader:
         self.lookup = Lookup()
 
     def resolve(self, target: str) -> None:
-        target = target.strip()
         try:
             passages = self._passages(target)
         except HomeinError as error:
-            self.lookup.notes.append(str(error))
+            self.lookup.notes.append(mask(str(error)))
             return
         self.lookup.passages += [(target if len(passages) == 1 else passage.target, passage) for passage in passages]
 
     def _passages(self, target: str) -> list[Passage]:
-        shelf = self._shelf
-        whole = shelf.project.workspace.locate(target)
-        if whole not in shelf.listing.files:
+        workspace = self._shelf.project.workspace
+        whole = workspace.locate(target)
+        if whole not in self._shelf.listing.files:
             if ranged := _RANGE.fullmatch(target):
+                start, end = int(ranged["start"]), ranged["end"]
+                if ranged["dash"] == ":" and int(end or 0) < start:  # a compiler's line and column
+                    end = None
                 document = self._open(ranged["path"])
-                return self._lines(document, int(ranged["start"]), ranged["end"]) if document else []
-            path, mark, symbol = target.partition("#" if "#" in target else "::" if "::" in target else ":")
-            if mark and ("/" in path or "\\" in path or path in shelf.listing.files or not _SYMBOL.fullmatch(target)):
-                document = self._open(path)
-                return self._symbol_in(document, symbol) if document else []
-            is_name = _SYMBOL.fullmatch(target.removesuffix("()")) and not shelf.project.workspace.why_skipped(whole)
-            if is_name and (found := self._bare_symbol(target)) is not None:
+                return self._lines(document, start, end) if document else []
+            if parts := self._path_and_symbol(target):
+                document = self._open(parts[0])
+                return self._symbol_in(document, parts[1].strip()) if document else []
+            is_name = _SYMBOL.fullmatch(target.strip().removesuffix("()")) and not workspace.why_skipped(whole)
+            if is_name and (found := self._bare_symbol(target.strip())) is not None:
                 return found
         document = self._open(target)
         if document and not document.lines:
             self.lookup.notes.append(f"{document.path} is empty")
         return [Passage(document, 1, len(document.lines), may_outline=True)] if document and document.lines else []
+
+    def _path_and_symbol(self, target: str) -> tuple[str, str] | None:
+        """Paths may hold `#` and `:` too, so a split that gives a listed file comes first."""
+        splits = [(target[: mark.start()], target[mark.end() :]) for mark in _SYMBOL_MARK.finditer(target)]
+        listed = (split for split in splits if split[0].removeprefix("./") in self._shelf.listing.files)
+        if found := next(listed, None):
+            return found
+        if not splits or _SYMBOL.fullmatch(target.strip().removesuffix("()")):
+            return None
+        path, mark, symbol = target.rpartition("#")
+        return (path, symbol) if mark else splits[0]
 
     def _open(self, typed: str) -> Document | None:
         shelf = self._shelf
@@ -161,20 +175,19 @@ class Reader:
             names = [item.qualified for item in document.facts.definitions]
             near = process.extractOne(_normal(symbol), names, scorer=fuzz.WRatio, score_cutoff=60)
             self.lookup.notes.append(
-                f"{document.path} defines no {symbol[:80]}" + (f"; it has {near[0]}" if near else "")
+                f"{document.path} defines no {mask(symbol)[:80]}" + (f"; it has {near[0]}" if near else "")
             )
         return [_passage(document, item) for item in found[:MAX_LISTED]]
 
     def _bare_symbol(self, symbol: str) -> list[Passage] | None:
         """None if nothing has that name, so that it may still be a path."""
         name = _normal(symbol).rpartition(".")[2]
-        snapshot = self._shelf.project.ready()
+        snapshot = self._shelf.project.completed(self._control)
         if snapshot:
             paths = snapshot.holders("defines", name)
         else:
-            paths = list(
-                dict.fromkeys(path for path, _ in scan(self._shelf, [Pattern(name)], PathFilter(), self._control).hits)
-            )
+            hits = scan(self._shelf, [Pattern(name)], PathFilter(), self._control).hits
+            paths = list(dict.fromkeys(path for path, _ in hits))
         documents = filter(None, map(self._shelf.document, paths[:MAX_FILES_PARSED]))
         found = [
             (document, item)
@@ -186,14 +199,13 @@ class Reader:
         found = [(document, item) for document, item in found if kind_of(document.path) == Kind.SOURCE] or found
         found = [(document, item) for document, item in found if item.kind not in ("variable", "declaration")] or found
         if not found:
-            if ("." in symbol and name.islower() and len(name) <= 4) or (self._shelf.project.root / symbol).exists():
+            if self._may_be_path(symbol):
                 return None
             near = snapshot.near_names(name, any_start=True) if snapshot else []
-            spelled = (
-                [item.name for other in near for _, item in snapshot.definitions(other, 1)[:1]] if snapshot else []
-            )
+            spelled = [item.name for other in near if snapshot for _, item in snapshot.definitions(other, 1)[:1]]
+            doubt = f" in the first {MAX_FILES_PARSED} files that hold it" * (len(paths) > MAX_FILES_PARSED)
             self.lookup.notes.append(
-                f"nothing is defined as {symbol[:80]}" + (f"; near: {', '.join(spelled)}" if spelled else "")
+                f"nothing is defined as {mask(symbol)[:80]}{doubt}" + f"; near: {', '.join(spelled)}" * bool(spelled)
             )
         elif len({document.path for document, _ in found}) > 1:
             self.lookup.ambiguous = True
@@ -202,6 +214,12 @@ class Reader:
             if len(found) > MAX_NAMESAKES:
                 return []
         return [_passage(document, item) for document, item in found[:MAX_LISTED]]
+
+    def _may_be_path(self, symbol: str) -> bool:
+        suffix = symbol.partition(".")[2].rpartition(".")[2]
+        return (suffix.islower() and len(suffix) <= 4) or any(
+            f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in self._shelf.listing.files
+        )
 
 
 def _passage(document: Document, definition: Definition) -> Passage:
@@ -215,32 +233,34 @@ def pack(
     """Packs passages in order. Returns the outlines, the targets left, and where the first one's outline goes on."""
     outlines: list[Outline] = []
     for at, (target, passage) in enumerate(passages):
-        document, later = passage.document, [target for target, _ in passages[at + 1 :]]
-        entries = [
-            (item.start, item.end, item.qualified.removeprefix(passage.symbol + "."))
-            for item in (document.facts.definitions if passage.may_outline else ())
-            if passage.start <= item.start <= passage.end
-            and item.qualified != passage.symbol
-            and item.kind != "variable"
-        ]
-        if len(entries) > 1 and (
-            offset or parcel.cost(document, [(passage.start, passage.end)], "", resend=resend) > parcel.room
-        ):
-            shown = []
-            parcel.room -= 25 + len(document.path) // 3
-            for entry in entries[offset:]:
-                if (price := parcel.price("{}-{} {}\n".format(*entry))) > parcel.room:
-                    break
-                parcel.room -= price
-                shown.append(entry)
+        document, start, end = passage.document, passage.start, passage.end
+        later = [target for target, _ in passages[at + 1 :]]
+        entries = _entries(passage, parcel.width)
+        # What would fit a reply of its own is left to `more`: an outline would cost the host another call.
+        if len(entries) > 1 and (offset or not parcel.fits(document, start, end, "", parcel.capacity, resend=resend)):
+            shown = _taken(entries[offset:], parcel, OUTLINE_FRAME_TOKENS + parcel.price(document.path))
             offset += len(shown)
             if shown:
-                outlines.append(Outline(document.path, passage.start, passage.end, shown, len(entries) - offset))
+                outlines.append(Outline(document.path, start, end, shown, len(entries) - offset))
             if offset < len(entries):
                 return outlines, [target, *later], offset
-        elif (
-            last := parcel.add_start(document, passage.start, passage.end, passage.symbol, resend=resend)
-        ) < passage.end:
-            return outlines, [f"{document.path}:{last + 1}-{passage.end}", *later], 0
+        elif (last := parcel.add_start(document, start, end, passage.symbol, resend=resend)) < end:
+            return outlines, [target if last < start else f"{document.path}:{last + 1}-{end}", *later], 0
         offset = 0
     return outlines, [], 0
+
+
+def _entries(passage: Passage, width: int) -> list[tuple[int, int, str]]:
+    """The definitions inside a passage, if it may come as an outline."""
+    return [
+        (item.start, item.end, item.qualified.removeprefix(passage.symbol + ".")[:width])
+        for item in (passage.document.facts.definitions if passage.may_outline else ())
+        if passage.start <= item.start <= passage.end and item.qualified != passage.symbol and item.kind != "variable"
+    ]
+
+
+def _taken(entries: list[tuple[int, int, str]], parcel: Parcel, frame: int) -> list[tuple[int, int, str]]:
+    for count, entry in enumerate(entries):
+        if not parcel.spend(parcel.price("{}-{} {}\n".format(*entry)) + frame * (not count)):
+            return entries[:count]
+    return entries

@@ -15,7 +15,7 @@ TASK_TYPES = ("auto", "lookup", "bugfix", "feature", "explain")
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `iterative_retrieve`, and `paths` for `score_files`. Empty means absent."""
+    """The arguments of `iterative_retrieve`, with `paths` and `citations` for the other tools. Empty means absent."""
 
     task: str = ""
     session_id: str = ""
@@ -36,16 +36,16 @@ class Request:
     context_window: int | None = None
     root: str = ""
     paths: Sequence[str] = ()
+    citations: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
             if field.default == ():
-                items = [value] if isinstance(value, str) else value
+                items = [value] if isinstance(value, str) else value or ()
                 _check_list(field.name, items)
-                object.__setattr__(
-                    self, field.name, list(dict.fromkeys(_valid(item) for item in items if item.strip()))
-                )
+                distinct = dict.fromkeys(_valid(item) for item in items if item.strip())
+                object.__setattr__(self, field.name, list(distinct))
             elif isinstance(value, str):
                 if len(value) > MAX_TEXT:
                     raise HomeinError(

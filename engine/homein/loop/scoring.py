@@ -1,5 +1,6 @@
 """`score_files`: how much given files have to do with a task, and where in them to look."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from homein.control import Control
 from homein.errors import HomeinError
 from homein.index.project import Project
+from homein.index.snapshot import Snapshot
 from homein.loop import context, verdict
 from homein.loop.fitting import Scale, bare_result
 from homein.loop.gaps import GapFinder
@@ -20,9 +22,11 @@ from homein.loop.shelf import Shelf
 from homein.loop.turn import IndexNotReadyError, Outcome
 from homein.ranking.model import Model
 from homein.ranking.query import Floats, build_query
+from homein.ranking.ranker import Ranker
 from homein.ranking.relevance import LINKED, LOW, MEDIUM
 from homein.ranking.task import read_task
 from homein.sessions.session import Gap, ScoredFile, Session, Wording
+from homein.workspace import mask
 
 PER_GLOB = 50
 MAX_SCORED = 150
@@ -31,36 +35,25 @@ FILES_WITH_GAPS = 5
 
 
 def score_files(
-    session: Session, request: Request, project: Project, model: Model, control: Control, notes: list[str], scale: Scale
+    session: Session,
+    request: Request,
+    project: Project,
+    model: Model,
+    control: Control,
+    notes: list[str],
+    scale: Scale,
+    ranker: Ranker,
 ) -> Outcome | None:
     if not session.task:
         raise HomeinError("score_files needs a task to score against. Pass `task`.")
     snapshot = project.snapshot(control)
     if snapshot is None:
         raise IndexNotReadyError
-    task = request.task or session.task
-    clauses = build_query(read_task(task), snapshot).clauses()
-    paths: list[str] = []
-    skipped = {}
-    for typed in request.paths:
-        if reason := project.workspace.why_skipped(located := project.workspace.locate(typed)) or snapshot.skipped.get(
-            located
-        ):
-            skipped[located] = reason
-            continue
-        meant = [path for path in paths_meant(typed, project, notes) if path in snapshot.files]
-        if len(meant) > PER_GLOB:
-            notes.append(f"{typed[:80]}: the best {PER_GLOB} of {len(meant):,} files")
-            meant = list(
-                dict.fromkeys([*(path for path, _ in snapshot.search(clauses, PER_GLOB, among=meant)), *meant])
-            )[:PER_GLOB]
-        paths += meant
-    paths = list(dict.fromkeys(paths))
-    if len(paths) > MAX_SCORED:
-        notes.append(f"only the first {MAX_SCORED} of {len(paths):,} files are scored")
-    paths = paths[:MAX_SCORED]
+    task = mask(request.task) or session.task
+    paths, skipped = _chosen(request.paths, task, project, snapshot, notes)
     shelf = Shelf(project, session.sent)
-    search = Search(session, Wording(task), snapshot, model, shelf, also=paths)
+    search = Search(session, Wording(task), snapshot, model, shelf, also=paths, ranker=ranker)
+    notes += ranker.notes
     links = Links(search, shelf)
     lifted = _linked_to_best(links)
     files = sorted((_scored(search, path, session, lifted) for path in paths), key=lambda file: -file.score)
@@ -94,6 +87,39 @@ def score_files(
     if fitted and len(fitted.files) < len(files):
         fitted = scale.trimmed(replace(result, notes=["the lowest files are left out to fit the reply", *notes]))
     return Outcome(fitted, replace(session, used=fitted.budget.used), {}) if fitted else None
+
+
+def _chosen(
+    given: Sequence[str], task: str, project: Project, snapshot: Snapshot, notes: list[str]
+) -> tuple[list[str], dict[str, str]]:
+    """The files to score, and those that are not searched, with the reason."""
+    clauses = build_query(read_task(task), snapshot).clauses()
+    paths: dict[str, None] = {}
+    skipped: dict[str, str] = {}
+    for typed in given:
+        if unsearched := _unsearched(typed, project, snapshot):
+            skipped |= unsearched
+            continue
+        meant = [path for path in paths_meant(typed, project, notes) if path in snapshot.files]
+        if len(meant) > PER_GLOB:
+            notes.append(f"{typed[:80]}: the best {PER_GLOB} of {len(meant):,} files")
+            best = [path for path, _ in snapshot.search(clauses, PER_GLOB, among=meant)]
+            meant = list(dict.fromkeys([*best, *meant]))[:PER_GLOB]
+        paths |= dict.fromkeys(meant)
+    if len(paths) > MAX_SCORED:
+        notes.append(f"only the first {MAX_SCORED} of {len(paths):,} files are scored")
+    if snapshot.pending:
+        notes.append(f"still indexing: {snapshot.pending:,} files cannot be scored yet")
+    return list(paths)[:MAX_SCORED], skipped
+
+
+def _unsearched(typed: str, project: Project, snapshot: Snapshot) -> dict[str, str]:
+    try:
+        path = project.workspace.locate(typed)
+    except HomeinError:
+        return {}  # `paths_meant` reports it
+    reason = project.workspace.why_skipped(path) or snapshot.skipped.get(path)
+    return {path: reason} if reason else {}
 
 
 def _scored(search: Search, path: str, session: Session, lifted: dict[str, str]) -> ScoredFile:

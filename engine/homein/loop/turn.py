@@ -1,31 +1,32 @@
 """One call of `iterative_retrieve`, from its arguments to the reply and the session that follows."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from homein.control import Control
-from homein.errors import HomeinError
 from homein.index.project import Project
 from homein.index.snapshot import Snapshot
 from homein.loop import finding, reading, verdict
 from homein.loop.fitting import MIN_USEFUL_TOKENS, Scale, bare_result
-from homein.loop.parcel import Parcel
-from homein.loop.request import Request
+from homein.loop.parcel import MAX_ASKED_LINE, Parcel
+from homein.loop.plan import plan_call
+from homein.loop.request import MIN_REPLY_TOKENS, Request
 from homein.loop.result import Result
 from homein.loop.round import Round
 from homein.loop.search import Search
 from homein.loop.shelf import Shelf
 from homein.ranking.model import Model
-from homein.ranking.ranker import fuse
-from homein.sessions.session import Session, Status, Unfinished, Wording
-from homein.workspace import PathFilter, mask
+from homein.ranking.ranker import Ranker, fuse
+from homein.sessions.session import Session, Status, Unfinished
+from homein.workspace import PathFilter
 
 RANKING_LENGTH = 20
 FRAME_TOKENS = 70  # a reply's first line, advice and `next`
 SEARCH_FRAME_TOKENS = 260  # its files and gaps
 FIND_SHARE_BESIDE_SEARCH = 0.6
 MAX_ATTEMPTS = 6
+NARROW_WIDTHS = (2_000, 600, 200, 60, 20)  # for a line that is too long for a reply of its own
+NOTHING_TO_READ = "No code matches. Check the name, or search with `task` or `find`."
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,14 @@ class Turn:
     """Gathers once, then composes the reply for less and less room until it fits."""
 
     def __init__(
-        self, session: Session, request: Request, project: Project, model: Model, control: Control, notes: list[str]
+        self,
+        session: Session,
+        request: Request,
+        project: Project,
+        model: Model,
+        control: Control,
+        notes: list[str],
+        ranker: Ranker,
     ) -> None:
         self._session = session
         self._project = project
@@ -53,25 +61,19 @@ class Turn:
         self._model = model
         self._notes = notes
         self._shelf = Shelf(project, session.sent)
-        self._refused: Status | None = None  # why a round that was asked for does not run
-        self._wording, self._signature = self._plan_round(request)
-        self._asked = self._by_name(request)
+        self._plan = plan = plan_call(session, request, lambda: ranker.state(self._snapshot), notes)
+        self._asked = asked = plan.asked
         reader = reading.Reader(self._shelf, control)
-        for target in self._asked.read:
+        for target in asked.read:
             reader.resolve(target)
         self._lookup = reader.lookup
-        paths = PathFilter(self._asked.patterns, self._asked.excludes)
-        patterns = [finding.Pattern(written) for written in self._asked.find]
+        patterns, paths = list(map(finding.Pattern, asked.find)), PathFilter(asked.patterns, asked.excludes)
         self._findings = finding.scan(self._shelf, patterns, paths, control) if patterns else None
-        self._search: Search | None = None
-        if wording := self._wording or (session.wordings[-1] if self._asked.search else None):
-            self._search = Search(session, wording, self._snapshot, model, self._shelf)
-        filters = self._wording or self._asked
-        notes += [
-            f"{name}: {', '.join(globs)}"
-            for name, globs in (("patterns", filters.patterns), ("excludes", filters.excludes))
-            if globs
-        ]
+        wording = session.wordings[-1] if plan.pages_search else plan.wording
+        self._search = Search(session, wording, self._snapshot, model, self._shelf, ranker=ranker) if wording else None
+        filters = wording or asked
+        for name, globs in (("patterns", filters.patterns), ("excludes", filters.excludes)):
+            notes += [f"{name}: {', '.join(globs)}"] * bool(globs)
 
     @cached_property
     def _snapshot(self) -> Snapshot:
@@ -80,174 +82,166 @@ class Turn:
             raise IndexNotReadyError
         return snapshot
 
-    def _plan_round(self, request: Request) -> tuple[Wording | None, str]:
-        session = self._session
-        self._suggested = verdict.suggestion(session) if request.is_round and not request.has_wording else {}
-        if not request.is_round:
-            return None, ""
-        if not session.task:
-            raise HomeinError(
-                "This session has no task yet. Pass `task` or `query` to search, or use `find` or `read`."
-            )
-        if session.round >= session.max_rounds:
-            self._refused, self._suggested = "rounds_exhausted", {}
-            return None, ""
-        query = mask("\n".join(dict.fromkeys(filter(None, (request.task, request.query)))))
-        keywords = self._suggested.get("keywords", list(map(mask, request.keywords)))
-        questions = self._suggested.get("questions", list(map(mask, request.questions)))
-        suggested = bool(session.round) and not query and keywords == verdict.suggestion(session).get("keywords", [])
-        if not session.round and not request.query and session.task != " ".join([*questions, *keywords]):
-            query = query or session.task
-        wording = Wording(query, keywords, questions, list(request.patterns), list(request.excludes), suggested)
-        # To ask for the server's refinement is to ask for the next step, which no earlier round has taken.
-        step = session.round if suggested and not keywords else 0
-        same = (
-            " ".join(query.lower().split()),
-            *map(sorted, (keywords, questions, wording.patterns, wording.excludes)),
-            step,
-        )
-        state = (sorted(session.relevant), sorted(session.irrelevant), self._snapshot.fingerprint)
-        signature = hashlib.sha256(repr((same, state)).encode()).hexdigest()[:16]
-        if signature in session.searched:
-            self._refused = "stagnant"
-            self._notes.append("the same search of an unchanged tree; it cost no round")
-            return None, ""
-        return wording, signature
-
-    def _by_name(self, request: Request) -> Unfinished:
-        """What the call asks for beside a round: its own `read` and `find`, or the rest of earlier ones."""
-        read = [*request.read, *self._suggested.get("read", ())]
-        asked = Unfinished(
-            read, 0, request.resend, list(request.find), 0, list(request.patterns), list(request.excludes)
-        )
-        if not request.more:
-            return asked
-        left = self._session.unfinished
-        if not left:
-            self._notes.append("there is no more of the last search, `find` or `read`")
-            self._refused = self._refused or (None if asked or self._wording else "stagnant")
-            return asked
-        if asked.find and asked.find != left.find:
-            return asked
-        new_reads = [] if left.read else read
-        return replace(
-            left, read=[*left.read, *new_reads], search=left.search and not (left.read or left.find or self._wording)
-        )
-
     def run(self, scale: Scale) -> Outcome | None:
-        """None if not even the barest reply fits."""
+        """None if what is left of the budget holds nothing of use."""
+        outcome = self._fitted(scale)
+        if outcome and not (self._plan.asked and _is_stuck(outcome)):
+            return outcome
+        for width in NARROW_WIDTHS:
+            outcome = self._compose(scale, Parcel(self._shelf, scale.counter, 0, width, insist=True))
+            if charged := scale.trimmed(outcome.result):
+                return _charged(outcome, charged)
+        if scale.cap < MIN_REPLY_TOKENS:
+            return None
+        self._pass_over_first()
+        return self._fitted(scale)
+
+    def _fitted(self, scale: Scale) -> Outcome | None:
         room = scale.cap - FRAME_TOKENS - (min(SEARCH_FRAME_TOKENS, scale.cap // 4) if self._search else 0)
-        for attempt in range(MAX_ATTEMPTS, -1, -1):
-            outcome, spare = self._compose(scale, room if attempt else 0)
+        width = min(MAX_ASKED_LINE, max(scale.cap, MIN_REPLY_TOKENS) * 2 // 3)
+        for attempts_left in range(MAX_ATTEMPTS, -1, -1):
+            parcel = Parcel(self._shelf, scale.counter, room if attempts_left else 0, width)
+            outcome = self._compose(scale, parcel)
             full = scale.charged(outcome.result)
             excess = scale.excess(full)
-            charged = full if excess <= 0 else None
-            if excess > 0 and (room - excess < scale.cap // 3 or not attempt):
-                charged = scale.trimmed(outcome.result)  # the rest of the reply gives way before the code is gone
-            if charged:
-                return replace(outcome, result=charged, session=replace(outcome.session, used=charged.budget.used))
-            room -= spare + min(excess + 10, max(room // 3, 10))
+            if excess <= 0:
+                return _charged(outcome, full)
+            # The rest of the reply gives way before the code is gone.
+            must_trim = room - excess < scale.cap // 3 or not attempts_left
+            if must_trim and (trimmed := scale.trimmed(outcome.result)):
+                return _charged(outcome, trimmed)
+            room -= max(parcel.room, 0) + min(excess + 10, max(room // 3, 10))
         return None
 
-    def _compose(self, scale: Scale, room: int) -> tuple[Outcome, int]:
-        """The reply for a given room, and how much of the room it left unused."""
-        asked, session = self._asked, self._session
-        parcel = Parcel(self._shelf, scale.counter, room)
-        outlines, unread, outline_offset = reading.pack(
-            self._lookup.passages, parcel, asked.outline_offset, resend=asked.resend
-        )
-        left = replace(asked, read=unread, outline_offset=outline_offset, find=[], find_offset=0, search=False)
-        result = replace(
-            bare_result(session),
-            outlines=outlines,
-            skipped=self._lookup.skipped,
-            notes=[*self._notes, *self._lookup.notes],
-        )
+    def _pass_over_first(self) -> None:
+        """Leaves out a file whose path alone fills the reply, so that `more` gets past it."""
+        asked = self._asked
+        if self._lookup.passages:
+            path = self._lookup.passages.pop(0)[1].document.path
+            self._asked = replace(asked, outline_offset=0)
+        elif self._findings and (hits := self._findings.hits[asked.find_offset :]):
+            path = hits[0][0]
+            self._asked = replace(asked, find_offset=asked.find_offset + sum(other == path for other, _ in hits))
+        else:
+            return
+        self._notes.insert(0, f"left out …{path[-30:]}: its path needs a larger max_tokens")
+
+    def _compose(self, scale: Scale, parcel: Parcel) -> Outcome:
+        """Fills a parcel, with what was asked for by name first, and judges where that leaves the session."""
+        plan, session = self._plan, self._session
+        result, left = self._pack_by_name(parcel)
+        trace: dict[str, object] = {}
+        this_round = Round(self._search, session, parcel, is_new=bool(plan.wording)) if self._search else None
+        if this_round:
+            result, trace = this_round.fill(result), this_round.trace()
+            session = replace(this_round.session, searched=[*session.searched, *filter(None, [plan.signature])])
+        chunks, sent, pointers = parcel.seal()
+        result = replace(result, chunks=chunks, pointers=pointers)
+        is_starved = scale.cap == session.remaining and parcel.room < MIN_USEFUL_TOKENS
+        if this_round:  # a page without code is the last one
+            left = replace(left, search=this_round.has_more and bool(chunks or plan.wording or is_starved))
+        elif not plan.asked:
+            left = session.unfinished
+        skipped = {**session.skipped, **result.skipped}
+        session = replace(session, sent=[*session.sent, *sent], unfinished=left, skipped=skipped)
+        session = self._settled(this_round.with_questions(session) if this_round else session, parcel)
+        status = "budget_exhausted" if is_starved and left else self._status(session, result, this_round)
+        session = replace(session, status=status)
+        trace |= {"sent": sent, "deduplicated": pointers, "saved": parcel.saved, "dropped": parcel.dropped[:20]}
+        return Outcome(self._finished(result, session), session, trace)
+
+    def _pack_by_name(self, parcel: Parcel) -> tuple[Result, Unfinished]:
+        """What fits of `read` and `find`, and what is left of them."""
+        asked, lookup = self._asked, self._lookup
+        outlines, unread, offset = reading.pack(lookup.passages, parcel, asked.outline_offset, resend=asked.resend)
+        left = replace(asked, read=unread, outline_offset=offset, find=[], find_offset=0)
+        notes = [*self._notes, *lookup.notes]
+        result = replace(bare_result(self._session), outlines=outlines, skipped=lookup.skipped, notes=notes)
         if findings := self._findings:
             share = FIND_SHARE_BESIDE_SEARCH if self._search else 1.0
-            matches, offset = finding.page(findings, asked.find_offset, parcel, int(parcel.room * share))
+            matches, offset = finding.page(findings, asked.find_offset, parcel, share)
             if offset < len(findings.hits):
-                left = replace(left, find=asked.find, find_offset=offset)
-            skipped = {**result.skipped, **findings.skipped}
+                left = replace(left, find=findings.fruitful, find_offset=offset)
             result = replace(
                 result,
                 matches=matches,
                 total_matches=len(findings.hits),
                 matches_before=asked.find_offset,
                 tallies=findings.tallies,
-                skipped=skipped,
+                skipped={**result.skipped, **findings.skipped},
             )
-        trace: dict[str, object] = {}
-        found: Status | None = None
-        this_round = Round(self._search, session, parcel, is_new=self._wording is not None) if self._search else None
-        if this_round:
-            session, result, trace, found = (
-                this_round.session,
-                this_round.fill(result),
-                this_round.trace(),
-                this_round.status,
-            )
-            session = replace(session, searched=[*session.searched, *filter(None, [self._signature])])
-            left = replace(left, search=this_round.has_more)
-        elif not asked:
-            left = session.unfinished
-        chunks, sent, pointers = parcel.seal()
-        session = replace(
-            session, sent=[*session.sent, *sent], unfinished=left, skipped={**session.skipped, **result.skipped}
-        )
-        session = self._settled(session, parcel, this_round)
-        result = replace(result, chunks=chunks, pointers=pointers)
-        if this_round and self._wording and session.round > 1 and not chunks and not found:
-            found = "stagnant"
-        cut_short = scale.cap == self._session.remaining and (parcel.room < MIN_USEFUL_TOKENS and bool(left))
-        session = replace(session, status="budget_exhausted" if cut_short else self._status(session, result, found))
-        trace |= {"sent": sent, "deduplicated": pointers, "saved": parcel.saved, "dropped": parcel.dropped[:20]}
-        return Outcome(self._finished(result, session), session, trace), max(parcel.room, 0)
+        return result, left
 
-    def _settled(self, session: Session, parcel: Parcel, this_round: Round | None) -> Session:
-        """Closes the gaps and questions that the host now has the lines for, and weighs what it has."""
-        if this_round:
-            session = this_round.with_questions(session)
-        gaps = [gap for gap in session.gaps if not gap.line or not parcel.has(gap.path, gap.line)]
+    def _settled(self, session: Session, parcel: Parcel) -> Session:
+        """Closes the gaps that the host now has the lines for, or has tried to read, and weighs what it has."""
+        tried = set(self._asked.read) if not session.unfinished.read else set()
+        gaps = [
+            gap for gap in session.gaps if gap.target not in tried and not (gap.line and parcel.has(gap.path, gap.line))
+        ]
         paths = {sent.path for sent in session.sent} | set(parcel.paths)
         paths |= {copy for file in session.files if file.path in paths for copy in file.copies}
         return replace(session, gaps=gaps, confidence=verdict.confidence_of(session, paths, self._model))
 
-    def _status(self, session: Session, result: Result, found: Status | None) -> Status:
+    def _status(self, session: Session, result: Result, this_round: Round | None) -> Status:
+        if self._plan.refused:
+            return self._plan.refused
         left = session.unfinished
-        empty = not (result.chunks or result.pointers or result.outlines or result.matches or left.read or left.find)
-        if not self._search and not self._refused:
-            found = "ambiguous" if self._lookup.ambiguous else "not_found" if empty else None
-        if self._refused:
-            return self._refused
-        if not found and not (left.read or left.find) and (not session.round or verdict.is_sufficient(session)):
+        trouble = self._trouble(session, result, this_round)
+        if not trouble and not (left.read or left.find) and (not session.round or verdict.is_sufficient(session)):
             return "sufficient"
-        if session.round >= session.max_rounds:
-            return "rounds_exhausted"
-        return found or "refine"
+        return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"
+
+    def _trouble(self, session: Session, result: Result, this_round: Round | None) -> Status | None:
+        """What went wrong with this call, however well the session stands."""
+        if this_round:
+            is_barren = self._plan.wording and session.round > 1 and not result.chunks
+            return this_round.status or ("stagnant" if is_barren else None)
+        if self._lookup.ambiguous:
+            return "ambiguous"
+        return None if _has_content(result) or session.unfinished.read or result.total_matches else "not_found"
+
+    def _next(self, session: Session) -> dict[str, object] | None:
+        left, status = session.unfinished, session.status
+        if status == "budget_exhausted":
+            return None
+        if left.read or left.find:
+            return {"session_id": session.id, "more": True}
+        if status == "not_found" and self._search and (queries := verdict.rewritten_queries(self._search)):
+            return {"session_id": session.id, "query": queries[0]}
+        suggestion = verdict.suggestion(session)
+        must_read = "read" in suggestion and any(gap.critical and gap.target for gap in session.gaps)
+        if status == "refine" or (status == "rounds_exhausted" and must_read):
+            return {"session_id": session.id, **suggestion}
+        return None
 
     def _finished(self, result: Result, session: Session) -> Result:
-        left, status = session.unfinished, session.status
-        arguments: dict[str, object] | None = None
-        if (left.read or left.find) and status != "budget_exhausted":
-            arguments = {"more": True}
-        elif status == "refine" or (
-            status == "rounds_exhausted" and any(gap.critical and gap.target for gap in session.gaps)
-        ):
-            arguments = dict(verdict.suggestion(session))
-        elif status == "not_found" and self._search and (queries := verdict.rewritten_queries(self._search)):
-            arguments = {"query": queries[0]}
-        shown = self._search is not None or self._refused is not None or status == "budget_exhausted"
+        status, refused = session.status, self._plan.refused
+        in_full = bool(self._search or refused) or status == "budget_exhausted"
+        only_read = not (self._search or self._findings)
         return replace(
             result,
             round=session.round,
             status=status,
             confidence=session.confidence,
-            advice=verdict.advice_for(status, session),
-            has_more=bool(left),
-            next=None if arguments is None else {"session_id": session.id, **arguments},
-            files=result.files or (session.files[:3] if self._refused else ()),
-            ranking=[path for path in fuse(session.lists) if path not in session.irrelevant][:RANKING_LENGTH],
-            gaps=session.gaps if shown else [gap for gap in session.gaps if gap.critical],
-            questions=session.questions if shown else (),
+            advice=NOTHING_TO_READ if only_read and status == "not_found" else verdict.advice_for(status, session),
+            has_more=bool(session.unfinished),
+            next=self._next(session),
+            files=result.files or (session.files[:3] if refused else ()),
+            ranking=[path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH],
+            gaps=session.gaps if in_full else [gap for gap in session.gaps if gap.critical],
+            questions=session.questions if in_full else (),
         )
+
+
+def _has_content(result: Result) -> bool:
+    return bool(result.chunks or result.pointers or result.outlines or result.matches)
+
+
+def _is_stuck(outcome: Outcome) -> bool:
+    """Whether `more` would only bring the same empty page again."""
+    left = outcome.session.unfinished
+    return bool(left.read or left.find) and not _has_content(outcome.result)
+
+
+def _charged(outcome: Outcome, result: Result) -> Outcome:
+    return replace(outcome, result=result, session=replace(outcome.session, used=result.budget.used))

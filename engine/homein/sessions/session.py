@@ -5,8 +5,8 @@ These classes are the stored format: a new field needs a default, and any other 
 
 import json
 import secrets
-from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, Self, TypeVar
 
 Status = Literal[
     "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
@@ -14,6 +14,7 @@ Status = Literal[
 GapKind = Literal[
     "definition", "caller", "sibling", "type", "config", "test", "terminology", "generated", "broken_link", "question"
 ]
+Stored = TypeVar("Stored")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
@@ -83,6 +84,7 @@ class Unfinished:
     patterns: list[str] = field(default_factory=list)
     excludes: list[str] = field(default_factory=list)
     search: bool = False  # the last search has more to give
+    origin: list[int] = field(default_factory=list)  # checksums of the targets and patterns as they were first given
 
     def __bool__(self) -> bool:
         return bool(self.read or self.find or self.search)
@@ -122,6 +124,10 @@ class Session:
     def remaining(self) -> int:
         return self.limit - self.used
 
+    def rejects(self, path: str) -> bool:
+        """Whether the host called a file, or a folder above it, irrelevant."""
+        return path not in self.relevant and any(f"{path}/".startswith(f"{item}/") for item in self.irrelevant)
+
     def to_json(self) -> str:
         return json.dumps(self, default=vars, separators=(",", ":"))
 
@@ -130,9 +136,15 @@ class Session:
         values: dict[str, Any] = json.loads(text)
         lists = {"wordings": Wording, "sent": Sent, "files": ScoredFile, "gaps": Gap, "questions": Question}
         for name, kind in lists.items():
-            values[name] = [kind(**item) for item in values[name]]
-        values["unfinished"] = Unfinished(**values["unfinished"])
-        return cls(**values)
+            values[name] = [_restored(kind, item) for item in values.get(name, ())]
+        values["unfinished"] = _restored(Unfinished, values.get("unfinished", {}))
+        return _restored(cls, values)
+
+
+def _restored(kind: type[Stored], values: dict[str, Any]) -> Stored:
+    """A later homein that shares the store may have added fields."""
+    known = {item.name for item in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in values.items() if name in known})
 
 
 def new_session_id() -> str:

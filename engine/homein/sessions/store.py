@@ -47,6 +47,14 @@ def _oldest_alive() -> float:
     return time.time() - LIFETIME_DAYS * 86_400
 
 
+def _restored(state: str) -> Session | None:
+    try:
+        return Session.from_json(state)
+    except (ValueError, TypeError, AttributeError) as error:
+        logger.warning("A stored session is damaged and is passed over (%s).", error)
+        return None
+
+
 class SessionStore:
     """Thread-safe. The file is opened on first use."""
 
@@ -59,12 +67,13 @@ class SessionStore:
 
     def load(self, session_id: str) -> Session:
         rows = self._select("SELECT state FROM sessions WHERE id = ? AND touched > ?", session_id, _oldest_alive())
-        if not rows:
+        session = _restored(rows[0][0]) if rows else None
+        if session is None:
             raise HomeinError(
                 f"Session {session_id[:40]!r} is unknown or has expired (sessions last {LIFETIME_DAYS} days). "
                 "Open a new one: call iterative_retrieve with `task` and no `session_id`."
             )
-        return Session.from_json(rows[0][0])
+        return session
 
     def commit(self, session: Session, event: Event) -> bool:
         """Stores a session's next revision and the call that made it, unless another call got there first."""
@@ -89,12 +98,14 @@ class SessionStore:
 
     def recent(self, roots: Sequence[str], limit: int) -> list[Session]:
         """The newest sessions in these folders or below them."""
-        rows = self._select(
-            "SELECT state FROM sessions WHERE touched > ? AND EXISTS (SELECT 1 FROM json_each(?) WHERE root = value "
-            "OR substr(root, 1, length(value) + 1) IN (value || '/', value || '\\')) ORDER BY touched DESC LIMIT ?",
-            *(_oldest_alive(), json.dumps(roots), limit),
-        )
-        return [Session.from_json(state) for (state,) in rows]
+        query = """
+            SELECT state FROM sessions WHERE touched > ? AND EXISTS (
+                SELECT 1 FROM json_each(?) AS served WHERE sessions.root = served.value
+                OR substr(sessions.root, 1, length(served.value) + 1) IN (served.value || '/', served.value || '\\')
+            ) ORDER BY touched DESC LIMIT ?
+        """
+        rows = self._select(query, _oldest_alive(), json.dumps(roots), limit)
+        return [session for (state,) in rows if (session := _restored(state))]
 
     def same_task(self, root: str, task: str) -> str | None:
         """The id of the latest session that had this task."""

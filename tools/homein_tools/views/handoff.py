@@ -1,6 +1,5 @@
 """A prompt that starts a subagent where the session ended."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from homein.loop.shelf import Shelf, position_of
 from homein.sessions.session import Session
 from homein.workspace import Kind, PathFilter
 from homein_tools.fields import gap_fields
-from homein_tools.text import plural
+from homein_tools.text import as_json, plural
 from homein_tools.views import View
 
 GOOD_SCORE = 0.7
@@ -47,9 +46,7 @@ def handoff_view(engine: Engine, session: Session) -> View:
         *([f"Project rules, to read first: {', '.join(rule_files)}"] if rule_files else []),
         "## Sources",
         *(f"{number}. {target} {symbol}".rstrip() for number, (_, target, symbol) in enumerate(sources, 1)),
-        f"Load them with one iterative_retrieve call: {json.dumps(call, ensure_ascii=False)}"
-        if sources
-        else "None were found.",
+        f"Load them with one iterative_retrieve call: {as_json(call)}" if sources else "None were found.",
         *(["## Open gaps", *(f"- {gap.detail}" for gap in session.gaps)] if session.gaps else []),
         "## Rules",
         *(f"- {rule}" for rule in _RULES),
@@ -66,11 +63,11 @@ def handoff_view(engine: Engine, session: Session) -> View:
 
 def _sources(session: Session, shelf: Shelf) -> Iterator[tuple[str, str, str]]:
     """The path, `read` target and symbol of each source, at the lines where it stands now."""
-    files = [file for file in session.files if file.path not in session.irrelevant]
+    files = [file for file in session.files if not session.rejects(file.path)]
     good = [file for file in files if file.score >= GOOD_SCORE] or files[:FALLBACK_FILES]
     scored = {file.path for file in session.files}
     paths = [file.path for file in (*good, *(file for file in files if file.role == Kind.TEST))]
-    paths += [sent.path for sent in session.sent if sent.path not in scored and sent.path not in session.irrelevant]
+    paths += [sent.path for sent in session.sent if sent.path not in scored and not session.rejects(sent.path)]
     for path in dict.fromkeys(paths):
         document = shelf.document(path)
         if document is None:
