@@ -1,5 +1,6 @@
 """Merges the order by words, the order by meaning and the cross-encoder's into one ranking."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -14,29 +15,36 @@ from homein.semantic.similarity import Similarities
 
 # docs/semantic.md says what each of these numbers was chosen on.
 DENSE_CANDIDATES = 30
-DENSE_WEIGHT_SHORT = 0.6  # of the fusion; the words have the rest
-DENSE_WEIGHT_LONG = 0.0
-RERANK_WEIGHT = 0.5
-SETTLED = 0.3  # a file that the words make this likely keeps its place
-CHUNK_WEIGHT = 1.0  # logits for a unit of closeness
+# What a unit of closeness is worth, in logits of the lexical ranking.
+WORTH_LONG, WORTH_SHORT, WORTH_PLAIN_QUESTION = 0.5, 0.7, 2.0
+CHUNK_WORTH = 0.5  # as a share of that, inside a file
+DENSE_WEIGHT = 0.8  # of the fusion; the words have the rest
+RERANK_WEIGHT = 0.4
+SETTLED = 0.5  # the cross-encoder leaves a file that is this likely in its place
 CREDIBILITY = {"bias": -2.9, "closeness": 0.87}
 MIN_RESCUE = 0.5  # below this, meaning alone does not make a task credible
 NAMED_NEAREST = 10  # files whose reason may mention their meaning
 
 
-def dense_weight(task: Task, snapshot: Snapshot) -> float:
-    """How much meaning counts for a task. A name that the project defines needs none."""
+def is_plain_question(task: Task) -> bool:
+    """Short, about where or how something is done, and with no name from the code."""
+    return traits_of(task)[2] > 0.5 and not any(mention.marked for mention in task.mentions)
+
+
+def worth_of_meaning(task: Task, snapshot: Snapshot) -> float:
+    """How much closeness counts for a task. A name that the project defines needs none."""
     if task.is_symbol and any(snapshot.count("defines", mention.name) for mention in task.mentions[-1:]):
         return 0.0
-    return DENSE_WEIGHT_LONG + float(traits_of(task)[1]) * (DENSE_WEIGHT_SHORT - DENSE_WEIGHT_LONG)
+    if is_plain_question(task):
+        return WORTH_PLAIN_QUESTION
+    return WORTH_LONG + float(traits_of(task)[1]) * (WORTH_SHORT - WORTH_LONG)
 
 
 def merged(order: Sequence[str], other: Sequence[str], weight: float) -> list[str]:
-    """Weighted reciprocal rank fusion. What the other list could not judge keeps its rank there."""
+    """Weighted reciprocal rank fusion of two orders of the same files."""
     ranks = {path: rank for rank, path in enumerate(other, 1)}
     scores = {
-        path: (1 - weight) / (RRF_K + rank) + weight / (RRF_K + ranks.get(path, rank))
-        for rank, path in enumerate(order, 1)
+        path: (1 - weight) / (RRF_K + rank) + weight / (RRF_K + ranks[path]) for rank, path in enumerate(order, 1)
     }
     return sorted(order, key=lambda path: -scores[path])
 
@@ -48,15 +56,20 @@ class FusedRanking(Ranking):
         nearest = near.nearest[:DENSE_CANDIDATES]
         super().__init__(task, snapshot, model, replace(scope, also=[*scope.also, *nearest]))
         self._near = near
-        self._weight = dense_weight(task, snapshot)
-        self._ranks = {"words": list(self.probability), "meaning": near.nearest}
-        self._settled = [path for path, value in self.probability.items() if value >= SETTLED] if self.hits else []
+        self._worth = worth_of_meaning(task, snapshot)
         self._scores: dict[str, float] = {}
-        closeness = max(near.closeness.values())
-        credibility = logistic(CREDIBILITY, {"bias": 1.0, "closeness": closeness})
-        by_words = self.credibility
-        weight = self._weight if self.hits else 1.0
-        if credibility >= MIN_RESCUE:
+        self._ranks = {"words": list(self.probability), "meaning": self._dense_order()}
+        closeness, by_words = max(near.closeness.values()), self.credibility
+        self.stages = {
+            "meaning": {
+                "files": len(near.nearest),
+                "closeness": round(closeness, 2),
+                "worth": round(self._worth, 2),
+                "credibility_by_words": round(by_words, 3),
+            }
+        }
+        self._reorder(merged(self._ranks["words"], self._ranks["meaning"], DENSE_WEIGHT if self.hits else 1.0))
+        if (credibility := logistic(CREDIBILITY, {"bias": 1.0, "closeness": closeness})) >= MIN_RESCUE:
             self.credibility = max(by_words, credibility)
             self.hits = self.hits or len(nearest)
         self.meaning = {
@@ -64,19 +77,10 @@ class FusedRanking(Ranking):
             for path in nearest[:NAMED_NEAREST]
             if near.closeness[path] > max(0.0, closeness / 2) and path in self.probability
         }
-        self.stages = {
-            "meaning": {
-                "weight": round(weight, 2),
-                "files": len(near.nearest),
-                "closeness": round(closeness, 2),
-                "credibility_by_words": round(by_words, 3),
-            }
-        }
-        self._reorder(merged(self._ranks["words"], near.nearest, weight))
 
     def to_rerank(self, count: int) -> dict[str, int]:
         """The best files whose place is open, each with its nearest chunk."""
-        best = [path for path in list(self.probability)[:count] if path not in self._settled]
+        best = [path for path, value in list(self.probability.items())[:count] if value < SETTLED]
         return {path: next(iter(self._near.of_chunks(path))) for path in best if path in self._near.closeness}
 
     def rerank(self, scores: Mapping[str, float], asked: int) -> None:
@@ -103,12 +107,24 @@ class FusedRanking(Ranking):
             if near := self._near.of_chunks(path):
                 closeness = np.full(len(values), min(near.values()))
                 closeness[list(near)] = list(near.values())
-                shares[path] = softmax(np.log(values + 1e-12) + CHUNK_WEIGHT * self._weight * closeness)
+                shares[path] = softmax(np.log(values + 1e-12) + CHUNK_WORTH * self._worth * closeness)
         return shares
 
+    def _dense_order(self) -> list[str]:
+        """By meaning, with the lexical probability as a prior: vectors know nothing of a file's history or links.
+
+        A file that has no vectors yet, or is of a kind that is not compared, keeps its place.
+        """
+        scores = {
+            path: self._worth * self._near.scores[path] + math.log(value + 1e-12)
+            for path, value in self.probability.items()
+            if path in self._near.scores
+        }
+        order = iter(sorted(scores, key=lambda path: -scores[path]))
+        return [next(order) if path in scores else path for path in self.probability]
+
     def _reorder(self, order: Iterable[str]) -> None:
-        paths = [*self._settled, *(path for path in order if path not in self._settled)]
-        self.probability = dict(zip(paths, self.probability.values(), strict=True))
+        self.probability = dict(zip(order, self.probability.values(), strict=True))
 
     def _reason(self, path: str) -> str:
         facts = self.evidence.facts[self.evidence.index[path]]

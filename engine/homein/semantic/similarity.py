@@ -52,6 +52,7 @@ class Similarities:
         self._files = {path: file for path, file in files.items() if file.chunks}
         self._chunks: dict[str, Vectors] = {}
         self.closeness: dict[str, float] = {}  # of each file's nearest passage
+        self.scores: dict[str, float] = {}  # a soft maximum: several near passages count for more than one
         self.nearest: list[str] = []
         if not self._files:
             return
@@ -63,10 +64,9 @@ class Similarities:
         starts = np.cumsum([0, *(len(file.chunks) for file in held)]).tolist()
         self._chunks = {path: values[starts[at] : starts[at + 1]] for at, path in enumerate(self._files)}
         self.closeness = dict(zip(self._files, np.maximum.reduceat(values, starts[:-1]).tolist(), strict=True))
-        # A soft maximum: several near passages count for more than one.
-        totals = np.logaddexp.reduceat(SHARPNESS * values, starts[:-1])
-        paths = list(self._files)
-        self.nearest = [paths[at] for at in np.argsort(-totals, kind="stable").tolist()]
+        totals = np.logaddexp.reduceat(SHARPNESS * values, starts[:-1]) / SHARPNESS
+        self.scores = dict(zip(self._files, totals.tolist(), strict=True))
+        self.nearest = sorted(self.scores, key=lambda path: -self.scores[path])
 
     def of_chunks(self, path: str) -> dict[int, float]:
         """A file's chunks by number, nearest first."""

@@ -10,7 +10,7 @@ from homein.ranking.model import Model
 from homein.ranking.ranker import Ranker, Ranking, Scope
 from homein.ranking.task import Task, Zone
 from homein.semantic.embedding import Coverage
-from homein.semantic.fusion import FusedRanking, dense_weight
+from homein.semantic.fusion import FusedRanking, is_plain_question, worth_of_meaning
 from homein.semantic.models import ModelError
 from homein.semantic.passages import passage, spelled_out
 from homein.semantic.runtime import Runtime
@@ -22,7 +22,6 @@ QUERY_SECONDS = 1.0  # for all the queries of a call; one takes about 10 ms
 PATIENT_SECONDS = 60  # how long a terminal command waits for the embedding
 QUERY_WORDS = 60
 RERANKED_FILES = 10
-MIN_RERANK_WEIGHT = 0.3  # the cross-encoder was trained on short questions
 
 
 class SemanticRanker(Ranker):
@@ -42,13 +41,12 @@ class SemanticRanker(Ranker):
 
     def rank(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> Ranking:
         files = _comparable(self._embedded(snapshot), task, snapshot, scope)
-        weight = dense_weight(task, snapshot)
-        near = self._compare(task, files) if files and weight else None
+        near = self._compare(task, files) if files and worth_of_meaning(task, snapshot) else None
         if near and near.nearest:
             ranking: Ranking = FusedRanking(task, snapshot, model, scope, near)
         else:
             ranking = Ranking(task, snapshot, model, scope)
-        if isinstance(ranking, FusedRanking) and weight >= MIN_RERANK_WEIGHT:
+        if isinstance(ranking, FusedRanking) and is_plain_question(task):  # what the cross-encoder was trained on
             self._rerank(ranking, snapshot)
         self._semantic.prefer(self._project, [*scope.also, *ranking.probability])
         return ranking

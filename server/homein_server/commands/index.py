@@ -20,7 +20,11 @@ def index(**flags: Any) -> None:
     started = time.monotonic()
     with open_toolbox(settings_from(flags)) as toolbox, progress_bar() as control:
         statuses = toolbox.engine.build_index(control)
+        projects = toolbox.engine.projects
+        embedded = [projects.semantic.build(each, control) for each in projects.served()] if projects.semantic else []
     for status in statuses:
         counts = f"{status.indexed:,} files indexed, {status.skipped:,} skipped, {status.commits:,} commits"
         click.echo(printable(f"{status.root}: {counts}, in {status.folder}"))
+    for line in embedded:
+        click.echo(printable(line))
     click.echo(f"Done in {time.monotonic() - started:.1f} s.")
