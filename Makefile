@@ -6,15 +6,21 @@ else
 BIN := $(VENV)/bin
 endif
 INSTALLED := $(VENV)/installed
+SEMANTIC_VENV ?= .venv-semantic
+SEMANTIC_BIN := $(SEMANTIC_VENV)/$(notdir $(BIN))
 NODE_MODULES := tests/clients/node_modules
 
-.PHONY: demo test lint clients install
+.PHONY: demo test test-semantic lint clients install
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest -q
+
+# The semantic extra with its real models (180 MB to download), in an environment of its own.
+test-semantic: $(SEMANTIC_VENV)/installed
+	$(SEMANTIC_BIN)/python -m pytest -q tests/semantic
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -32,6 +38,11 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'homein needs Python 3.11 or later: make PYTHON=python3.11')"
 	test -f $(VENV)/pyvenv.cfg || $(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	touch $@
+
+$(SEMANTIC_VENV)/installed: pyproject.toml constraints.txt
+	test -f $(SEMANTIC_VENV)/pyvenv.cfg || $(PYTHON) -m venv $(SEMANTIC_VENV)
+	$(SEMANTIC_BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev,semantic]"
 	touch $@
 
 $(NODE_MODULES)/installed: tests/clients/package.json
