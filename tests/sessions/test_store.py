@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from tools.samples import SHOP, lines_sent
 
 from homein.sessions import store
+from tools.samples import SHOP, lines_sent
 
 DUMPED = "dumpedone1"
 

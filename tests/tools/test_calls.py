@@ -1,10 +1,11 @@
 import json
+from pathlib import Path
 
 import pytest
-from tools.samples import SHOP, code, functions, hits, paths, spans
 
 from homein.control import Control
 from homein_tools.specs import TOOLS
+from tools.samples import SHOP, code, functions, hits, paths, spans
 
 TASK = "apply_discount takes too much off the total"
 
@@ -259,3 +260,9 @@ def test_a_session_of_another_root_is_not_served(project):
     assert "is not served" in other.error(session_id=session, read="README.md")
     assert "is not served" in other.error("get_trace", session_id=session)
     assert other.trace(view="sessions")["sessions"] == []
+
+
+def test_the_reference_names_every_argument_and_field(project):
+    page = (Path(__file__).parents[2] / "docs/tools.md").read_text(encoding="utf-8")
+    names = {argument.name for tool in TOOLS for argument in tool.arguments} | project(SHOP).retrieve(task=TASK).keys()
+    assert [name for name in names if f"`{name}`" not in page] == []

@@ -1,7 +1,7 @@
 import pytest
-from tools.samples import SHOP, all_pages, hits
 
 from homein.loop import finding
+from tools.samples import SHOP, all_pages, hits
 
 
 def test_find_gives_every_line_with_its_symbol_and_the_definition_first(project):

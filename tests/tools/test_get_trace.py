@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from tools.samples import SHOP, code, paths
 
 TASK = "apply_discount takes too much off the total"

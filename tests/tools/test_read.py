@@ -2,6 +2,8 @@ import random
 import string
 
 import pytest
+
+from homein.workspace import Workspace
 from tools.samples import SHOP, all_pages, code, functions, lines_sent, spans
 
 PRICING = "shop/pricing.py"
@@ -53,6 +55,23 @@ def test_a_file_too_long_for_the_reply_comes_as_an_outline(project):
     assert entries == [{"start_line": 7 * at + 1, "end_line": 7 * at + 5, "symbol": f"step_{at}"} for at in range(120)]
     assert len(pages) > 1
     assert not lines_sent(*pages)
+
+
+def test_an_outline_names_a_class_once(project):
+    methods = "".join(f"    {line}\n" for line in functions(40).split("\n"))
+    text = project({"a.py": f"class Stairs:\n{methods}"}).retrieve(read="a.py", max_tokens=400)["text"]
+    assert " Stairs\n2-6 .step_0\n9-13 .step_1\n" in text
+
+
+def test_many_targets_do_not_scan_the_tree_once_each(project, monkeypatch):
+    shop, scans, scan = project(SHOP), [], Workspace.scan
+    session = shop.retrieve(task="checkout")["session_id"]
+    monkeypatch.setattr(Workspace, "scan", lambda self: scans.append(self) or scan(self))
+    targets = [*SHOP, *(f"name{at}" for at in range(20)), *(f"no/file{at}.py" for at in range(20))]
+    shop.retrieve(session_id=session, read=targets, relevant=targets)
+    shop.score(session_id=session, paths=targets)
+    shop.trace(session_id=session, view="handoff")
+    assert len(scans) < 15
 
 
 def test_a_file_that_fits_a_reply_of_its_own_is_paged_and_not_outlined(project):

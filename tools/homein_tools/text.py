@@ -97,7 +97,11 @@ def _excerpt(chunk: Excerpt) -> Iterator[str]:
 def _outline(outline: Outline) -> Iterator[str]:
     where = place(outline.path, outline.start_line, outline.end_line)
     yield f"outline of {where}, too long to send; read a range or a symbol"
-    yield from (f"{start}-{end} {name}" for start, end, name in outline.entries)
+    parent = ""  # its members are listed without its name
+    for start, end, name in outline.entries:
+        is_member = bool(parent) and name.startswith(f"{parent}.")
+        yield f"{start}-{end} {name.removeprefix(parent) if is_member else name}"
+        parent = parent if is_member else name
     if outline.left_out:
         yield f"and {outline.left_out:,} more"
 

@@ -3,10 +3,10 @@
 import time
 from dataclasses import replace
 
-from homein.errors import HomeinError
 from homein.index.project import Project
-from homein.loop.reading import missing_note
+from homein.loop.reading import located, missing_note
 from homein.loop.request import DEFAULT_REPLY_TOKENS, MAX_REPLY_TOKENS, MIN_REPLY_TOKENS, Request
+from homein.loop.shelf import Shelf
 from homein.ranking.intent import type_of
 from homein.ranking.task import read_task
 from homein.sessions.session import Session, new_session_id
@@ -53,18 +53,18 @@ def informed(session: Session, request: Request, project: Project, notes: list[s
         session = replace(session, task=task, task_type=type_of(read_task(task)))
     if request.task_type not in ("", "auto"):
         session = replace(session, task_type=request.task_type)
-    return _judged(session, request, project, notes) if request.relevant or request.irrelevant else session
+    return _judged(session, request, Shelf(project, ()), notes) if request.relevant or request.irrelevant else session
 
 
-def _judged(session: Session, request: Request, project: Project, notes: list[str]) -> Session:
+def _judged(session: Session, request: Request, shelf: Shelf, notes: list[str]) -> Session:
     """Takes the call's verdicts, and forgets the files and gaps that they rule out."""
 
     def merged(old: list[str], new: list[str], overruling: list[str]) -> list[str]:
         overruled = set(overruling)
         return [path for path in dict.fromkeys([*old, *new]) if path not in overruled][-MAX_VERDICTS:]
 
-    good = [path for typed in request.relevant for path in paths_meant(typed, project, notes)]
-    bad = [path for typed in request.irrelevant for path in paths_meant(typed, project, notes, whole_folders=True)]
+    good = [path for typed in request.relevant for path in paths_meant(typed, shelf, notes)]
+    bad = [path for typed in request.irrelevant for path in paths_meant(typed, shelf, notes, whole_folders=True)]
     session = replace(
         session, relevant=merged(session.relevant, good, bad), irrelevant=merged(session.irrelevant, bad, good)
     )
@@ -75,13 +75,11 @@ def _judged(session: Session, request: Request, project: Project, notes: list[st
     )
 
 
-def paths_meant(typed: str, project: Project, notes: list[str], *, whole_folders: bool = False) -> list[str]:
+def paths_meant(typed: str, shelf: Shelf, notes: list[str], *, whole_folders: bool = False) -> list[str]:
     """The listed files that a path, a folder or a glob means."""
-    files = project.workspace.scan().files
-    try:
-        path = project.workspace.locate(typed)
-    except HomeinError as error:  # one wrong path does not cost the others their answer
-        notes.append(mask(str(error)))
+    files = shelf.listing.files
+    path = located(typed, shelf.project.workspace, notes)
+    if path is None:
         return []
     if path in files:
         return [path]
@@ -89,6 +87,6 @@ def paths_meant(typed: str, project: Project, notes: list[str], *, whole_folders
         return [path]
     found = sorted(filter(PathFilter([path]).allows, files)) if path else sorted(files)
     if not found:
-        reason = project.workspace.why_skipped(path)
+        reason = shelf.why_skipped(path)
         notes.append(f"{path} is not searched ({reason})" if reason else missing_note(path, files))
     return found

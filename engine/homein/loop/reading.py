@@ -3,18 +3,20 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rapidfuzz import fuzz, process
 
 from homein.control import Control
 from homein.errors import HomeinError
 from homein.index.contents import Document
+from homein.index.snapshot import Snapshot
 from homein.loop.finding import Pattern, scan
 from homein.loop.parcel import Parcel
 from homein.loop.result import Outline
 from homein.loop.shelf import Shelf
 from homein.syntax import Definition
-from homein.workspace import Kind, PathFilter, kind_of, mask
+from homein.workspace import Kind, PathFilter, Workspace, kind_of, mask
 
 MAX_NAMESAKES = 3  # of a bare symbol, sent together
 MAX_LISTED = 12
@@ -48,6 +50,15 @@ class Lookup:
     notes: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     ambiguous: bool = False
+
+
+def located(typed: str, workspace: Workspace, notes: list[str]) -> str | None:
+    """None, with a note, for a path outside the root: one wrong path does not cost the others their answer."""
+    try:
+        return workspace.locate(typed)
+    except HomeinError as error:
+        notes.append(mask(str(error)))
+        return None
 
 
 def nearest_path(path: str, paths: Collection[str]) -> str | None:
@@ -91,17 +102,18 @@ class Reader:
         self._control = control
         self.lookup = Lookup()
 
+    @cached_property
+    def _snapshot(self) -> Snapshot | None:
+        return self._shelf.project.completed(self._control)
+
     def resolve(self, target: str) -> None:
-        try:
-            passages = self._passages(target)
-        except HomeinError as error:
-            self.lookup.notes.append(mask(str(error)))
-            return
+        passages = self._passages(target)
         self.lookup.passages += [(target if len(passages) == 1 else passage.target, passage) for passage in passages]
 
     def _passages(self, target: str) -> list[Passage]:
-        workspace = self._shelf.project.workspace
-        whole = workspace.locate(target)
+        whole = located(target, self._shelf.project.workspace, self.lookup.notes)
+        if whole is None:
+            return []
         if whole not in self._shelf.listing.files:
             if ranged := _RANGE.fullmatch(target):
                 start, end = int(ranged["start"]), ranged["end"]
@@ -112,7 +124,7 @@ class Reader:
             if parts := self._path_and_symbol(target):
                 document = self._open(parts[0])
                 return self._symbol_in(document, parts[1].strip()) if document else []
-            is_name = _SYMBOL.fullmatch(target.strip().removesuffix("()")) and not workspace.why_skipped(whole)
+            is_name = _SYMBOL.fullmatch(target.strip().removesuffix("()")) and not self._shelf.why_skipped(whole)
             if is_name and (found := self._bare_symbol(target.strip())) is not None:
                 return found
         document = self._open(target)
@@ -134,7 +146,9 @@ class Reader:
     def _open(self, typed: str) -> Document | None:
         shelf = self._shelf
         files = shelf.listing.files
-        path = shelf.project.workspace.locate(typed)
+        path = located(typed, shelf.project.workspace, self.lookup.notes)
+        if path is None:
+            return None
         if path in files:
             document = shelf.document(path)
             if document is None:
@@ -146,7 +160,7 @@ class Reader:
         ):
             names = ", ".join(other[len(folder) :] for other in inside[: 4 * MAX_LISTED])
             self.lookup.notes.append(f"{path or '.'} is a folder of {len(inside)}: {names}")
-        elif reason := shelf.project.workspace.why_skipped(path):
+        elif reason := shelf.why_skipped(path):
             self.lookup.skipped[path] = reason
         elif len(ends := [other for other in files if other.endswith("/" + path)]) == 1:
             return self._open(ends[0])
@@ -182,7 +196,7 @@ class Reader:
     def _bare_symbol(self, symbol: str) -> list[Passage] | None:
         """None if nothing has that name, so that it may still be a path."""
         name = _normal(symbol).rpartition(".")[2]
-        snapshot = self._shelf.project.completed(self._control)
+        snapshot = self._snapshot
         if snapshot:
             paths = snapshot.holders("defines", name)
         else:
@@ -209,10 +223,12 @@ class Reader:
             )
         elif len({document.path for document, _ in found}) > 1:
             self.lookup.ambiguous = True
-            places = ", ".join(f"{document.path}#{item.qualified}" for document, item in found[:MAX_LISTED])
-            self.lookup.notes.append(f"{symbol} has {len(found)} definitions. Which one is meant: {places}?")
+            question = f"{symbol} has {len(found)} definitions. Which one is meant"
             if len(found) > MAX_NAMESAKES:
+                places = ", ".join(f"{document.path}#{item.qualified}" for document, item in found[:MAX_LISTED])
+                self.lookup.notes.append(f"{question}: {places}?")
                 return []
+            self.lookup.notes.append(f"{question}?")
         return [_passage(document, item) for document, item in found[:MAX_LISTED]]
 
     def _may_be_path(self, symbol: str) -> bool:

@@ -15,6 +15,7 @@ from homein.loop.gaps import GapFinder
 from homein.loop.links import Links
 from homein.loop.opening import paths_meant
 from homein.loop.parcel import Parcel
+from homein.loop.reading import located
 from homein.loop.request import Request
 from homein.loop.search import Search
 from homein.loop.selection import Focus
@@ -50,8 +51,8 @@ def score_files(
     if snapshot is None:
         raise IndexNotReadyError
     task = mask(request.task) or session.task
-    paths, skipped = _chosen(request.paths, task, project, snapshot, notes)
     shelf = Shelf(project, session.sent)
+    paths, skipped = _chosen(request.paths, task, shelf, snapshot, notes)
     search = Search(session, Wording(task), snapshot, model, shelf, also=paths, ranker=ranker)
     notes += ranker.notes
     links = Links(search, shelf)
@@ -90,17 +91,20 @@ def score_files(
 
 
 def _chosen(
-    given: Sequence[str], task: str, project: Project, snapshot: Snapshot, notes: list[str]
+    given: Sequence[str], task: str, shelf: Shelf, snapshot: Snapshot, notes: list[str]
 ) -> tuple[list[str], dict[str, str]]:
     """The files to score, and those that are not searched, with the reason."""
     clauses = build_query(read_task(task), snapshot).clauses()
     paths: dict[str, None] = {}
     skipped: dict[str, str] = {}
     for typed in given:
-        if unsearched := _unsearched(typed, project, snapshot):
-            skipped |= unsearched
+        path = located(typed, shelf.project.workspace, notes)
+        if path is None:
             continue
-        meant = [path for path in paths_meant(typed, project, notes) if path in snapshot.files]
+        if reason := shelf.why_skipped(path) or snapshot.skipped.get(path):
+            skipped[path] = reason
+            continue
+        meant = [path for path in paths_meant(typed, shelf, notes) if path in snapshot.files]
         if len(meant) > PER_GLOB:
             notes.append(f"{typed[:80]}: the best {PER_GLOB} of {len(meant):,} files")
             best = [path for path, _ in snapshot.search(clauses, PER_GLOB, among=meant)]
@@ -111,15 +115,6 @@ def _chosen(
     if snapshot.pending:
         notes.append(f"still indexing: {snapshot.pending:,} files cannot be scored yet")
     return list(paths)[:MAX_SCORED], skipped
-
-
-def _unsearched(typed: str, project: Project, snapshot: Snapshot) -> dict[str, str]:
-    try:
-        path = project.workspace.locate(typed)
-    except HomeinError:
-        return {}  # `paths_meant` reports it
-    reason = project.workspace.why_skipped(path) or snapshot.skipped.get(path)
-    return {path: reason} if reason else {}
 
 
 def _scored(search: Search, path: str, session: Session, lifted: dict[str, str]) -> ScoredFile:

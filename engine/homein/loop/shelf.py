@@ -1,6 +1,7 @@
 """The files that one call reads, and which of their lines the host already has."""
 
 import hashlib
+import os
 import zlib
 from collections.abc import Sequence
 from functools import cached_property
@@ -45,6 +46,12 @@ class Shelf:
     @cached_property
     def listing(self) -> Listing:
         return self.project.workspace.scan()
+
+    def why_skipped(self, path: str) -> str | None:
+        """Asks the workspace only when it must: without file events, each answer costs a sweep of the tree."""
+        if path in self.listing.files or not os.path.lexists(self.project.root / path):
+            return None
+        return self.project.workspace.why_skipped(path)
 
     def document(self, path: str) -> Document | None:
         """None if it cannot be read; `unreadable` then has the reason."""

@@ -26,7 +26,7 @@ SEARCH_FRAME_TOKENS = 260  # its files and gaps
 FIND_SHARE_BESIDE_SEARCH = 0.6
 MAX_ATTEMPTS = 6
 NARROW_WIDTHS = (2_000, 600, 200, 60, 20)  # for a line that is too long for a reply of its own
-NOTHING_TO_READ = "No code matches. Check the name, or search with `task` or `find`."
+NOTHING_BY_NAME = "Check the spelling, or search with `task`."
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class Turn:
     def _trouble(self, session: Session, result: Result, this_round: Round | None) -> Status | None:
         """What went wrong with this call, however well the session stands."""
         if this_round:
-            is_barren = self._plan.wording and session.round > 1 and not result.chunks
+            is_barren = not result.chunks and (session.round > 1 or self._plan.pages_search)
             return this_round.status or ("stagnant" if is_barren else None)
         if self._lookup.ambiguous:
             return "ambiguous"
@@ -217,13 +217,13 @@ class Turn:
     def _finished(self, result: Result, session: Session) -> Result:
         status, refused = session.status, self._plan.refused
         in_full = bool(self._search or refused) or status == "budget_exhausted"
-        only_read = not (self._search or self._findings)
+        nothing_by_name = status == "not_found" and not self._search
         return replace(
             result,
             round=session.round,
             status=status,
             confidence=session.confidence,
-            advice=NOTHING_TO_READ if only_read and status == "not_found" else verdict.advice_for(status, session),
+            advice=NOTHING_BY_NAME if nothing_by_name else verdict.advice_for(status, session),
             has_more=bool(session.unfinished),
             next=self._next(session),
             files=result.files or (session.files[:3] if refused else ()),

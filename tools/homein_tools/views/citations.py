@@ -49,7 +49,7 @@ def _by_place(shelf: Shelf, citation: str) -> tuple[str, str]:
         return "missing", "(outside the root)"
     document = shelf.document(path) if path in shelf.listing.files else None
     if document is None:
-        reason = shelf.project.workspace.why_skipped(path) or (path in shelf.listing.files and shelf.unreadable[path])
+        reason = shelf.why_skipped(path) or shelf.unreadable.get(path)
         return ("not_delivered", f"({reason})") if reason else ("missing", "(no such file)")
     delivered, outdated = shelf.delivered(path), shelf.outdated(path)
     if not found[2]:

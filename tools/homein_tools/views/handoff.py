@@ -94,7 +94,7 @@ def _rule_files(shelf: Shelf, sources: Sequence[str]) -> list[str]:
         folder + name
         for folder in sorted(folders)
         for name in _RULE_FILES
-        if folder + name in files or shelf.project.workspace.why_skipped(folder + name) in ("ignored", "symlink")
+        if folder + name in files or shelf.why_skipped(folder + name) in ("ignored", "symlink")
     ]
     for path in sorted(path for path in files if ".cursor/rules/" in path):
         rule = _CURSOR_RULE.fullmatch(path)
