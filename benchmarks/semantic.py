@@ -17,7 +17,7 @@ from benchmarks.fit import Models, held_out_models
 from benchmarks.measures import accuracy, calibration_error, gold_files, ndcg, spans_covered
 from benchmarks.options import task_options
 from benchmarks.prepare import by_tree, grouped, prepare, root_of, settings_of, snapshot_of
-from benchmarks.signals import TITLES, misplaced, with_titles
+from benchmarks.signals import misplaced, with_titles
 from benchmarks.tasks import Task, load_tasks
 from homein.control import Control
 from homein.engine import Engine
@@ -53,9 +53,13 @@ class Answer:
         return gold_files(self.task) <= sent
 
 
+def _is_issue(task: Task) -> bool:
+    return task.set.startswith("issues")
+
+
 def blinded(work: Path, tasks: list[Task]) -> Iterator[Task]:
     """Short tasks less the words that name their answer's file or something that it defines."""
-    for group in by_tree(task for task in tasks if task.set == TITLES or not task.spans):
+    for group in by_tree(task for task in tasks if not _is_issue(task)):
         with snapshot_of(work, group[0]) as snapshot:
             for task in group:
                 names = {term for path in gold_files(task) for term in terms_of(path.rpartition("/")[2])}
@@ -93,7 +97,7 @@ def row(stage: str, played: list[Answer]) -> list[str]:
     spans = [
         spans_covered(answer.task, [(chunk.path, chunk.start_line, chunk.end_line) for chunk in answer.result.chunks])
         for answer in known
-        if answer.task.spans
+        if all(other.task.spans for other in known)
     ]
     confidences = [(answer.result.confidence, answer.has_every_file) for answer in known]
     return [
@@ -124,7 +128,7 @@ def main(
     derived: bool,
     embedding_model: str,
 ) -> None:
-    tasks = [task for task in load_tasks(task_files) if not task.spans or not issues_of or task.repo in issues_of]
+    tasks = [task for task in load_tasks(task_files) if not _is_issue(task) or not issues_of or task.repo in issues_of]
     prepare(clones, work, tasks)
     models = held_out_models(work, tasks)
     tasks = with_titles(tasks)

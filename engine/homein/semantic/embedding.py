@@ -81,7 +81,6 @@ class ProjectVectors:
             key = keys.pop(path)
             found = self._passages(path, key)
             if found is None:  # it changed after the snapshot, and the next snapshot brings it back
-                self._files[path] = FileVectors.of(key, [], np.zeros((0, self._probes.shape[1]), "f4"), self._probes)
                 continue
             layouts[path, key] = {at: digest_of(text) for at, text in found.items()}
             texts |= zip(layouts[path, key].values(), found.values(), strict=True)

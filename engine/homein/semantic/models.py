@@ -41,12 +41,12 @@ def check_installed() -> None:
 def locate(name: str, cache: Path) -> StoredModel:
     """Finds a model and checks every byte of it. An absolute path is a folder, and anything else a hub name."""
     if os.path.isabs(name):
+        if not any(os.path.isfile(os.path.join(name, file)) for file in ("config.json", "modules.json")):
+            raise ModelError(f"there is no model in {name}: it has neither config.json nor modules.json.")
         try:
             files = _checksums(Path(name))
         except OSError as error:
             raise ModelError(f"the model folder {name} cannot be read: {error.strerror}.") from error
-        if not files:
-            raise ModelError(f"there is no model in the folder {name}.")
         return StoredModel(name, Path(name), "", _digest(files))
     mend = "Run `homein setup --semantic` with the same model settings."
     try:

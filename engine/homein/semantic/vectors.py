@@ -90,7 +90,7 @@ class VectorStore:
     def keep(self, keys: Iterable[bytes]) -> None:
         """Marks these files as in use, and forgets what nobody has marked for a month."""
         today = _today()
-        self._write("UPDATE files SET day = ?1 WHERE key = ?2 AND day < ?1", [(today, key) for key in keys])
+        self._write("UPDATE files SET day = ? WHERE key = ? AND day < ?", [(today, key, today) for key in keys])
 
         def sweep(database: sqlite3.Connection) -> None:
             with transaction(database):

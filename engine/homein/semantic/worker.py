@@ -80,10 +80,12 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if config["background"] and hasattr(os, "nice"):
         os.nice(15)
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # libraries print
+    # The pipes move out of the way of libraries and of a model's code, which may print or prompt.
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     models = None
     while True:
         method, arguments = marshal.loads(requests.get())
