@@ -192,7 +192,7 @@ class Run:
                 self._check(result["structuredContent"], asked)
 
     def kill(self, servers: list[Server], kills: int, dice: random.Random) -> None:
-        """Spreads the kills over the calls. The first ones come while the first index is being built."""
+        """Spreads the kills over the calls. The first ones, and every other later one, hit a server that is parsing."""
         deadline = time.monotonic() + DEADLINE_SECONDS
         for number in range(kills):
             victims: list[Server] = []
@@ -201,7 +201,8 @@ class Run:
                 if number < len(servers) and not self.seconds:
                     victims = [server for server in servers if server.is_parsing()]
                 elif len(self.seconds) >= number * self.calls / kills:
-                    victims = [server for server in servers if server.is_answering]
+                    answering = [server for server in servers if server.is_answering]
+                    victims = [server for server in answering if number % 2 or server.is_parsing()]
             for victim in dice.sample(victims, min(1, len(victims))):
                 self.counts["kills"] += 1
                 self.counts["kills while parsing"] += victim.is_parsing()

@@ -67,7 +67,7 @@ def test_a_hit_in_an_overlong_line_is_shown_with_its_surroundings(project):
     ("pattern", "message"),
     [
         ("/(a|aa)+$/", "takes too long"),
-        ("/((a{999}){999}){999}/", "repeat counts that are too large"),
+        ("/(a{999}){999}/", "repeat counts that are too large"),
         ("/(unclosed/", "not a valid regex"),
         ("two\nlines", "within one line"),
     ],
@@ -75,6 +75,18 @@ def test_a_hit_in_an_overlong_line_is_shown_with_its_surroundings(project):
 def test_a_bad_pattern_is_an_error_and_not_an_empty_result(project, monkeypatch, pattern, message):
     monkeypatch.setattr(finding, "REGEX_SECONDS", 0.05)
     assert message in project({"a.txt": "a" * 200 + "!\n"}).error(find=pattern)
+
+
+def test_sound_patterns_are_not_taken_for_slow_ones(project, monkeypatch):
+    served = project({"a.txt": "12345678-1234-1234-1234-123456789012 " * 2 + "\n"})
+    assert served.retrieve(find="/" + r"\d{8}-\d{4}-\d{4}-\d{4}-\d{12} " * 2 + "/")["total_matches"] == 1
+    monkeypatch.setattr(finding, "REGEX_SECONDS", -1)
+    assert served.retrieve(find="1234")["total_matches"] == 1
+
+
+def test_a_small_reply_keeps_the_totals_of_the_patterns_that_hit(project):
+    reply = project(SHOP).retrieve(find=[*(f"absent{at}" for at in range(99)), "VAT_RATE"], max_tokens=300)
+    assert '"VAT_RATE" 2 lines in 1 file' in reply["text"]
 
 
 def test_no_hit_names_the_files_that_could_not_be_searched(project):

@@ -1,5 +1,6 @@
 """`find`: every line that holds a literal or matches a regex, read from disk so that it needs no index."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,12 +17,20 @@ from homein.workspace import Kind, PathFilter, Unreadable, decode_source, kind_o
 
 REGEX_SECONDS = 2.0  # on one file
 SEARCH_SECONDS = 45.0  # hosts give up at 60
-MAX_REPEAT = 1_000  # the regex module unrolls counted repeats
+MAX_UNROLLED = 100_000  # the regex module unrolls counted repeats, at about 300 bytes a step
 MAX_TEXT = 160
 MAX_SKIPPED = 3
 PARSED_FILES = 150  # definitions are looked for in this many files
 _SLASHED = regex.compile(r"/(.+)/(i?)", regex.S)
+_REPEAT = regex.compile(r"(\)|#[^{]*)?\{(\d{1,12})")  # a comment may stand between a group and its count
 _KIND_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.EXAMPLE: 3, Kind.DOCS: 4}
+
+
+def _unrolled_size(source: str) -> int:
+    """An upper bound: it takes every repeated group to hold all the rest."""
+    repeats = [(bool(group), int(count)) for group, count in _REPEAT.findall(regex.sub(r"\s", "", source))]
+    atoms = len(source) + sum(count for is_group, count in repeats if not is_group)
+    return atoms * math.prod(max(count, 1) for is_group, count in repeats if is_group)
 
 
 class Pattern:
@@ -33,20 +42,20 @@ class Pattern:
         self.literal = "" if slashed else written
         if "\n" in self.literal:
             raise HomeinError("`find` matches within one line. Give one line of the text.")
-        size = 1
-        for count in regex.findall(r"\{(\d{1,9})", slashed[1] if slashed else ""):
-            size *= max(1, int(count))
-        if size > MAX_REPEAT**2:
+        if slashed and _unrolled_size(slashed[1]) > MAX_UNROLLED:
             raise HomeinError(f"The regex {written[:80]} has repeat counts that are too large. Use + or * instead.")
         try:
             flags = regex.M | (regex.I if slashed and slashed[2] else 0)
-            self._regex = regex.compile(slashed[1] if slashed else regex.escape(written), flags, cache_pattern=False)
+            self._regex = regex.compile(slashed[1] if slashed else "", flags, cache_pattern=False)
         except (regex.error, RecursionError, OverflowError) as error:
             raise HomeinError(
                 f"{written[:80]} is not a valid regex: {error}. Without the slashes it is a literal."
             ) from None
 
     def search(self, text: str, start: int = 0, end: int | None = None) -> tuple[int, int] | None:
+        if self.literal:
+            at = text.find(self.literal, start, end)
+            return (at, at + len(self.literal)) if at >= 0 else None
         try:
             found = self._regex.search(text, start, len(text) if end is None else end, timeout=REGEX_SECONDS)
         except (TimeoutError, MemoryError):
@@ -60,7 +69,7 @@ class Pattern:
 
     def lines_in(self, text: str) -> Iterator[int]:
         at, line = 0, 1
-        deadline = time.monotonic() + 2 * REGEX_SECONDS
+        deadline = time.thread_time() + 2 * REGEX_SECONDS
         while at < len(text) and (span := self.search(text, at)):
             start = text.rfind("\n", 0, span[0]) + 1
             end = end if (end := text.find("\n", span[0])) >= 0 else len(text)
@@ -68,7 +77,7 @@ class Pattern:
             if start < len(text) and (span[1] <= end or self.search(text, start, end)):
                 yield line
             at, line = end + 1, line + 1
-            if time.monotonic() > deadline:
+            if not self.literal and time.thread_time() > deadline:
                 raise self.too_slow()
 
 

@@ -86,6 +86,7 @@ def _ever_shorter(result: Result) -> Iterator[Result]:
         result = replace(result, files=[file for file in result.files if file not in dropped])
         yield result
     notes = result.notes
+    result = replace(result, tallies=sorted(result.tallies, key=lambda tally: not tally.lines))
     for name, keep in _CUTS:
         if name == "notes":
             kept = [_shortened(note, 120) for note in notes[:keep]]
