@@ -7,7 +7,7 @@ fitted without that repository.
 import json
 import pickle
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,28 +19,41 @@ from benchmarks.measures import gold_files
 from benchmarks.options import task_options
 from benchmarks.play import Played, play
 from benchmarks.prepare import prepare
-from benchmarks.regression import Choice, fit_logistic, fit_softmax
+from benchmarks.regression import Bounds, Choice, fit_logistic, fit_softmax
 from benchmarks.signals import TITLES, Example, load_examples, misplaced, with_titles
 from benchmarks.tasks import Task, load_tasks
-from homein.ranking.chunk_signals import CHUNK_SIGNALS
-from homein.ranking.file_signals import FILE_SIGNALS
-from homein.ranking.model import Model, shipped_model
+from homein.ranking.chunk_signals import CHUNK_EVIDENCE, CHUNK_SIGNALS
+from homein.ranking.file_signals import EVIDENCE, FILE_SIGNALS
+from homein.ranking.model import TRAITS, Model, shipped_model
+from homein.ranking.query import Floats
 
 WEIGHTS = Path(homein.ranking.__file__).parent / "data" / "weights.json"
 EVERY_REPOSITORY = ""
-FILE_PENALTIES = (1.0, 3.0, 3.0)  # for each trait
-CHUNK_PENALTIES = (0.5, 3.0, 3.0)
+# Penalised: the issue, request and question weights, and how far each lies from the next.
+_PENALISED = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -1, 0], [0, 1, -1]])
+FILE_PENALTY = _PENALISED.T @ np.diag([0.4, 0.4, 1.5, 3.0, 0.3]) @ _PENALISED
+CHUNK_PENALTY = _PENALISED.T @ np.diag([0.2, 0.1, 0.0, 3.0, 3.0]) @ _PENALISED  # questions have no spans to fit
+# What the tasks are too few or too one-sided to teach: their gold is only ever edited source.
+KNOWN_BOUNDS: dict[str, Bounds] = {
+    "body:all": (0.5, None),
+    "phrase:message": (0.5, None),
+    "defines:title": (0.3, None),
+    "defines_the_symbol": (1.5, None),
+    "path_named": (1.5, None),
+    "kind:example": (None, -1.0),
+    "kind:derived": (None, -2.0),
+}
 LOGISTIC_PENALTY = 0.5
-TITLE_WEIGHT = 0.3  # a title repeats its issue
+TITLE_WEIGHT = 0.5  # a title repeats its issue
 SECONDARY_WEIGHT = 0.5
-TYPICAL_TASKS = 20  # a repository with more counts by the root of its number
+TYPICAL_TASKS = 20  # a repository with more counts for somewhat less than their number
 Models = dict[str, Model]
 
 
 def _importance(examples: Sequence[Example]) -> list[float]:
     counts = Counter((example.task.repo, example.task.set) for example in examples)
     return [
-        (TITLE_WEIGHT if task.set == TITLES else 1.0) * min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.5
+        (TITLE_WEIGHT if task.set == TITLES else 1.0) * min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.25
         for task in (example.task for example in examples)
     ]
 
@@ -56,13 +69,18 @@ def _chunk_choices(example: Example, importance: float) -> list[Choice]:
 
 
 def _tables(
-    choices: list[tuple[str, Choice]], names: Sequence[str], penalties: Sequence[float], held_out: Sequence[str]
+    choices: list[tuple[str, Choice]],
+    names: Sequence[str],
+    evidence: Collection[str],
+    penalty: Floats,
+    held_out: Sequence[str],
 ) -> dict[str, dict[str, list[float]]]:
+    bounds = [KNOWN_BOUNDS.get(name, (0.0 if name in evidence else None, None)) for name in names for _ in TRAITS]
     tables = {}
-    start = fit_softmax([choice for _, choice in choices], penalties)
+    start = fit_softmax([choice for _, choice in choices], penalty, bounds)
     for repo in held_out:
         # The loss is convex, so where the search starts changes only how long it takes.
-        weights = fit_softmax([choice for other, choice in choices if other != repo], penalties, start)
+        weights = fit_softmax([choice for other, choice in choices if other != repo], penalty, bounds, start)
         tables[repo] = dict(zip(names, weights.round(3).tolist(), strict=True))
     return tables
 
@@ -72,8 +90,8 @@ def fit_rankers(examples: Sequence[Example]) -> Models:
     weighed = list(zip(examples, _importance(examples), strict=True))
     files = [(item[0].task.repo, choice) for item in weighed for choice in _file_choices(*item)]
     chunks = [(item[0].task.repo, choice) for item in weighed for choice in _chunk_choices(*item)]
-    file_tables = _tables(files, list(FILE_SIGNALS), FILE_PENALTIES, held_out)
-    chunk_tables = _tables(chunks, list(CHUNK_SIGNALS), CHUNK_PENALTIES, held_out)
+    file_tables = _tables(files, list(FILE_SIGNALS), EVIDENCE, FILE_PENALTY, held_out)
+    chunk_tables = _tables(chunks, list(CHUNK_SIGNALS), CHUNK_EVIDENCE, CHUNK_PENALTY, held_out)
     return {repo: replace(shipped_model(), file=file_tables[repo], chunk=chunk_tables[repo]) for repo in held_out}
 
 

@@ -48,7 +48,7 @@ class Played:
 def play(
     work: Path, models: Mapping[str, Model], tasks: list[Task], *, follow: bool, page: bool = False
 ) -> list[Played]:
-    """Each repository is ranked by its own model. Only tasks with known spans are followed past round 1."""
+    """Each repository is ranked by its own model. Only issues are followed past round 1."""
     return in_parallel("sessions", partial(_play_tree, work, models, follow, page), by_tree(tasks))
 
 
@@ -58,7 +58,7 @@ def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool
     with Engine(settings, cost, model) as engine:
         toolbox = Toolbox(settings, engine)
         for task in tasks:
-            is_issue = follow and bool(task.spans) and not task.id.endswith(":title")
+            is_issue = follow and task.is_issue
             steps = _session(toolbox, task, follow=is_issue)
             paged = _paged(toolbox, task, steps) if page and is_issue else steps[-1]
             snapshot = engine.projects.served()[0].snapshot(PATIENT)

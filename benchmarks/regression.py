@@ -8,6 +8,8 @@ from scipy.optimize import minimize
 
 from homein.ranking.query import Floats
 
+Bounds = tuple[float | None, float | None]
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -18,15 +20,16 @@ class Choice:
     traits: Floats
 
 
-def fit_softmax(choices: Sequence[Choice], penalties: Sequence[float], start: Floats | None = None) -> Floats:
-    """Weights (signal by trait) that maximise the likelihood of the targets, with a ridge penalty for each trait."""
+def fit_softmax(
+    choices: Sequence[Choice], penalty: Floats, bounds: Sequence[Bounds], start: Floats | None = None
+) -> Floats:
+    """Weights (signal by trait) that maximise the likelihood of the targets, less a quadratic penalty on each row."""
     signals = np.concatenate([choice.signals for choice in choices]).astype(np.float32)
     target = np.concatenate([choice.target for choice in choices])
     sizes = np.array([len(choice.target) for choice in choices])
     starts = sizes.cumsum() - sizes
     traits = np.repeat([choice.traits for choice in choices], sizes, axis=0).astype(np.float32)
     mass = np.add.reduceat(target, starts)
-    penalty = np.array(penalties)
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         weights = flat.reshape(signals.shape[1], -1)
@@ -35,11 +38,11 @@ def fit_softmax(choices: Sequence[Choice], penalties: Sequence[float], start: Fl
         raised = np.exp(logits)
         totals = np.add.reduceat(raised, starts)
         error = (raised * np.repeat(mass / totals, sizes) - target).astype(np.float32)
-        value = mass @ np.log(totals) - target @ logits + (penalty * weights**2).sum() / 2
-        return value, (signals.T @ (traits * error[:, None]) + penalty * weights).ravel()
+        value = mass @ np.log(totals) - target @ logits + (weights @ penalty * weights).sum() / 2
+        return value, (signals.T @ (traits * error[:, None]) + weights @ penalty).ravel()
 
-    first = np.zeros(signals.shape[1] * len(penalties)) if start is None else start.ravel()
-    found = minimize(loss, first, jac=True, method="L-BFGS-B", options={"maxiter": 300, "ftol": 1e-7})
+    first = np.zeros(signals.shape[1] * len(penalty)) if start is None else start.ravel()
+    found = minimize(loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 300, "ftol": 1e-7})
     return found.x.reshape(signals.shape[1], -1)
 
 

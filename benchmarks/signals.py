@@ -34,7 +34,7 @@ class Example:
 
 def with_titles(tasks: list[Task]) -> list[Task]:
     """Adds each issue again as its first line alone, which is how an agent tends to state a task."""
-    long = [task for task in tasks if task.spans and "\n" in task.query.strip()]
+    long = [task for task in tasks if task.is_issue]
     return tasks + [
         replace(task, set=TITLES, id=f"{task.id}:title", query=task.query.strip().split("\n")[0]) for task in long
     ]
@@ -95,4 +95,6 @@ def _example(task: Task, snapshot: Snapshot) -> Example:
                 target += touched / max(touched.sum(), 1) / len(task.spans)
             if target.any():
                 chunks.append((signals[own].astype(np.float32), target))
-    return Example(task, ranking.traits, ranking.evidence.paths, ranking.signals.astype(np.float32), chunks)
+    # A title asks for a change, even when it reads like a question.
+    traits = np.array([1 - ranking.shortness, ranking.shortness, 0.0]) if task.set == TITLES else ranking.traits
+    return Example(task, traits, ranking.evidence.paths, ranking.signals.astype(np.float32), chunks)

@@ -22,6 +22,10 @@ class Task:
     root: str
     meant_for: str = ""  # for a task that is put to the wrong project, the repository that it is about
 
+    @property
+    def is_issue(self) -> bool:
+        return bool(self.spans) and "\n" in self.query.strip()
+
     def inside(self, path: str) -> str:
         """A path of the repository, as seen from the folder that is searched."""
         return path.removeprefix(self.root + "/") if self.root else path

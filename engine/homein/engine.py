@@ -118,7 +118,7 @@ class Engine:
         for project in self.projects.served():
             snapshot = project.snapshot(replace(control or Control(), patient=True))
             assert snapshot
-            count, commits = len(snapshot.files), len(snapshot.history.paths)
+            count, commits = len(snapshot.files), snapshot.history.total
             statuses.append(IndexStatus(project.root, count, count, len(snapshot.skipped), commits, project.folder))
         return statuses
 

@@ -26,6 +26,14 @@ def unpack_lines(packed: bytes) -> tuple[Terms, Ints]:
     return terms[~is_break], offsets
 
 
+def distinct(terms: Terms) -> Terms:
+    """Each term once, sorted. Sorting is faster here than the hashing of `np.unique`."""
+    ordered = np.sort(terms)
+    is_new = np.ones(len(ordered), dtype=bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_new]
+
+
 class Facts:
     """What is known of one content, whatever path it has."""
 
@@ -45,7 +53,7 @@ class Facts:
         self.chunk_rows = np.frombuffer(record.chunks, dtype=np.int32).reshape(-1, 5)
         self._rows = (record.definition_rows, record.reference_rows, record.import_rows)
         # Unpacked rows take about eight times their stored size.
-        self.weight = len(record.terms) + 3 * len(record.line_ends) + 8 * sum(map(len, self._rows)) + 2_000
+        self.weight = 2 * len(record.terms) + 3 * len(record.line_ends) + 8 * sum(map(len, self._rows)) + 2_000
 
     @property
     def line_count(self) -> int:
@@ -54,6 +62,29 @@ class Facts:
     @cached_property
     def definitions(self) -> list[Definition]:
         return list(map(Definition._make, marshal.loads(self._rows[0])))
+
+    @cached_property
+    def vocabulary(self) -> Terms:
+        """Each term once, sorted."""
+        return distinct(self.terms)
+
+    @cached_property
+    def name_vocabulary(self) -> Terms:
+        return distinct(self.name_terms)
+
+    @cached_property
+    def chunk_vectors(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]:
+        """Each chunk as a unit vector of its terms, by their rarity in the file: chunk, term number and weight."""
+        chunks = len(self.chunk_rows)
+        starts = self.line_offsets[self.chunk_rows[:, 0] - 1]
+        starts[:1] = 0
+        owners = np.repeat(np.arange(chunks), np.diff(starts, append=len(self.terms)))
+        keys = np.sort(self.terms.astype(np.int64) << 24 | owners)
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        chunk, term = keys & (2**24 - 1), (np.diff(keys >> 24, prepend=-1) != 0).cumsum() - 1
+        rarity = np.log((chunks + 1) / np.bincount(term))[term]
+        weight = rarity / np.sqrt(np.bincount(chunk, rarity**2, chunks))[chunk]
+        return chunk.astype(np.int32), term.astype(np.int32), weight.astype(np.float32)
 
     @cached_property
     def comment_terms(self) -> NDArray[np.bool_]:

@@ -1,110 +1,137 @@
 """The commits that lead to HEAD: what their messages say and which files they changed."""
 
-import json
-import shutil
-from collections import Counter
+import marshal
+import os
+import zlib
 from collections.abc import Mapping
-from contextlib import closing
-from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from homein.index.fulltext import FullText, IndexDamagedError, Reader, document_id
-from homein.index.terms import pack, spell, spelled
-from homein.storage import open_shared, transaction
-from homein.workspace import read_commits, recent_commits
+import numpy as np
+from numpy.typing import NDArray
+
+from homein.index.facts import Ints, Terms
+from homein.index.terms import pack
+from homein.workspace import Kind, kind_of, read_commits, recent_commits
 
 MAX_COMMITS = 10_000
 MAX_FILES_A_COMMIT = 40  # larger commits are reformatting and moves
 MAX_MESSAGE = 1_000
 HALF_LIFE = 400  # commits
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS commits (id INTEGER PRIMARY KEY, paths TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-"""
+_FILE = "history.bin"
+
+Floats = NDArray[np.float64]
+Stored = tuple[bytes, str, int]  # a commit's packed message, its paths one a line, and how many of them are source
 
 
-@dataclass(frozen=True)
 class History:
-    """Past changes. Empty where there is no git."""
+    """Past changes, numbered from the newest. Empty where there is no git."""
 
-    head: str | None = None
-    changes: Mapping[str, int] = field(default_factory=dict)  # commits per path
-    recent: Mapping[str, float] = field(default_factory=dict)  # the same, with older commits fading
-    paths: Mapping[int, str] = field(default_factory=dict)  # each commit's files, one a line
-    reader: Reader | None = None
+    def __init__(self, head: str | None = None, commits: Mapping[str, Stored] | None = None) -> None:
+        self.head = head
+        self.total = len(commits or ())
+        useful = [commit for commit in (commits or {}).values() if commit[1]]
+        self.size = len(useful)
+        paths = "\n".join(commit[1] for commit in useful).split("\n") if useful else []
+        self.paths = list(dict.fromkeys(paths))
+        self.number = {path: at for at, path in enumerate(self.paths)}
+        # One link for each file of each commit.
+        self.link_path: Ints = np.fromiter(map(self.number.__getitem__, paths), np.int64, len(paths))
+        self.link_commit: Ints = np.repeat(np.arange(self.size), [commit[1].count("\n") + 1 for commit in useful])
+        self.share: Floats = 1 / np.maximum([commit[2] for commit in useful], 1.0)  # of a commit, for each of its files
+        self._messages = b"".join(commit[0] for commit in useful)
+        self._lengths = np.array([len(commit[0]) // 4 for commit in useful], dtype=np.int64)
 
-    def matching(self, terms: Mapping[int, float], limit: int) -> list[tuple[float, list[str]]]:
-        """The score and files of the commits whose messages match best."""
-        if self.reader is None:
-            return []
-        hits = self.reader.search({("message", spell(term)): weight for term, weight in terms.items()}, 2 * limit)
-        hits.sort(key=lambda hit: (-round(hit[1], 3), hit[0]))
-        return [(score, self.paths[commit].split("\n")) for commit, score in hits[:limit] if commit in self.paths]
+    @cached_property
+    def changes(self) -> Floats:
+        """How many commits changed each path."""
+        return self.per_path(np.ones(self.size))
 
-    def changed_with(self, path: str) -> dict[str, float]:
-        """For each other file, the share of this file's commits that changed it too."""
-        if self.reader is None:
-            return {}
-        commits = self.reader.holding("paths", f"{document_id(path):x}", 300)
-        counts = Counter(other for commit in commits for other in self.paths.get(commit, path).split("\n"))
-        return {other: count / (len(commits) + 3) for other, count in counts.items() if other != path}
+    @cached_property
+    def recent(self) -> Floats:
+        """The same, with older commits fading."""
+        return self.per_path(0.5 ** (np.arange(self.size) / HALF_LIFE))
+
+    @cached_property
+    def effort(self) -> Floats:
+        """The same, with each commit shared between its source files."""
+        return self.per_path(self.share)
+
+    def per_path(self, per_commit: Floats) -> Floats:
+        """Sums a value of each commit over the paths that it changed. A last, zero entry stands for unknown paths."""
+        return np.bincount(self.link_path, per_commit[self.link_commit], len(self.paths) + 1).astype(float)
+
+    def numbers(self, paths: list[str]) -> Ints:
+        return np.array([self.number.get(path, len(self.paths)) for path in paths], dtype=np.int64)
+
+    @cached_property
+    def _postings(self) -> tuple[Terms, NDArray[np.int32], NDArray[np.float32]]:
+        """Each term of each message, sorted: the term, the commit, and BM25's saturated count."""
+        terms = np.frombuffer(self._messages, dtype="<u4").astype(np.int64)
+        keys, counts = np.unique(
+            terms * MAX_COMMITS + np.repeat(np.arange(self.size), self._lengths), return_counts=True
+        )
+        terms, commits = np.divmod(keys, MAX_COMMITS)
+        relative_length = self._lengths[commits] * self.size / max(len(self._messages) // 4, 1)
+        strength = counts / (counts + 0.3 + 0.9 * relative_length)
+        return terms.astype(np.uint32), commits.astype(np.int32), strength.astype(np.float32)
+
+    def mentioning(self, terms: Terms) -> tuple[Ints, Ints, Floats]:
+        """The commits whose messages hold any of some terms: the commit, which term, and how strongly."""
+        known, commits, strength = self._postings
+        starts = known.searchsorted(terms)
+        counts = known.searchsorted(terms, side="right") - starts
+        at = np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+        return commits[at].astype(np.int64), np.repeat(np.arange(len(terms)), counts), strength[at].astype(float)
+
+    def changed_with(self, path: str) -> Floats:
+        """For each path, the share of this file's commits that changed it too."""
+        number = self.number.get(path, len(self.paths))
+        touched = np.zeros(self.size)
+        touched[self.link_commit[self.link_path == number]] = 1
+        together = self.per_path(touched) / (touched.sum() + 3)
+        together[number] = 0
+        return np.asarray(together)
 
 
 def update_history(root: Path, folder: Path, head: str | None) -> History:
     """Brings the stored history to `head` and loads it. The caller holds the root's lock."""
     if head is None:
         return History()
-    with closing(open_shared(folder / "history.db", _SCHEMA)) as database:
-        state = dict(database.execute("SELECT * FROM state"))
-        if not state:  # new, or a write was interrupted
-            shutil.rmtree(folder / "history", ignore_errors=True)
-            database.execute("DELETE FROM commits")
-        text = FullText(folder / "history", ("message", "paths"))
-        paths: dict[int, str] = dict(database.execute("SELECT * FROM commits"))
-        if state.get("head") != head or text.reader().size != sum(map(bool, paths.values())):
-            wanted = {document_id(commit): commit for commit in recent_commits(root, MAX_COMMITS)}
-            database.execute("DELETE FROM state")
-            gone = paths.keys() - wanted.keys()
-            added = _write(text, root, {key: commit for key, commit in wanted.items() if key not in paths}, gone)
-            paths = {key: added.get(key) or paths.get(key, "") for key in wanted}
-            state = {"head": head, "activity": json.dumps(_activity(list(paths.values())))}
-            with transaction(database):
-                database.executemany("DELETE FROM commits WHERE id = ?", ((key,) for key in gone))
-                database.executemany("INSERT INTO commits VALUES (?, ?)", added.items())
-                database.executemany("INSERT INTO state VALUES (?, ?)", state.items())
-    try:
-        changes, recent = json.loads(state["activity"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise IndexDamagedError(f"the history's state: {error}") from error
-    return History(head, changes, recent, paths, text.reader())
+    stored_head, commits = _load(folder)
+    if stored_head != head:
+        wanted = recent_commits(root, MAX_COMMITS)
+        new = [commit for commit in wanted if commit not in commits]
+        is_source: dict[str, bool] = {}
+        for commit in read_commits(root, new) if new else ():
+            if len(commit.paths) <= MAX_FILES_A_COMMIT:
+                paths = [path for path in commit.paths if "\n" not in path]
+                is_source |= {path: kind_of(path) == Kind.SOURCE for path in paths if path not in is_source}
+                message = pack(commit.message[:MAX_MESSAGE].replace("\n", " "))
+                commits[commit.id] = (message, "\n".join(paths), sum(map(is_source.__getitem__, paths)))
+        commits = {commit: commits.get(commit, (b"", "", 0)) for commit in wanted}
+        _save(folder, head, commits)
+    return History(head, commits)
 
 
 def stored_commits(folder: Path) -> int:
-    with closing(open_shared(folder / "history.db", _SCHEMA)) as database:
-        count: int = database.execute("SELECT count(*) FROM commits").fetchone()[0]
-        return count
+    return len(_load(folder)[1])
 
 
-def _write(text: FullText, root: Path, new: dict[int, str], gone: set[int]) -> dict[int, str]:
-    added = dict.fromkeys(new, "")
-    with text.writing() as writer:
-        for key in gone:
-            writer.remove(key)
-        for commit in read_commits(root, list(new.values())):
-            if 0 < len(commit.paths) <= MAX_FILES_A_COMMIT:
-                key = document_id(commit.id)
-                added[key] = "\n".join(commit.paths)
-                files = " ".join(f"{document_id(path):x}" for path in commit.paths)
-                writer.add(key, {"message": spelled(pack(commit.message[:MAX_MESSAGE])), "paths": files})
-    return added
+def _load(folder: Path) -> tuple[str, dict[str, Stored]]:
+    """Nothing if the file is missing or damaged: git still has it all."""
+    try:
+        data = (folder / _FILE).read_bytes()
+    except FileNotFoundError:
+        data = b""
+    is_whole = len(data) > 4 and zlib.crc32(data[4:]) == int.from_bytes(data[:4])
+    stored: tuple[str, dict[str, Stored]] = marshal.loads(data[4:]) if is_whole else ("", {})
+    return stored
 
 
-def _activity(newest_first: list[str]) -> tuple[dict[str, int], dict[str, float]]:
-    changes: Counter[str] = Counter()
-    recent: dict[str, float] = {}
-    for age, paths in enumerate(filter(None, newest_first)):
-        weight = 0.5 ** (age / HALF_LIFE)
-        for path in paths.split("\n"):
-            changes[path] += 1
-            recent[path] = recent.get(path, 0.0) + weight
-    return changes, {path: round(weight, 3) for path, weight in recent.items()}
+def _save(folder: Path, head: str, commits: dict[str, Stored]) -> None:
+    data = marshal.dumps((head, commits), 4)
+    draft = folder / f"{_FILE}.new"
+    draft.touch(mode=0o600)
+    draft.write_bytes(zlib.crc32(data).to_bytes(4) + data)
+    os.replace(draft, folder / _FILE)

@@ -1,6 +1,7 @@
 """A project at one moment: what ranking and the loop may ask of it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -89,6 +90,11 @@ class Snapshot:
         lengths = [entry.length for entry in self.files.values() if entry.kind == Kind.SOURCE]
         return max(1.0, sum(lengths) / len(lengths)) if lengths else 1_000.0
 
+    @cached_property
+    def source_suffixes(self) -> Counter[str]:
+        """How many source files have each extension."""
+        return Counter(path.rpartition(".")[2] for path, entry in self.files.items() if entry.kind == Kind.SOURCE)
+
     def facts(self, path: str) -> Facts | None:
         """None if the file is not indexed, or if its record is gone and so is the file."""
         entry = self.files.get(path)
@@ -103,6 +109,10 @@ class Snapshot:
     def frequency(self, term: int, field: str = "body") -> int:
         """In how many files a term stands."""
         return self._reader.frequency(field, spell(term))
+
+    def has(self, term: int) -> bool:
+        """Whether a term stands in any text or path."""
+        return bool(self.frequency(term) or self.frequency(term, "path"))
 
     def rarity(self, term: int, field: str = "body") -> float:
         return rarity(len(self.files), self.frequency(term, field))

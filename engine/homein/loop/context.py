@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from homein.index.terms import terms_of
 from homein.loop.links import Links, is_distinctive
-from homein.loop.parcel import Parcel
 from homein.loop.result import Companion, Term
-from homein.loop.search import Search
+from homein.loop.search import MIN_PROBABILITY, Search
 from homein.loop.selection import Focus
 from homein.ranking.relevance import HIGH, LINKED, LOW, MEDIUM, reason_for, score_of
 from homein.sessions.session import Gap, ScoredFile, Session
@@ -18,7 +18,6 @@ MAX_POSSIBLE = 3
 MAX_TERMS = 3
 MAX_COMPANIONS = 4
 MAX_SKIPPED = 5
-_LINK_REASONS = {"test": "tests", "type": "has a type of", "caller": "calls", "generated": "is the source of"}
 
 
 def scored_file(search: Search, path: str, session: Session) -> ScoredFile:
@@ -31,43 +30,39 @@ def scored_file(search: Search, path: str, session: Session) -> ScoredFile:
 
 
 def kept_files(
-    search: Search, session: Session, parcel: Parcel, focus: Sequence[Focus], gaps: Sequence[Gap]
+    search: Search, session: Session, sent: Sequence[str], focus: Sequence[Focus], gaps: Sequence[Gap]
 ) -> list[ScoredFile]:
     """Files with code in the reply, those that score well or are linked to it, and a few that may matter."""
-    likely = [
-        path
-        for path in list(search.probability)[:MAX_FILES]
-        if (ranking := search.ranking_for(path)) and score_of(ranking, path) >= LOW
-    ]
-    linked = {gap.path: gap for gap in reversed(gaps) if gap.kind in _LINK_REASONS and gap.path}
+    likely = [path for path, value in list(search.probability.items())[:MAX_FILES] if value >= MIN_PROBABILITY]
+    linked = {gap.path: gap for gap in reversed(gaps) if gap.kind in ("test", "generated") and gap.path}
+    linked |= {gap.path: gap for gap in session.gaps if gap.path in sent}
+    is_credible = search.main.credibility > MEDIUM
     files: list[ScoredFile] = []
-    for path in dict.fromkeys([*likely, *parcel.paths, *linked]):
-        if path not in search.snapshot.files or any(path in file.copies for file in files):
-            continue
-        file = scored_file(search, path, session)
-        if path in linked and file.score < LINKED and focus and search.main.credibility > MEDIUM:
-            name = focus[0].definition.name if focus[0].definition else focus[0].path
-            reason = (
-                "has a type that the best code uses"
-                if linked[path].kind == "type"
-                else f"{_LINK_REASONS[linked[path].kind]} {name}"
-            )
-            file = ScoredFile(path, LINKED, file.role, reason, file.copies)
-        elif path in parcel.paths and file.score < MEDIUM:  # low files come as a path only
-            file = ScoredFile(
-                path,
-                max(file.score, round(min(MEDIUM, search.main.credibility + LOW), 2)),
-                file.role,
-                file.reason,
-                file.copies,
-            )
-        files.append(file)
+    for path in dict.fromkeys([*likely, *sent, *linked]):
+        if path in search.snapshot.files and not any(path in file.copies for file in files):
+            file = scored_file(search, path, session)
+            if path in linked and file.score < LINKED and focus and is_credible:
+                file = replace(file, score=LINKED, reason=_link_reason(linked[path], focus[0]) or file.reason)
+            elif path in sent and is_credible:  # a low file comes as a path only
+                file = replace(file, score=max(file.score, MEDIUM))
+            files.append(file)
     files.sort(key=lambda file: -file.score)
-    kept = [file for file in files if file.score >= MEDIUM or file.path in parcel.paths][:MAX_FILES]
-    return (
-        kept
-        + [file for file in files if file not in kept and file.score >= LOW][: min(MAX_POSSIBLE, MAX_FILES - len(kept))]
-    )
+    kept = [file for file in files if file.score >= MEDIUM or file.path in sent][:MAX_FILES]
+    possible = [file for file in files if file not in kept and file.score >= LOW]
+    return kept + possible[: min(MAX_POSSIBLE, MAX_FILES - len(kept))]
+
+
+def _link_reason(gap: Gap, best: Focus) -> str:
+    name = best.definition.name if best.definition else best.path
+    reasons = {
+        "test": f"tests {name}",
+        "generated": "the source of generated code that matches",
+        "caller": f"has the caller {gap.keyword}".strip(),
+        "definition": f"defines {gap.keyword}, which the best code needs",
+        "type": f"defines {gap.keyword}, which the best code needs",
+        "config": f"sets {gap.keyword}",
+    }
+    return reasons.get(gap.kind, "")
 
 
 def project_terms(search: Search) -> list[Term]:
@@ -78,7 +73,7 @@ def project_terms(search: Search) -> list[Term]:
         examples = {other: _names_with(search, other) for other in rewording.others}
         others = sorted(rewording.others, key=lambda other: not examples[other])
         names = [name for other in others for name in examples[other]]
-        if names or ranking.traits[1] > 0.5:
+        if names or ranking.shortness > 0.5:
             terms.append(Term(rewording.word, others, list(dict.fromkeys(names))[:2]))
     return sorted(terms, key=lambda term: (not term.examples, not term.project_words))[:MAX_TERMS]
 

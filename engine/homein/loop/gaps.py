@@ -27,6 +27,8 @@ MAX_PLACES = 5  # named in one gap
 NEEDED = 1.0
 MIN_WEIGHT = 0.25
 _CONFIG_SOURCE = re.compile(r"(?:^|[/_])(?:settings|config|configuration|conf|defaults|env|options)\b")
+# A flag, a route, an event or an environment variable links code whatever the task calls it.
+_ADDRESS = re.compile(r"--?[a-z].+|/.+|[a-z_]{3,}(?:[.:][a-z_]{4,})+|[A-Z\d]+(?:_[A-Z\d]+)+")
 Weighed = tuple[float, Gap]
 
 
@@ -53,7 +55,7 @@ class GapFinder:
         self._snapshot = links.snapshot
         self._parcel = parcel
         self._task_type = task_type
-        self._short = bool(self._search.main.traits[1] > 0.5)
+        self._short = self._search.main.shortness > 0.5
 
     def around(self, focus: Sequence[Focus], terms: Sequence[Term]) -> list[Gap]:
         """The few gaps that matter most, critical ones first."""
@@ -99,7 +101,7 @@ class GapFinder:
         evidence = self._search.main.evidence
         by_name: dict[str, list[Site]] = {}
         for named in evidence.named_definitions if evidence.paths else ():
-            path, definition = evidence.paths[named.file], evidence.facts[named.file].definitions[named.definition]
+            path, definition = named.path, named.definition
             meant = named.mention.zone == Zone.TITLE and named.mention.marked and named.mention.name == definition.name
             if meant and definition.kind == "function" and self._links.kind(path) == Kind.SOURCE:
                 by_name.setdefault(definition.name, []).append(Site(path, definition.line, definition))
@@ -119,7 +121,7 @@ class GapFinder:
                 weight = (
                     0.2 + self._likelihood(site) + self._links.overlap(reference.name) * (0.85 if self._short else 0.3)
                 )
-                weight += 0.15 * (self._short and site.path != focus.path)
+                weight += 0.15 * (self._short and site.path != focus.path and is_distinctive(reference.name))
                 if self._task_type == "explain" and not is_type and site.path != focus.path:
                     weight += 0.7  # the next hop
                 elif self._task_type == "lookup":
@@ -135,7 +137,7 @@ class GapFinder:
         )
         if focus.definition and sites and all(map(self._unread, sites)):
             site = sites[0]
-            where = f"{site.definition.qualified}, {site}" if site.definition else site
+            where = f"{site.definition.name}, {site}" if site.definition else site
             weight = {"explain": 1.0, "bugfix": 0.7}.get(self._task_type, 0.3)
             yield (
                 weight,
@@ -164,13 +166,13 @@ class GapFinder:
             yield weight, gap_at("sibling", f"{what} as {label} at {_places(sites)}", sites[0], keyword)
         seen = {site for site, _ in alike}
         if others := [site for site in self._links.namesakes(focus) if self._unread(site) and site not in seen]:
-            weight = 0.55 + self._likelihood(others[0])
+            weight = 0.15 + 0.4 * (others[0].path in self._search.values) + self._likelihood(others[0])
             yield weight, gap_at("sibling", f"{label} is also defined at {_places(others)}", others[0], label)
 
     def _strings(self, focus: Focus) -> Iterator[Weighed]:
         for string in self._links.strings_of(focus)[: 4 if self._short else 2]:
             overlap = self._links.overlap(string)
-            if not overlap and not self._short:
+            if not overlap and not (self._short and _ADDRESS.fullmatch(string)):
                 continue
             found = self._links.occurrences(string, focus.path, (Kind.SOURCE, Kind.CONFIG))
             sites = list(filter(self._unread, found))
@@ -234,7 +236,7 @@ class GapFinder:
                 and place.path in ranking.task.title
                 and "/" in place.path
                 and language_of(place.path)
-                and not self._parcel.shelf.project.workspace.why_skipped(place.path)
+                and not self._parcel.shelf.why_skipped(place.path)
             ):
                 nearest = nearest_path(place.path, self._snapshot.files)
                 detail = f"{place.path} does not exist" + (f"; the nearest path is {nearest}" if nearest else "")

@@ -11,11 +11,12 @@ from homein.index.terms import parts_of, term_of, terms_of
 from homein.loop.search import Search
 from homein.loop.selection import Focus
 from homein.loop.shelf import Shelf
-from homein.ranking.file_signals import subject_of
+from homein.ranking.link_signals import subject_of
 from homein.syntax import Definition, Reference, is_builtin
 from homein.workspace import Kind
 
 MAX_DEFINERS = 12
+MAX_USES = 30  # of a name in one file
 MAX_FILES = 8  # opened to follow one link
 MIN_SHAPE_TERMS = 10
 SAME_SHAPE = 0.72  # the share of terms that two chunks have in common
@@ -121,7 +122,7 @@ class Links:
                 lines = [item.line for item in facts.references_to(name)]
                 lines = [line for line in lines if path != focus.path or not definition.start <= line <= definition.end]
                 lines.sort(key=lambda line: -self.search.value_at(path, line, line))
-                sites += [Site(path, line, facts.enclosing(line)) for line in lines[:3]]
+                sites += [Site(path, line, facts.enclosing(line)) for line in lines[:MAX_USES]]
                 if len(sites) >= 3:
                     break
         return sites

@@ -36,6 +36,18 @@ class _Piece:
         return self.document.lines[self.start - 1 : self.end]
 
 
+def _both(first: str, second: str) -> str:
+    """The symbols of two joined chunks: `Cart.add, remove`."""
+    scope = first.partition(", ")[0].rpartition(".")[0]
+    return ", ".join(
+        dict.fromkeys(
+            filter(
+                None, [*first.split(", "), second if second in first.split(", ") else second.removeprefix(scope + ".")]
+            )
+        )
+    )
+
+
 class Parcel:
     """What was asked for by name goes in first, and then what a search found."""
 
@@ -47,6 +59,7 @@ class Parcel:
         self.room = self.capacity = room
         self.width = width
         self._insist = insist
+        self.joins_neighbours = False  # where many small chunks go, adjacent ones share a heading
         self.saved = 0  # tokens that deduplication kept out
         self.dropped: list[dict[str, object]] = []  # for the trace
         self._counter = counter
@@ -170,7 +183,11 @@ class Parcel:
     def _replaced(self, piece: _Piece) -> int:
         for old in reversed(self.shelf.outdated(piece.document.path)):
             overlaps = old.start_line <= piece.end and piece.start <= old.end_line
-            if old.symbol == piece.symbol if old.symbol and piece.symbol else overlaps:
+            if (
+                old.symbol == piece.symbol
+                if old.symbol and piece.symbol and "," not in old.symbol + piece.symbol
+                else overlaps
+            ):
                 return old.number
         return 0
 
@@ -203,14 +220,16 @@ class Parcel:
         joined: list[_Piece] = []
         for piece in pieces:
             if joined and self._can_join(joined[-1], piece):
-                joined[-1] = _Piece(piece.document, joined[-1].start, piece.end, piece.symbol, asked=False)
+                symbol = _both(joined[-1].symbol, piece.symbol)
+                joined[-1] = _Piece(piece.document, joined[-1].start, piece.end, symbol, asked=False)
             else:
                 joined.append(piece)
         return joined
 
     def _can_join(self, first: _Piece, second: _Piece) -> bool:
         document = first.document
-        if document is not second.document or first.symbol != second.symbol or document.regions is not None:
+        is_one = first.symbol == second.symbol or self.joins_neighbours
+        if document is not second.document or not is_one or document.regions is not None:
             return False
         between = range(first.end + 1, second.start)
         return sum(map(len, document.lines[first.start - 1 : second.end])) <= MAX_CHUNK_CHARACTERS and not any(

@@ -45,15 +45,11 @@ class Round:
         focus = selector.focus(FOCUS)
         links = Links(search, parcel.shelf)
         gaps = GapFinder(links, parcel, session.task_type).around(focus, self._terms)
-        self._files = context.kept_files(search, session, parcel, focus, gaps)
-        if session.round:  # the host has the others from an earlier reply
-            listed = {file.path for file in session.files if file.score >= 0.5}
-            self._files = [
-                file
-                for file in self._files
-                if file.path in parcel.paths or file.path not in listed or not search.wording.suggested
-            ]
-        else:
+        self._files = context.kept_files(search, session, selector.paths, focus, gaps)
+        if search.wording.suggested or not self._is_new:  # the host has the others from an earlier reply
+            listed = {file.path for file in session.files}
+            self._files = [file for file in self._files if file.path in parcel.paths or file.path not in listed]
+        if not session.round:
             self._companions = context.companions(links, focus, session.task_type)
             if session.task_type == "feature":
                 self._notes += context.existing_feature(links, focus)
@@ -74,9 +70,7 @@ class Round:
 
     def _advanced(self, session: Session, gaps: list[Gap]) -> Session:
         search = self._search
-        files = {
-            file.path: file for file in session.files if search.allows(file.path) or file.path not in session.irrelevant
-        }
+        files = {file.path: file for file in session.files}
         files |= {
             file.path: file for file in self._files if file.path not in files or file.score > files[file.path].score
         }
@@ -86,13 +80,18 @@ class Round:
         if not self._is_new:
             return session
         lists = [list(ranking.probability)[:LIST_LENGTH] for ranking in search.rankings]
+        # A task that is one name needs its definition, and nothing else.
+        defined = {
+            pin.path for pin in search.pins if pin.is_definition and search.task.task.symbol.endswith(pin.keyword)
+        }
+        likely = dict.fromkeys(sorted(defined), 1 / len(defined)) if defined else search.probability
         return replace(
             session,
             round=session.round + 1,
             wordings=[*session.wordings, search.wording],
             lists=[*session.lists, *(paths for paths in lists if paths not in session.lists)],
-            probabilities={path: round(value, 5) for path, value in list(search.probability.items())[:LIST_LENGTH]},
-            credibility=round(max(search.main.credibility, search.task.credibility), 4),
+            probabilities={path: round(value, 5) for path, value in list(likely.items())[:LIST_LENGTH]},
+            credibility=1.0 if defined else round(max(search.main.credibility, search.task.credibility), 4),
             traits=search.task.traits.round(3).tolist(),
         )
 

@@ -6,16 +6,19 @@ import numpy as np
 
 from homein.index.contents import Document
 from homein.loop.parcel import MAX_CHUNK_CHARACTERS, Parcel, Range
-from homein.loop.search import Lead, Pin, Search
+from homein.loop.pins import Pin
+from homein.loop.search import Lead, Search
 from homein.syntax import Definition
 
 CHARACTERS_A_TOKEN = 3.6
 CHUNK_OVERHEAD = 20  # tokens for a chunk's heading
-# What a thousand tokens must be worth, as a probability of holding code that matters.
-MIN_YIELD = 0.035
-MIN_YIELD_SHORT = 0.10  # a short task is cheap to ask again, and its answer is usually one place
-MIN_YIELD_LATER = 0.002  # once the host has asked for more
-SHORT_AIM = 1_000  # tokens of code for a short question
+# What a thousand tokens must be worth, as a probability of holding code that matters: for an issue, a short request
+# and a short question. A short task is cheap to ask again, and its answer is usually one place.
+MIN_YIELD = (0.034, 0.10, 0.12)
+MIN_YIELD_LATER = (0.002, 0.03, 0.06)  # once the host has asked for more
+MIN_VALUE = (0.0, 0.006, 0.012)  # however small the chunk
+QUESTION_AIM = 800  # tokens of code, after which a short question gets no further chunk
+HOP_VALUE = 0.7  # of a chunk that was fetched to close a gap, beside the best: the next gaps are looked for there
 MAX_LEADS = 80
 MAX_SIGNATURE_LINES = 6
 
@@ -60,31 +63,40 @@ class Selector:
 
     def fill(self, *, first_round: bool, paging: bool) -> None:
         search, parcel = self._search, self._parcel
-        room = parcel.room
-        for pin in () if paging else search.pins:
-            self._take_pin(pin)
-        for ranking in () if paging else (search.main, *search.questions.values()):
-            if lead := search.best_lead(ranking):
-                self.take(lead, shrink=True)
-        short, question = search.main.traits[1:]
-        floor = MIN_YIELD + short * (MIN_YIELD_SHORT - MIN_YIELD)
-        if paging or (not first_round and (search.wording.suggested or not short)):
-            floor = MIN_YIELD_LATER + short * MIN_YIELD
-        aim = room if not question else SHORT_AIM + (1 - question) * room
-        if search.pins and search.main.task.is_symbol and first_round:
+        ranking, room = search.main, parcel.room
+        parcel.joins_neighbours = ranking.shortness < 0.5
+        if not paging:
+            for pin in search.pins:
+                self._take_pin(pin)
+            for asked in (ranking, *search.questions.values()):
+                if (lead := search.best_lead(asked)) and not (asked.task.symbol and search.pins):
+                    self.take(lead, shrink=True)
+        is_later = paging or (not first_round and (search.wording.suggested or not ranking.shortness))
+        last_floor, least = ranking.traits @ MIN_YIELD_LATER, ranking.traits @ MIN_VALUE
+        floor = last_floor if is_later else ranking.traits @ MIN_YIELD
+        aim = QUESTION_AIM + (1 - ranking.is_question) * room
+        if ranking.task.symbol and search.pins and not is_later:
             aim = 0
         taken = 0
         for worth, lead in ranked_leads(search):
-            if worth < MIN_YIELD_LATER:
+            if worth < last_floor:
                 break
             if self._is_sent(lead):
                 self._note(lead)
+            elif lead.value < least:
+                continue
             elif worth < floor or room - parcel.room >= aim or taken >= MAX_LEADS or parcel.room < 2 * CHUNK_OVERHEAD:
                 self.has_more = True
                 break
             else:
                 taken += 1
                 self.has_more |= not self.take(lead, shrink=not parcel.paths)
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that this reply has code of because of the search, and not only because they were asked for."""
+        chosen = {path for path, _ in self._taken}
+        return [path for path in self._parcel.paths if path in chosen]
 
     def focus(self, count: int) -> list[Focus]:
         """The most valuable definitions that the host has. The windows of one function count as one."""
@@ -145,14 +157,15 @@ class Selector:
 
     def _take_pin(self, pin: Pin) -> None:
         facts = self._search.snapshot.facts(pin.path)
-        if not facts:
+        if not facts or not len(facts.chunk_rows):
             return
         first, last = facts.chunk_at(pin.start), facts.chunk_at(pin.end)
         chunks = list(range(first, last + 1))
         values = self._search.values.get(pin.path)
         if len(chunks) > 2 and values is not None:  # its head, and its best part
             chunks = [first, max(chunks[1:], key=lambda at: values[at])]
-        bonus = 0.0 if self._search.wording.suggested else 0.5 * self._search.probability.get(pin.path, 0.0)
+        best = max((float(values.max()) for values in self._search.values.values()), default=1.0)
+        bonus = best * (self._search.main.shortness * HOP_VALUE if self._search.wording.suggested else 1.0)
         for at in chunks[:2]:
             value = float(values[at]) if values is not None else 0.0
             self.take(Lead(pin.path, at, value + bonus * (at == first)), shrink=at == first)

@@ -1,15 +1,16 @@
 """Decide and refine: the status of a reply, one line of advice, and the call that should follow."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from homein.loop.search import Search
 from homein.ranking.certainty import confidence_signals
 from homein.ranking.model import Model, logistic
 from homein.ranking.relevance import HIGH
-from homein.sessions.session import Gap, Session, Status
+from homein.sessions.session import Session, Status
 from homein.workspace import Kind
 
-ENOUGH_CONFIDENCE = 0.8
+# For an issue, a short request and a short question. The host of a short task judges its short answer at a glance.
+ENOUGH_CONFIDENCE = (0.8, 0.75, 0.7)
 ENOUGH_HIGH_FILES = 3
 WEAK_CONFIDENCE = 0.5
 MIN_CREDIBILITY = 0.1
@@ -41,9 +42,10 @@ def is_sufficient(session: Session) -> bool:
     """No critical gap, and either several files that handle the task or enough confidence."""
     if any(gap.critical for gap in session.gaps):
         return False
+    enough = sum(trait * least for trait, least in zip(session.traits, ENOUGH_CONFIDENCE, strict=False)) or 1.0
     sent = {item.path for item in session.sent}
     high = sum(file.score >= HIGH and file.path in sent for file in session.files)
-    return session.confidence >= ENOUGH_CONFIDENCE or (
+    return session.confidence >= round(enough, 2) or (
         high >= ENOUGH_HIGH_FILES and session.confidence >= WEAK_CONFIDENCE
     )
 
@@ -52,7 +54,7 @@ def rival_definitions(search: Search) -> list[str]:
     """The unrelated definitions of a name that is the whole task, when nothing picks one of them."""
     snapshot = search.snapshot
     pins = [pin for pin in search.pins if pin.is_definition and snapshot.files[pin.path].kind == Kind.SOURCE]
-    if not search.main.task.is_symbol or not pins:
+    if not search.main.task.symbol or not pins:
         return []
     best, floor = pins[0], RIVAL_SHARE * search.probability.get(pins[0].path, 0.0)
     rivals = {
@@ -70,8 +72,8 @@ def suggestion(session: Session) -> dict[str, list[str]]:
     """The arguments that close the gaps that matter most."""
     tried = {keyword for wording in session.wordings for keyword in wording.keywords}
     gaps = [gap for gap in session.gaps if gap.target]
-    short = bool(session.traits) and session.traits[1] > 0.5
-    wanted: Sequence[Gap] = [gap for gap in gaps if gap.critical or short or gap.kind == "sibling"]
+    short = bool(session.traits) and session.traits[0] < 0.5
+    wanted = [gap for gap in gaps if gap.critical or short or gap.kind == "sibling"]
     arguments = {"read": list(dict.fromkeys(gap.target for gap in wanted))[:MAX_READS]}
     if session.round < session.max_rounds:
         keywords = [gap.keyword for gap in (*wanted, *gaps) if gap.keyword and gap.keyword not in tried]

@@ -2,8 +2,11 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from homein.index.snapshot import Snapshot
 from homein.ranking.naming import MAX_NAMESAKES, named_files
+from homein.ranking.past import Past
 from homein.ranking.query import Query
 from homein.workspace import Kind
 
@@ -13,7 +16,6 @@ PER_OTHER_KIND = {Kind.TEST: 6, Kind.DOCS: 3, Kind.CONFIG: 3}
 ASKED_KIND_CANDIDATES = 20
 NAMED_CANDIDATES = 25
 VOTED_CANDIDATES = 8
-COMMITS = 30
 
 
 class Candidates:
@@ -23,20 +25,11 @@ class Candidates:
         self.query = query
         self.snapshot = snapshot
         self.named_files = named_files(query.task, snapshot)
-        self.votes = {view: self._votes(view) for view in ("all", "title")}
+        self.past = Past(query, snapshot.history)
 
     def gather(self, asked: Collection[Kind] = (), among: Collection[str] | None = None) -> set[str]:
         found = {*self._searched(asked, among), *self._named(), *self._voted()}
         return found if among is None else {path for path in found if path in among}
-
-    def _votes(self, view: str) -> dict[str, float]:
-        """Past commits that read like the task vote for their files."""
-        votes: dict[str, float] = {}
-        commits = self.snapshot.history.matching(self.query.weights(view, 30), COMMITS)
-        for score, paths in commits:
-            for path in paths:
-                votes[path] = votes.get(path, 0.0) + (score / commits[0][0]) ** 3 / len(paths) ** 0.5
-        return votes
 
     def _searched(self, asked: Collection[Kind], among: Collection[str] | None) -> list[str]:
         clauses = self.query.clauses()
@@ -58,14 +51,14 @@ class Candidates:
         task, snapshot = self.query.task, self.snapshot
         defining: list[str] = []
         for mention in task.mentions:
-            count = snapshot.count("defines", mention.name) if mention.marked or task.is_symbol else 0
-            if len(defining) < NAMED_CANDIDATES and count and (count <= MAX_NAMESAKES or task.is_symbol):
+            count = snapshot.count("defines", mention.name) if mention.marked or task.symbol else 0
+            if len(defining) < NAMED_CANDIDATES and count and (count <= MAX_NAMESAKES or task.symbol):
                 holders = snapshot.holders("defines", mention.name)
                 source = [path for path in holders if snapshot.files[path].kind == Kind.SOURCE]
                 defining += [path for path in source[:NAMED_CANDIDATES] or holders[:1] if path not in defining]
         return [named.path for named in self.named_files][:NAMED_CANDIDATES] + defining
 
     def _voted(self) -> list[str]:
-        files, votes = self.snapshot.files, self.votes["all"]
-        source = [path for path in votes if path in files and files[path].kind == Kind.SOURCE]
-        return sorted(source, key=lambda path: (-votes[path], path))[:VOTED_CANDIDATES]
+        files, history, votes = self.snapshot.files, self.snapshot.history, self.past.votes("all")
+        best = [history.paths[at] for at in np.argsort(-votes, kind="stable")[: 5 * VOTED_CANDIDATES] if votes[at] > 0]
+        return [path for path in best if path in files and files[path].kind == Kind.SOURCE][:VOTED_CANDIDATES]

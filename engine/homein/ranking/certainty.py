@@ -11,9 +11,11 @@ from homein.ranking.task import Zone
 
 
 def title_coverage(evidence: Evidence) -> Floats:
-    """For each file, the share of the title's weight that its best chunk holds. Words the project lacks lower it."""
+    """For each file, the share of the title's weight that its path and best chunk hold. Unknown words lower it."""
     weights = evidence.weights("title")
-    held = evidence.matches.best_per_file(evidence.matches.in_chunks.total(weights))
+    matches, in_path = evidence.matches, evidence.in_paths
+    elsewhere = (~in_path[matches.file_of[matches.in_chunks.row], matches.in_chunks.term]).astype(float)
+    held: Floats = matches.best_per_file(matches.in_chunks.total(weights, elsewhere)) + in_path @ weights
     return held / max(float(weights.sum()), 1e-9) * math.sqrt(evidence.query.title_known)
 
 
@@ -26,9 +28,7 @@ def credibility_signals(evidence: Evidence, probabilities: Floats, coverage: Flo
     counts, _, zones = matches.in_pairs
     found_pairs = np.bincount(counts.term, minlength=len(zones)) > 0
     title = evidence.query.view("title") > 0
-    in_names = (evidence.name_strength > 0) | (
-        evidence.in_stems[0].dense(np.arange(len(coverage)), len(coverage), matches.size) > 0
-    )
+    in_names = (evidence.name_strength > 0) | evidence.in_paths
 
     def defined(words: Collection[str]) -> float:
         return (sum(bool(snapshot.count("defines", word)) for word in words) - len(words) / 2) / (len(words) + 1)
@@ -64,6 +64,6 @@ def confidence_signals(
         "best_unsent": math.log((unsent[0] if unsent else 0.0) + 0.002),
         "best_probability": max(probabilities.values(), default=0.0),
         "files_sent": math.log(1 + len(sent)),
-        "short": traits[1],
+        "request": traits[1],
         "question": traits[2],
     }

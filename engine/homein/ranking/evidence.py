@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from homein.index.facts import Facts, Ints, unpack_lines
 from homein.index.snapshot import stem_of
@@ -12,6 +13,7 @@ from homein.ranking.candidates import Candidates
 from homein.ranking.matches import Counts, Matches, saturate
 from homein.ranking.naming import NamedDefinition, named_definitions
 from homein.ranking.query import Floats
+from homein.ranking.task import Zone
 from homein.workspace import Kind
 
 
@@ -28,13 +30,14 @@ class Evidence:
         self.query = candidates.query
         self.snapshot = snapshot = candidates.snapshot
         self.named_files = candidates.named_files
-        self.votes = candidates.votes
+        self.past = candidates.past
         loaded = {path: facts for path in paths if (facts := snapshot.facts(path)) and len(facts.chunk_rows)}
         self.paths = list(loaded)
         self.facts: list[Facts] = list(loaded.values())
         self.index = {path: at for at, path in enumerate(self.paths)}
         self.kinds = np.array([snapshot.files[path].kind for path in self.paths])
         self._chunk_scores: dict[str, Floats] = {}
+        self._chunk_fits: dict[str, Floats] = {}
 
     def per_path(self, values: Iterable[tuple[str, float]]) -> Floats:
         """Sums values into an array over the candidates."""
@@ -73,6 +76,57 @@ class Evidence:
             self._chunk_scores[view] = self.matches.in_chunks.total(self.weights(view), self.matches.chunk_strength)
         return self._chunk_scores[view]
 
+    def name_scores(self, view: str, *, scope: bool = False) -> Floats:
+        """How well every chunk's own name matches, or the names of the types around it."""
+        counts, lengths = self.matches.in_scopes if scope else self.matches.in_names
+        return counts.total(self.weights(view)) / np.sqrt(np.maximum(lengths, 1))
+
+    def chunk_fit(self, view: str) -> Floats:
+        """Text, name and scope together."""
+        if view not in self._chunk_fits:
+            named = relative(self.name_scores(view)) + relative(self.name_scores(view, scope=True))
+            self._chunk_fits[view] = relative(self.chunk_scores(view)) + named / 2
+        return self._chunk_fits[view]
+
+    def within_file(self, values: Floats) -> Floats:
+        """Values of chunks, scaled so that each file's highest is one."""
+        return values / np.maximum(self.matches.best_per_file(values), 1e-9)[self.matches.file_of]
+
+    @cached_property
+    def _attention(self) -> Floats:
+        """For each chunk, its rough share of its file's match."""
+        matches = self.matches
+        weight = np.exp(4 * self.within_file(self.chunk_fit("all"))) * np.sqrt(matches.code_lines + 1)
+        return np.asarray(weight / np.bincount(matches.file_of, weight)[matches.file_of])
+
+    def attended(self, values: Floats) -> Floats:
+        """For each file, the mean of a value over the chunks where it matches."""
+        return np.bincount(self.matches.file_of, self._attention * values, len(self.paths)).astype(float)
+
+    def inside_named(self, zones: Collection[Zone], *, classes: bool) -> Floats:
+        """Marks the chunks of the functions or classes that the task names, less where a file has several of a name."""
+        values = np.zeros(len(self.matches.rows))
+        for named in self.named_definitions:
+            definition, file = named.definition, self.index[named.path]
+            if (
+                named.mention.zone in zones
+                and (definition.kind in ("class", "declaration")) == classes
+                and definition.kind != "module"
+            ):
+                facts, first = self.facts[file], self.matches.first_chunk[file]
+                chunks = values[first + facts.chunk_at(definition.start) : first + facts.chunk_at(definition.end) + 1]
+                namesakes = 1 if named.qualified else len(facts.named[definition.name.lower()])
+                np.maximum(chunks, (1.0 if named.mention.name == definition.name else 0.5) / namesakes**0.5, out=chunks)
+        return values
+
+    @cached_property
+    def in_history(self) -> Ints:
+        return self.snapshot.history.numbers(self.paths)
+
+    @cached_property
+    def commit_words(self) -> tuple[Floats, Floats]:
+        return self.past.word_counts(self.paths)
+
     @cached_property
     def in_stems(self) -> tuple[Counts, Ints]:
         return self._in_lines(map(stem_of, self.paths))
@@ -80,6 +134,14 @@ class Evidence:
     @cached_property
     def in_folders(self) -> tuple[Counts, Ints]:
         return self._in_lines(path.rpartition("/")[0] for path in self.paths)
+
+    @cached_property
+    def in_paths(self) -> NDArray[np.bool_]:
+        """Whether each file's path has each term."""
+        found = np.zeros((len(self.paths), self.matches.size), dtype=bool)
+        for counts, _ in (self.in_stems, self.in_folders):
+            found[counts.row, counts.term] = True
+        return found
 
     def _in_lines(self, lines: Iterable[str]) -> tuple[Counts, Ints]:
         terms, offsets = unpack_lines(pack("".join(line.replace("\n", " ") + "\n" for line in lines)))
@@ -104,9 +166,9 @@ class Evidence:
         )
         return sum(map(relative, parts), np.zeros(len(self.paths)))
 
-    def leaders(self, kinds: Collection[Kind], count: int) -> list[tuple[int, float]]:
-        """The best files of some kinds by the first guess, with shares that sum to at most one."""
-        files = np.isin(self.kinds, list(kinds)).nonzero()[0]
+    def leaders(self, kind: Kind, count: int) -> list[tuple[int, float]]:
+        """The best files of a kind by the first guess, with shares that sum to at most one."""
+        files = (self.kinds == kind).nonzero()[0]
         files = files[np.argsort(-self.first_guess[files], kind="stable")][:count]
         shares = np.exp(2 * (self.first_guess[files] - self.first_guess[files].max(initial=0.0)))
         return list(zip(files.tolist(), (shares / max(shares.sum(), 1.0)).tolist(), strict=True))

@@ -47,7 +47,7 @@ _ASKS_FOR = {kind: re.compile(pattern) for kind, pattern in _ASKS.items()}
 def type_of(task: Task) -> TaskType:
     title = task.title.lower()
     short = task.words <= SHORT_WORDS
-    if task.is_symbol or (short and _LOOKUP.match(title)):
+    if task.symbol or (short and _LOOKUP.match(title)):
         return "lookup"
     if short and _EXPLAIN.match(title):
         return "explain"
@@ -62,6 +62,6 @@ def type_of(task: Task) -> TaskType:
 
 def kinds_asked_for(task: Task) -> frozenset[Kind]:
     """The kinds of file, other than source, that a short task asks for. An issue only ever mentions them."""
-    if task.words > 2 * SHORT_WORDS or task.is_symbol:
+    if task.words > 2 * SHORT_WORDS or task.symbol:
         return frozenset()
     return frozenset(kind for kind, pattern in _ASKS_FOR.items() if pattern.search(task.title.lower()))

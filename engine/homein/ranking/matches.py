@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from homein.index.facts import Facts, Ints, Terms
+from homein.index.record import CHUNK_KINDS
 from homein.ranking.query import Floats, Query
 from homein.ranking.task import Zone
+from homein.syntax.outline import ChunkKind
 
 SATURATION = 1.2  # BM25's k1
 MEAN_CHUNK_TERMS = 90
@@ -116,6 +118,13 @@ class Matches:
         return self._per_chunk(flags.cumsum(dtype=np.int64)) / (self.rows[:, 1] - self.rows[:, 0] + 1)
 
     @cached_property
+    def code_lines(self) -> Floats:
+        return (self.rows[:, 1] - self.rows[:, 0] + 1) * (1 - self.comment_share)
+
+    def is_kind(self, kind: ChunkKind) -> Floats:
+        return np.asarray(self.rows[:, 2] == CHUNK_KINDS.index(kind), dtype=float)
+
+    @cached_property
     def chunk_strength(self) -> Floats:
         """The saturated count of each entry of `in_chunks`."""
         return saturate(self.in_chunks.count, self.chunk_terms[self.in_chunks.row] / MEAN_CHUNK_TERMS, 0.6)
@@ -158,7 +167,9 @@ class Matches:
         size = len(self.query.pairs)
         counts = Counts.of(self.hit_chunks[at], pairs, len(self.rows), size)
         files = (counts.dense(self.file_of, len(self.facts), size) > 0).sum(axis=0)
-        meaningful = np.array([(self.query.view("all")[list(pair)] > 0).mean() for pair in self.query.pairs])
+        meaningful = (self.query.view("all") > 0)[np.array(list(self.query.pairs), dtype=int).reshape(-1, 2)].mean(
+            axis=1
+        )
         rarity = np.log((len(self.facts) + 1) / (files + 0.5)) * meaningful**2
         return counts, rarity, np.array(list(self.query.pairs.values()), dtype=np.int64)
 

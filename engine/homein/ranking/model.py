@@ -15,13 +15,14 @@ from homein.ranking.query import Floats
 from homein.ranking.task import Task
 
 SHORT_WORDS = 12  # up to here a task is wholly short; at eight times that, not at all
-TRAITS = ("any", "short", "question")
+TRAITS = ("issue", "request", "question")
 
 
 def traits_of(task: Task) -> Floats:
-    """How far a task has each of TRAITS. A signal has one weight for each, and they add up."""
+    """How far a task is a long issue, a short request for a change, or a short question. They sum to one."""
     short = min(1.0, max(0.0, 1 - math.log(max(task.words, 1) / SHORT_WORDS, 8)))
-    return np.array([1.0, short, short * (type_of(task) in ("lookup", "explain"))])
+    question = short * (type_of(task) in ("lookup", "explain"))
+    return np.array([1 - short, short - question, question])
 
 
 def softmax(logits: Floats) -> Floats:
@@ -36,7 +37,7 @@ def logistic(weights: Mapping[str, float], signals: Mapping[str, float]) -> floa
 
 @dataclass(frozen=True)
 class Model:
-    """Weights by signal name. A signal without a weight counts for nothing until the next fit."""
+    """Weights by signal name, one for each of TRAITS. A signal without any counts for nothing until the next fit."""
 
     file: Mapping[str, Sequence[float]]
     chunk: Mapping[str, Sequence[float]]

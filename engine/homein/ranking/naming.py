@@ -8,6 +8,7 @@ from homein.index.facts import Facts
 from homein.index.snapshot import PACKAGE_STEMS, Snapshot
 from homein.ranking.frames import Place
 from homein.ranking.task import Mention, Task, Zone
+from homein.syntax import Definition
 
 MAX_NAMESAKES = 8  # a name shared by more files than this points at none of them
 
@@ -26,8 +27,8 @@ class NamedFile:
 class NamedDefinition:
     """A definition whose name the task mentions."""
 
-    file: int
-    definition: int
+    path: str
+    definition: Definition
     mention: Mention
     certainty: float
     qualified: bool  # the task also names its class or module
@@ -79,7 +80,7 @@ def named_definitions(
         by_name.setdefault(mention.name.lower(), []).append(mention)
     counts = {name: count for name in by_name if (count := snapshot.count("defines", name))}
     found = []
-    for file, (path, known) in enumerate(zip(paths, facts, strict=True)):
+    for path, known in zip(paths, facts, strict=True):
         for name in sorted(counts.keys() & known.named.keys()):
             for at in known.named[name]:
                 definition = known.definitions[at]
@@ -92,5 +93,5 @@ def named_definitions(
                     certainty = (1.0 if mention.name == definition.name else 0.3) / (
                         1 if qualified else counts[name]
                     ) ** 0.5
-                    found.append(NamedDefinition(file, at, mention, certainty, qualified))
+                    found.append(NamedDefinition(path, definition, mention, certainty, qualified))
     return found

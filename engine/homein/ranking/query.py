@@ -20,7 +20,8 @@ MAX_STAND_INS = 3
 STAND_IN_WEIGHT = 0.7
 # What one occurrence of a word counts for, in the order of `Zone`.
 ZONE_TRUST = np.array([3.0, 1.0, 0.6, 0.8, 0.3, 0.1])
-VIEWS = ("all", "title", "prose", "code", "names", "related")
+VIEWS = ("all", "title", "prose", "code", "names", "lead", "closing", "stressed", "related")
+OPENING_CHARACTERS = 250  # of the prose, where the complaint is; as many at its end often hold a diagnosis
 _RUN = re.compile(r"\w+")
 
 
@@ -103,10 +104,12 @@ def build_query(task: Task, snapshot: Snapshot) -> Query:
         empty = frozenset()
     spoken = {term: counts for term, counts in tally.counts.items() if term not in empty and any(counts[: Zone.CODE])}
     rewordings, related, replaced = _reword(task, tally, snapshot, empty)
-    has = {term: 1.0 if snapshot.frequency(term) else STAND_IN_WEIGHT * (term in replaced) for term in spoken}
+    has = {term: 1.0 if snapshot.has(term) else STAND_IN_WEIGHT * (term in replaced) for term in spoken}
     in_title = [has[term] for term, counts in spoken.items() if counts[Zone.TITLE]]
 
-    present = [term for term in tally.counts if snapshot.frequency(term)]
+    prose = " ".join(line for zone, line in task.lines if zone == Zone.PROSE)
+    lead, closing = set(terms_of(prose[:OPENING_CHARACTERS])), set(terms_of(prose[-OPENING_CHARACTERS:]))
+    present = [term for term in tally.counts if snapshot.has(term)]
     counts = np.array([tally.counts[term] for term in present]).reshape(-1, len(Zone))
     rarity = np.array([snapshot.rarity(term) for term in present])
     meaningful = np.array([term not in empty for term in present], dtype=float)
@@ -118,6 +121,10 @@ def build_query(task: Task, snapshot: Snapshot) -> Query:
             np.log1p(counts[:, Zone.PROSE]),
             np.log1p(counts[:, Zone.CODE] + counts[:, Zone.MESSAGE]),
             overall * np.array([term in tally.names for term in present]),
+            [term in lead for term in present],
+            [term in closing for term in present],
+            np.minimum(counts[:, Zone.TITLE], 1)
+            * np.minimum(np.log1p(counts[:, Zone.PROSE : Zone.TRACE].sum(axis=1)), 2),
             [term in related for term in present],
         ]
     )
@@ -155,13 +162,13 @@ def _reword(
             continue
         used = [other for other in others if snapshot.frequency(term_of(other)) and term_of(other) not in terms]
         phrase = words[start:end]
-        if used and not snapshot.frequency(term_of("".join(phrase))):
+        if used and not snapshot.has(term_of("".join(phrase))):
             used.sort(key=lambda other: not snapshot.frequency(term_of(other), "names"))
             rewordings[" ".join(phrase)] = tuple(used[:MAX_STAND_INS])
             replaced.update(terms[start:end])
         related.update(tally.add(other, Zone.TITLE, 0.0) for other in used)
     for term in terms:
-        if term not in replaced and term not in empty and not snapshot.frequency(term):
+        if term not in replaced and term not in empty and not snapshot.has(term):
             shown = tally.words[term]
             rewordings[shown] = _near_words(shown, snapshot)
             if rewordings[shown]:

@@ -24,7 +24,7 @@ EXPLAINED_SIGNALS = 8
 ASKED_KIND_LEAD = 3.0  # in logits, over a source file that matches as well
 DERIVED_LAG = 0.5  # generated and vendored code stays this far behind its source
 # The fit sees only edited source, so it knows nothing about which test, page or setting is the right one.
-_SOURCE_ONLY_SIGNALS = ("kind:", "function_share", "widely_imported")
+_SOURCE_ONLY_SIGNALS = ("kind:", "matches_in_", "best_function", "widely_imported")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Ranking:
         self.stages: Mapping[str, object] = {}  # what its stages did, for the trace
         self.model = model
         self.traits = traits_of(task)
+        self.shortness, self.is_question = 1 - float(self.traits[0]), float(self.traits[2])
         self.asked = kinds_asked_for(task)
         self.query = build_query(task, snapshot)
         self.candidates = Candidates(self.query, snapshot)
@@ -77,7 +78,7 @@ class Ranking:
 
     @cached_property
     def credibility_signals(self) -> dict[str, float]:
-        return credibility_signals(self.evidence, self._probabilities, self.coverage, float(self.traits[1]))
+        return credibility_signals(self.evidence, self._probabilities, self.coverage, self.shortness)
 
     @cached_property
     def credibility(self) -> float:

@@ -25,14 +25,14 @@ def score_of(ranking: Ranking, path: str) -> float:
     at = ranking.evidence.index[path]
     coverage = float(ranking.coverage[at])
     score = 0.97 + 0.14 * math.log(max(ranking.probability[path], 1e-9))
-    if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.traits[1] > 0.5:
+    if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.shortness > 0.5:
         score = max(score, 0.45 * coverage**2)  # a clear winner does not make the others irrelevant
     if path not in ranking.meaning and not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
         named = ranking.evidence.in_stems[0].row.tolist() + [
             ranking.evidence.index.get(item.path) for item in ranking.evidence.named_files
         ]
         score = min(score, LINKED if at in named else 0.0)
-    elif ranking.traits[1] > 0.5 and coverage < 1 / 3:
+    elif ranking.shortness > 0.5 and coverage < 1 / 3:
         score = min(score, HIGH - 0.05)
     return round(max(0.0, score) * min(1.0, 0.4 + 0.8 * ranking.credibility), 2)
 
@@ -59,10 +59,10 @@ def reason_for(ranking: Ranking, path: str) -> str:
     defined = [
         item
         for item in evidence.named_definitions
-        if item.file == at and (item.mention.marked or ranking.task.is_symbol) and item.mention.zone <= Zone.CODE
+        if item.path == path and (item.mention.marked or ranking.task.symbol) and item.mention.zone <= Zone.CODE
     ]
     defined.sort(key=lambda item: (item.mention.zone, -item.certainty))
-    names = list(dict.fromkeys(evidence.facts[at].definitions[item.definition].name for item in defined))[:2]
+    names = list(dict.fromkeys(item.definition.name for item in defined))[:2]
     if names:
         reasons.append(f"defines {', '.join(names)}")
     if added["phrase:message"] > _NOTABLE:
@@ -79,6 +79,6 @@ def reason_for(ranking: Ranking, path: str) -> str:
         reasons.append("its name matches")
     if path in ranking.meaning:
         reasons.append(ranking.meaning[path])
-    if len(reasons) < 2 and added["history:all"] + added["history:title"] > _NOTABLE:
+    if len(reasons) < 2 and sum(value for name, value in added.items() if "commit" in name) > _NOTABLE:
         reasons.append("changed by similar commits")
     return "; ".join(reasons) or ("its folder matches" if at in evidence.in_folders[0].row else "no word of the task")

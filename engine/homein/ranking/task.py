@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 from homein.ranking.frames import Place, find_places
 
@@ -18,12 +19,21 @@ _CODE_LINE = re.compile(
     r"^(?:\t| {4}|>>> |\.\.\. |In \[|\$ |from \S+ import |import \w|class \w+[(:]|def \w+\()|[;{}]$"
 )
 _TRACE_LINE = re.compile(r"^\s*(?:File \"|at \S+[ (].*:\d|Traceback \(most|#\d+ +0x|\S+\.\w+ in \w+\()")
+_FRAME_LINE = re.compile(r'\s*File ".*", line \d')
+_NUMBERED_LINE = re.compile(r"(?:-*> *| {2,})\d{1,5}(?: |$)")
 _MESSAGE = re.compile(r"(?:Error|Exception|Warning|error|warning|panic|fatal)\b[^\s:]{0,12}:\s(.+)|panicked at (.+)")
 _HEADING = re.compile(
     r"^\s*(?:#{1,6} .{0,60}|\*\*[^*]{1,60}\*\*:?|Description|\(last modified by .*\)|- \[[ xX]\] .*)\s*$"
 )
 _VERSION_LINE = re.compile(r"^[\s*\-│├└─|]*[\w .\-/()`*]{1,40}?[\s:=]+[`v]?(?:\d+\.\d+\S*|None)(?:[\s(].{0,80})?$")
 _NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*")
+_ONE_NAME = re.compile(
+    r"(?P<asks>(?:where(?:'s| is)|find|show(?: me)?|locate|(?:the )?definition of) (?:the )?(?:definition of )?"
+    r"(?:(?:function|class|method|type|struct) )?)?"
+    rf"`?(?P<name>{_NAME.pattern})(?:\(\))?`?(?: (?:function|class|method|type|struct))?"
+    r"(?P<defined> (?:is )?(?:defined|declared|definition))?[?. ]*",
+    re.I,
+)
 _JOINT = re.compile(r"\.|::|#|->")
 _QUOTED = re.compile(r"`+([^`\n]{1,200})`+")
 _COMPOUND = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -61,10 +71,14 @@ class Task:
     places: tuple[Place, ...]
     quoted: str  # what stands between backticks in the title and the prose
 
-    @property
-    def is_symbol(self) -> bool:
-        """Whether the whole task is one name."""
-        return len(self.lines) == 1 and bool(_NAME.fullmatch(self.title.strip("`() ?")))
+    @cached_property
+    def symbol(self) -> str:
+        """The name that the task is, or whose definition it asks for."""
+        found = _ONE_NAME.fullmatch(self.title) if len(self.lines) == 1 else None
+        is_plain_word = (
+            found and found["asks"] and not found["defined"] and found["name"].isalpha() and found["name"].islower()
+        )
+        return found["name"] if found and not is_plain_word else ""
 
     @property
     def words(self) -> int:
@@ -97,6 +111,8 @@ def _zoned_lines(text: str) -> list[tuple[Zone, str]]:
             line = line[cut:] if cut > 0 else ""
         if line.strip():
             zone = _zone_of(line[:MAX_LINE], fenced=fenced)
+            if zone in (Zone.PROSE, Zone.CODE) and (_FRAME_LINE.match(lines[-1][1]) or _NUMBERED_LINE.match(line)):
+                zone = Zone.TRACE  # the source that a traceback prints under its frames
             lines += [(zone, line[at : at + MAX_LINE]) for at in range(0, len(line), MAX_LINE)]
         lines += [(Zone.NOISE, url.partition("//")[2].partition("/")[2]) for url in _URL.findall(raw) if lines]
     return lines
