@@ -1,7 +1,7 @@
 """Plays tasks through the real tools, as an agent that always passes `next` back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from homein.ranking.task import read_task
 from homein_tools.text import cost
 from homein_tools.toolbox import Toolbox
 
+ENCODING = "cl100k_base"  # the development install brings this vocabulary
 LOOP_TOKENS = 12_000
 REPLY_TOKENS = 4_000
 PATIENT = Control(patient=True)
@@ -53,7 +54,7 @@ def play(
 
 
 def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool, tasks: list[Task]) -> list[Played]:
-    settings, model = settings_of(work, tasks[0]), models[tasks[0].repo]
+    settings, model = replace(settings_of(work, tasks[0]), encoding=ENCODING), models[tasks[0].repo]
     played = []
     with Engine(settings, cost, model) as engine:
         toolbox = Toolbox(settings, engine)
