@@ -37,7 +37,7 @@ def worth_of_meaning(task: Task, snapshot: Snapshot) -> float:
         return 0.0
     if is_plain_question(task):
         return WORTH_PLAIN_QUESTION
-    return WORTH_LONG + float(traits_of(task)[1]) * (WORTH_SHORT - WORTH_LONG)
+    return WORTH_SHORT + float(traits_of(task)[0]) * (WORTH_LONG - WORTH_SHORT)
 
 
 def merged(order: Sequence[str], other: Sequence[str], weight: float) -> list[str]:
