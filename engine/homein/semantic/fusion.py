@@ -20,7 +20,6 @@ WORTH_LONG, WORTH_SHORT, WORTH_PLAIN_QUESTION = 0.5, 0.7, 2.0
 CHUNK_WORTH = 0.5  # as a share of that, inside a file
 DENSE_WEIGHT = 0.8  # of the fusion; the words have the rest
 RERANK_WEIGHT = 0.4
-SETTLED = 0.5  # the cross-encoder leaves a file that is this likely in its place
 CREDIBILITY = {"bias": -2.9, "closeness": 0.87}
 MIN_RESCUE = 0.5  # below this, meaning alone does not make a task credible
 NAMED_NEAREST = 10  # files whose reason may mention their meaning
@@ -79,8 +78,8 @@ class FusedRanking(Ranking):
         }
 
     def to_rerank(self, count: int) -> dict[str, int]:
-        """The best files whose place is open, each with its nearest chunk."""
-        best = [path for path, value in list(self.probability.items())[:count] if value < SETTLED]
+        """The runners-up, each with its nearest chunk. The cross-encoder picks a worse first file than the fusion."""
+        best = list(self.probability)[1:count]
         return {path: next(iter(self._near.of_chunks(path))) for path in best if path in self._near.closeness}
 
     def rerank(self, scores: Mapping[str, float], asked: int) -> None:
@@ -91,7 +90,7 @@ class FusedRanking(Ranking):
         order = iter(merged(list(scores), self._ranks["reranked"], RERANK_WEIGHT))
         self._reorder(next(order) if path in scores else path for path in self.probability)
         if len(scores) > 1 and (best := self._ranks["reranked"][0]) in self.meaning:
-            self.meaning = {**self.meaning, best: f"{self.meaning[best]}, preferred by the reranker"}
+            self.meaning = {**self.meaning, best: f"{self.meaning[best]}, the reranker's best runner-up"}
 
     def explained(self, path: str) -> dict[str, float]:
         """The lexical signals, and the file's rank after each stage."""
