@@ -40,6 +40,8 @@ KNOWN_BOUNDS: dict[str, Bounds] = {
     "defines:title": (0.3, None),
     "defines_the_symbol": (1.5, None),
     "path_named": (1.5, None),
+    "kind:test": (None, -3.0),
+    "kind:docs": (None, -1.5),
     "kind:example": (None, -1.0),
     "kind:derived": (None, -2.0),
 }
@@ -99,7 +101,9 @@ def fit_certainty(models: Models, played: Sequence[Played]) -> Models:
     """Fits credibility and confidence on sessions whose rankers had not seen their repository."""
     fitted = {}
     for repo, model in models.items():
-        seen = [item for item in played if item.task.repo != repo and item.task.meant_for != repo]
+        seen = [
+            item for item in played if repo == EVERY_REPOSITORY or repo not in (item.task.repo, item.task.meant_for)
+        ]
         judged = [(item.credibility_signals, bool(item.task.files)) for item in seen if item.credibility_signals]
         steps = [
             (step.confidence_signals, gold_files(item.task) <= step.files)

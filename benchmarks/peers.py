@@ -24,7 +24,7 @@ from homein.syntax import language_of
 from homein.tokens import load_counter
 from homein.workspace import Workspace
 
-SEMBLE = "semble[mcp]==0.7.0"
+SEMBLE = ("semble[mcp]==0.7.0", "tokenizers<1")  # its model library does not run on tokenizers 1.0
 KEYWORDS = 10
 _SCRIPT = Path(__file__).with_name("semble_peer.py")
 
@@ -40,7 +40,7 @@ def install_semble(work: Path) -> tuple[Path, dict[str, str]]:
     programs, model = work / "semble" / ("Scripts" if os.name == "nt" else "bin"), work / "semble-model"
     if not model.exists():
         subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-        subprocess.run([programs / "python", "-m", "pip", "install", "--quiet", SEMBLE], check=True)
+        subprocess.run([programs / "python", "-m", "pip", "install", "--quiet", *SEMBLE], check=True)
         subprocess.run([programs / "python", "-P", _SCRIPT, "stand-in", model], check=True)
     return programs, {"SEMBLE_MODEL_NAME": str(model), "SEMBLE_CACHE_LOCATION": str(work / "semble-cache")}
 

@@ -15,7 +15,8 @@ def make_stand_in(folder: str) -> None:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_pretrained(TOKENIZER)
-    vectors = np.random.default_rng(0).standard_normal((tokenizer.get_vocab_size(), DIMENSIONS), dtype=np.float32)
+    words = tokenizer.get_vocab_size()
+    vectors = np.random.default_rng(0).standard_normal((words, DIMENSIONS), dtype=np.float32)
     StaticModel(vectors, tokenizer, normalize=True).save_pretrained(folder)
 
 

@@ -3,7 +3,9 @@
 homein and semble are driven over stdio, from process start, on a copy of one project's newest task tree.
 """
 
+import random
 import shutil
+import string
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -25,6 +27,7 @@ from homein_server.hosts.plan import launcher
 QUERIES = 60
 WARM_STARTS = EDITS = 5
 IDLE_SECONDS = 5
+MAX_POLLS = 40
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,10 @@ def cold_start(tool: Tool, root: Path, cache: Path, task: str) -> dict[str, floa
                 first = time.perf_counter() - client.started
             if not is_partial(reply):
                 break
-            time.sleep(0.5)
+            busy = 0.0
+            while client.cpu_seconds() != busy and first:  # asking would only slow the rest of the build
+                busy, peak = client.cpu_seconds(), max(peak, client.megabytes())
+                time.sleep(0.3)
         return {
             "Start to first answer, empty cache, s": first,
             "Start to an answer from the whole index, s": time.perf_counter() - client.started,
@@ -84,11 +90,10 @@ def after_edits(tool: Tool, client: Client, root: Path) -> Iterator[float]:
         (path for path in files if path.endswith(".py") and kind_of(path) == Kind.SOURCE),
         key=lambda path: (root / path).stat().st_size,
     )
-    file = root / sources[len(sources) * 9 // 10]
-    for _ in range(EDITS):
-        name = f"walrus_{time.time_ns()}"
-        file.write_bytes(file.read_bytes() + f"\n\ndef {name}():\n    return 'was_edited'\n".encode())
-        while True:
+    for path in sources[len(sources) * 9 // 10 :][:EDITS]:
+        name = "".join(random.choices(string.ascii_lowercase, k=12))
+        (root / path).write_bytes(f"def {name}():\n    return 1\n\n\n".encode() + (root / path).read_bytes())
+        for _ in range(MAX_POLLS):
             reply, seconds = tool.ask(client, root, name)
             if f"def {name}" in reply:
                 yield seconds

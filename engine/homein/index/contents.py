@@ -16,7 +16,7 @@ from homein.index.record import Record
 from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
 from homein.workspace import Unreadable, decode_source, digest, read_bytes
 
-MEMORY_BYTES = 32_000_000
+MEMORY_BYTES = 24_000_000
 BATCH_BYTES = 400_000
 DAY = 86_400
 _SCHEMA = """

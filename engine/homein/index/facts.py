@@ -2,8 +2,10 @@
 
 import marshal
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from collections.abc import Callable, Set
+from functools import cached_property, lru_cache
 from operator import itemgetter
+from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,8 @@ from homein.index.record import CHUNK_KINDS, Record
 from homein.syntax import Chunk, Definition, Import, Reference
 from homein.syntax.outline import ReferenceKind
 
+UNPACKED_FILES = 64
+Value = TypeVar("Value")
 Terms = NDArray[np.uint32]
 Ints = NDArray[np.int64]
 
@@ -34,6 +38,11 @@ def distinct(terms: Terms) -> Terms:
     return ordered[is_new]
 
 
+def _while_in_use(unpack: Callable[["Facts"], Value]) -> "cached_property[Value]":
+    """Like `cached_property`, but only for the files in recent use: unpacked rows take ten times the memory."""
+    return cast("cached_property[Value]", property(lru_cache(UNPACKED_FILES)(unpack)))
+
+
 class Facts:
     """What is known of one content, whatever path it has."""
 
@@ -52,14 +61,18 @@ class Facts:
         self.comment_lines = np.frombuffer(record.comments, dtype=np.uint8)
         self.chunk_rows = np.frombuffer(record.chunks, dtype=np.int32).reshape(-1, 5)
         self._rows = (record.definition_rows, record.reference_rows, record.import_rows)
-        # Unpacked rows take about eight times their stored size.
-        self.weight = 2 * len(record.terms) + 3 * len(record.line_ends) + 8 * sum(map(len, self._rows)) + 2_000
+        self._defines = record.defines
+        self.weight = 2 * len(record.terms) + 4 * len(record.line_ends) + 2 * sum(map(len, self._rows)) + 3_000
+
+    def defined_among(self, names: Set[str]) -> list[str]:
+        """Those of some lower-case names that the file defines, sorted."""
+        return sorted(set(names).intersection(self._defines.split())) if names else []
 
     @property
     def line_count(self) -> int:
         return len(self.comment_lines)
 
-    @cached_property
+    @_while_in_use
     def definitions(self) -> list[Definition]:
         return list(map(Definition._make, marshal.loads(self._rows[0])))
 
@@ -72,7 +85,7 @@ class Facts:
     def name_vocabulary(self) -> Terms:
         return distinct(self.name_terms)
 
-    @cached_property
+    @_while_in_use
     def chunk_vectors(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float32]]:
         """Each chunk as a unit vector of its terms, by their rarity in the file: chunk, term number and weight."""
         chunks = len(self.chunk_rows)
@@ -91,7 +104,7 @@ class Facts:
         """Whether each term stands in a comment."""
         return np.repeat(self.comment_lines.astype(bool), self.line_offsets[1:] - self.line_offsets[:-1])
 
-    @cached_property
+    @_while_in_use
     def _references(self) -> list[tuple[str, int, ReferenceKind]]:
         rows: list[tuple[str, int, ReferenceKind]] = marshal.loads(self._rows[1])
         return rows
@@ -103,11 +116,11 @@ class Facts:
     def references_to(self, name: str) -> list[Reference]:
         return [Reference._make(row) for row in self._references if row[0] == name]
 
-    @cached_property
+    @property
     def imports(self) -> list[Import]:
         return list(map(Import._make, marshal.loads(self._rows[2])))
 
-    @cached_property
+    @_while_in_use
     def named(self) -> dict[str, list[int]]:
         """Indexes into `definitions` by lower-case name."""
         found: dict[str, list[int]] = {}

@@ -17,7 +17,7 @@ from homein.workspace import Kind, kind_of, read_commits, recent_commits
 MAX_COMMITS = 10_000
 MAX_FILES_A_COMMIT = 40  # larger commits are reformatting and moves
 MAX_MESSAGE = 1_000
-HALF_LIFE = 400  # commits
+HALF_LIFE, VOTE_HALF_LIFE = 400, 2_000  # commits
 _FILE = "history.bin"
 
 Floats = NDArray[np.float64]
@@ -57,6 +57,11 @@ class History:
         """The same, with each commit shared between its source files."""
         return self.per_path(self.share)
 
+    @cached_property
+    def say(self) -> Floats:
+        """How much a commit's vote counts for each of its files."""
+        return self.share * 0.5 ** (np.arange(self.size) / VOTE_HALF_LIFE)
+
     def per_path(self, per_commit: Floats) -> Floats:
         """Sums a value of each commit over the paths that it changed. A last, zero entry stands for unknown paths."""
         return np.bincount(self.link_path, per_commit[self.link_commit], len(self.paths) + 1).astype(float)
@@ -87,9 +92,10 @@ class History:
     def changed_with(self, path: str) -> Floats:
         """For each path, the share of this file's commits that changed it too."""
         number = self.number.get(path, len(self.paths))
-        touched = np.zeros(self.size)
-        touched[self.link_commit[self.link_path == number]] = 1
-        together = self.per_path(touched) / (touched.sum() + 3)
+        touched = np.zeros(self.size, dtype=bool)
+        touched[self.link_commit[self.link_path == number]] = True
+        counts = np.bincount(self.link_path[touched[self.link_commit]], minlength=len(self.paths) + 1)
+        together = counts / (touched.sum() + 3)
         together[number] = 0
         return np.asarray(together)
 

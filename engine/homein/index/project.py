@@ -1,11 +1,15 @@
 """Keeps one root's index fresh, in the background, and hands out snapshots of it."""
 
 import logging
+import math
 import shutil
 import sqlite3
 import threading
 import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from filelock import Timeout
@@ -19,12 +23,14 @@ from homein.index.fulltext import IndexDamagedError
 from homein.index.history import History, stored_commits, update_history
 from homein.index.snapshot import Snapshot
 from homein.index.stored import StoredIndex
+from homein.index.triage import most_promising
 from homein.storage import is_damage, private_folder, unwritable
 from homein.workspace import Listing, Workspace, head_commit
 
-PATIENCE_SECONDS = 10  # then a call is answered from the part that is indexed
-FIRST_STAGE_SECONDS = 7  # a long build is published in stages, the first within a call's patience
+PATIENCE_SECONDS = 10  # then a call says that it is still indexing
+FIRST_STAGE_SECONDS = 2  # a long build is published in stages, and calls are answered from what is there
 STAGE_SECONDS = 20
+OVERTIME = 1.5  # a stage that could finish the build within this many times its length goes on
 POLL_SECONDS = 0.2
 
 logger = logging.getLogger(__name__)
@@ -46,6 +52,7 @@ class Project:
         self._asked = self._answered = 0  # a call is fresh once a pass that began after it has ended
         self._listing: Listing | None = None
         self._snapshot: Snapshot | None = None
+        self._urgent: frozenset[str] = frozenset()  # files that a call is waiting for
         self._failure: Exception | None = None
         self._damaged = self._closed = False
 
@@ -74,22 +81,37 @@ class Project:
         snapshot = self.snapshot(control) if earlier and not earlier.pending else None
         return snapshot if snapshot and not snapshot.pending else None
 
-    def snapshot(self, control: Control) -> Snapshot | None:
-        """The project as it is now. A long build gives the part that is ready, or None while there is none."""
+    def snapshot(self, control: Control, task: str = "") -> Snapshot | None:
+        """The project as it is now.
+
+        A long build gives the part that is ready, or None while there is none. The files that `task` seems to need
+        are indexed out of turn, so that the part is of use.
+        """
         if ready := self.ready():
             return ready
-        snapshot = self._snapshot
+        snapshot = self._wait(control, lambda _: not control.patient)
+        if snapshot and snapshot.pending and task:
+            wanted = set(most_promising(self.root, snapshot.pending, task, control.check_cancelled))
+            with self._changed:
+                self._urgent = self._urgent | wanted
+            snapshot = self._wait(control, lambda later: wanted.isdisjoint(later.pending))
+        return snapshot
+
+    def _wait(self, control: Control, will_do: Callable[[Snapshot], bool]) -> Snapshot | None:
+        """Waits for the whole index, or for a part that will do, or until the caller's patience ends."""
         ticket = self.refresh()
-        # Once part of a long build is searchable, calls stop waiting for the rest.
-        deadline = time.monotonic() + (0 if snapshot and snapshot.pending else PATIENCE_SECONDS)
+        deadline = time.monotonic() + (math.inf if control.patient else PATIENCE_SECONDS)
         while True:
             with self._changed:
-                if self._changed.wait_for(lambda: self._answered >= ticket or not self._thread, POLL_SECONDS):
-                    if self._answered < ticket:
-                        raise self._failure or HomeinError("homein is shutting down.")
+                part = self._snapshot if self._snapshot and self._snapshot.pending else None
+                if self._answered >= ticket:
                     return self._snapshot
-                if not control.patient and time.monotonic() > deadline:
-                    return self._snapshot if self._snapshot and self._snapshot.pending else None
+                if not self._thread:
+                    raise self._failure or HomeinError("homein is shutting down.")
+                if (part and will_do(part)) or time.monotonic() > deadline:
+                    return part
+                if self._changed.wait(POLL_SECONDS):
+                    continue
             control.check_cancelled()
             control.progress(*self.progress, "indexing")
 
@@ -184,23 +206,39 @@ class Project:
         listing, head = self.workspace.scan(), head_commit(self.root)
         earlier = self._snapshot
         history = earlier.history if earlier else History()
-        total = len(listing.files)
-
-        def advance(left: int) -> None:
-            if self._closed:
-                raise HomeinError("homein is shutting down.")
-            self.progress = (total - left, total)
-
-        left = stored.update(listing, STAGE_SECONDS if earlier and earlier.pending else FIRST_STAGE_SECONDS, advance)
-        if not left and history.head != head:
-            history = update_history(self.root, self.folder, head)
+        # Only a first build is cut short early. After that, calls wait for an update unless it is very large.
+        is_new = earlier is None and not stored.has_files()
+        seconds = (
+            FIRST_STAGE_SECONDS if is_new else STAGE_SECONDS if earlier and earlier.pending else PATIENCE_SECONDS * 0.6
+        )
+        with ThreadPoolExecutor(1, "homein-history") as beside:
+            updated = beside.submit(update_history, self.root, self.folder, head) if history.head != head else None
+            left = stored.update(listing, partial(self._schedule, len(listing.files), seconds))
+        history = updated.result() if updated else history
         snapshot = Snapshot(self.root, listing, *stored.load(), self._contents, history, earlier, left)
         if not left and folders.mark_used(self.folder, self.root):
             self._contents.keep((entry.key for entry in snapshot.files.values()), folders.UNUSED_DAYS)
         with self._changed:
-            self.progress = (total - left, total)
+            self.progress = (len(listing.files) - len(left), len(listing.files))
             self._snapshot, self._listing = snapshot, None if left else listing
+            self._urgent = self._urgent.intersection(left) if self._urgent else self._urgent
+            self._changed.notify_all()
         return not left
+
+    def _schedule(self, total: int, seconds: float, stale: list[str]) -> Iterator[str]:
+        """The files of one stage. It ends early, with the urgent files, once a call waits for some."""
+        started = time.monotonic()
+        for done, path in enumerate(stale):
+            if self._closed:
+                raise HomeinError("homein is shutting down.")
+            if urgent := self._urgent:
+                yield from (other for other in stale[done:] if other in urgent)
+                return
+            elapsed = time.monotonic() - started
+            if elapsed > seconds and elapsed * len(stale) > OVERTIME * seconds * done:
+                return
+            self.progress = (total - len(stale) + done, total)
+            yield path
 
     def _open(self) -> StoredIndex:
         """Opens the stored index, again if it was damaged or another process has replaced or removed it."""

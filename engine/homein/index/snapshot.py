@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -14,11 +14,11 @@ from homein.index.facts import Facts
 from homein.index.fulltext import Reader, Weights, rarity
 from homein.index.history import History
 from homein.index.terms import spell
-from homein.syntax import Definition, ImportResolver
+from homein.syntax import Definition, Import, ImportResolver, Resolution
 from homein.workspace import Kind, Listing, Unreadable, read_bytes
 
 MAX_HOLDERS = 400  # a name in more files than this says nothing about any of them
-MAX_CACHED_IMPORTS = 5_000
+MAX_CACHED_IMPORTS = 600
 # A file with one of these names stands for its folder.
 PACKAGE_STEMS = frozenset({"__init__", "index", "mod", "init", "lib", "main"})
 _GENERATED_SUFFIX = re.compile(r"[_\-](?:pb2?(?:_grpc)?|grpc|gen|generated)$")
@@ -37,7 +37,7 @@ class Layout:
 
     def __init__(self, paths: Collection[str]) -> None:
         self.paths = frozenset(paths)
-        self.imports: dict[tuple[str, str], tuple[str, ...]] = {}
+        self.imports: dict[tuple[str, str], list[tuple[Import, Resolution]]] = {}
 
     @cached_property
     def resolver(self) -> ImportResolver:
@@ -65,7 +65,7 @@ class Snapshot:
         contents: Contents,
         history: History,
         earlier: "Snapshot | None",
-        pending: int,
+        pending: Sequence[str],
     ) -> None:
         self.root = root
         self.files = {path: entry for path, entry in entries.items() if entry.searchable}
@@ -163,18 +163,21 @@ class Snapshot:
         close.sort(key=lambda match: (-match[1], match[0]))
         return [match[0] for match in close if match[0] != name and self.count("defines", match[0])][:limit]
 
-    def imported_by(self, path: str) -> tuple[str, ...]:
-        """The project files that a file imports."""
+    def imports_of(self, path: str) -> list[tuple[Import, Resolution]]:
+        """A file's imports, each with the project files that it means."""
         cache, key = self.layout.imports, (path, self.files[path].key)
         found = cache.get(key)
         if found is None:
             facts = self.facts(path)
-            resolved = (self.layout.resolver.resolve(path, item).paths for item in (facts.imports if facts else ()))
-            found = tuple(dict.fromkeys(other for paths in resolved for other in paths if other != path))
+            found = [(item, self.layout.resolver.resolve(path, item)) for item in (facts.imports if facts else ())]
             if len(cache) > MAX_CACHED_IMPORTS:
                 cache.clear()
             cache[key] = found
         return found
+
+    def imported_by(self, path: str) -> list[str]:
+        """The project files that a file imports."""
+        return list(dict.fromkeys(other for _, resolution in self.imports_of(path) for other in resolution.paths))
 
     def copies(self, path: str) -> list[str]:
         """Other files with the same bytes."""

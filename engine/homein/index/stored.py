@@ -1,6 +1,5 @@
 """One root's index on disk, and how it is brought in line with a listing."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -37,6 +36,9 @@ class StoredIndex:
     def is_current(self) -> bool:
         return self._catalog.is_current()
 
+    def has_files(self) -> bool:
+        return bool(self._catalog.entries)
+
     def load(self) -> tuple[dict[str, Entry], Reader]:
         """The present state, checked for a part that was lost."""
         self._catalog.reload()
@@ -46,8 +48,8 @@ class StoredIndex:
             raise IndexDamagedError("the catalog and the full-text index disagree")
         return dict(entries), reader
 
-    def update(self, listing: Listing, seconds: float, advance: Callable[[int], None]) -> int:
-        """Indexes what differs for about `seconds`, and returns how many files are left.
+    def update(self, listing: Listing, schedule: Callable[[list[str]], Iterator[str]]) -> list[str]:
+        """Indexes the files that differ for as long as `schedule` hands them out, and returns those that are left.
 
         The two stores share no commit. An entry loses its key before tantivy is touched and gets its new one
         afterwards, so a crash in between leaves a file that is simply indexed again.
@@ -57,23 +59,18 @@ class StoredIndex:
         stale = [path for path, stamp in listing.files.items() if path not in entries or entries[path].stamp != stamp]
         gone = [path for path in entries if path not in listing.files]
         if not stale and not gone:
-            return 0
+            return []
         stale.sort(key=lambda path: (path not in entries, _ORDER.get(kind_of(path), _LATER), path))
         known = {path: entries[path] for path in (*stale, *gone) if path in entries}
         done: list[Entry] = []
-        deadline = time.monotonic() + seconds
-        left = len(stale)
+        left = dict.fromkeys(stale)
 
         def stamp_of(path: str) -> int:
             return 0 if path in listing.unsettled else listing.files[path]
 
         def changed() -> Iterator[tuple[str, str, bytes]]:
-            nonlocal left
-            for path in stale:
-                if time.monotonic() > deadline:
-                    return
-                left -= 1
-                advance(left)
+            for path in schedule(stale):
+                del left[path]
                 try:
                     data = read_bytes(self._root, path)
                 except Unreadable as error:
@@ -116,7 +113,7 @@ class StoredIndex:
             touched = (*gone, *(entry.path for entry in (*written, *failed)))
             self._catalog.write(Entry(path, document_id(path)) for path in touched)
         self._catalog.write([*done, *failed, *written], gone)
-        return left
+        return list(left)
 
     def close(self) -> None:
         self._catalog.close()

@@ -207,16 +207,19 @@ class GapFinder:
     def _broken_imports(self, focus: Focus) -> Iterator[Weighed]:
         facts = focus.document.facts
         used = {reference.name for reference in facts.references_in(focus.start, focus.end)}
-        for item in facts.imports:
-            resolution = self._snapshot.layout.resolver.resolve(focus.path, item)
+        for item, resolution in self._snapshot.imports_of(focus.path):
             where = f"{focus.path}:{item.line}"
             if resolution.broken:
                 weight = 0.9 if self._short or used.intersection(item.names) else 0.3
                 yield weight, Gap("broken_link", f"{where} imports {item.module}, which does not exist")
-            elif len(resolution.paths) == 1 and (other := self._snapshot.facts(resolution.paths[0])):
+            elif (
+                len(resolution.paths) == 1
+                and not used.isdisjoint(item.names)
+                and (other := self._snapshot.facts(resolution.paths[0]))
+            ):
                 for name in used.intersection(item.names):
                     terms = terms_of(name)
-                    if terms and terms[0] not in other.terms and not self._snapshot.count("defines", name):
+                    if terms and terms[0] not in other.vocabulary and not self._snapshot.count("defines", name):
                         yield (
                             0.9,
                             Gap("broken_link", f"{where} imports {name}, which {resolution.paths[0]} does not have"),

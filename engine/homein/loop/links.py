@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from homein.index.facts import distinct
 from homein.index.snapshot import Snapshot, stem_of
 from homein.index.terms import parts_of, term_of, terms_of
 from homein.loop.search import Search
@@ -64,10 +65,7 @@ class Links:
         facts = focus.document.facts
         imported = self.snapshot.imported_by(focus.path)
         foreign = {
-            name
-            for item in facts.imports
-            if item.names and not self.snapshot.layout.resolver.resolve(focus.path, item).paths
-            for name in item.names
+            name for item, found in self.snapshot.imports_of(focus.path) if not found.paths for name in item.names
         }
         references = {reference.name: reference for reference in facts.references_in(focus.start, focus.end)}
         for name, reference in references.items():
@@ -155,7 +153,8 @@ class Links:
         """Source chunks made of nearly the same terms, and whether each is the same code word for word."""
         facts = focus.document.facts
         sequence = facts.terms[facts.line_offsets[focus.start - 1] : facts.line_offsets[focus.end]]
-        own = np.unique(sequence)
+        own = distinct(sequence)
+        own_terms = set(own.tolist())
         if len(own) < MIN_SHAPE_TERMS:
             return []
         rarest = sorted(own[:60].tolist(), key=self.snapshot.frequency)
@@ -167,7 +166,7 @@ class Links:
         marks = np.zeros(2**16, dtype=bool)
         marks[own.astype(np.uint16)] = True
         found = []
-        for path in self._likeliest(paths, focus.path)[: 2 * MAX_FILES]:
+        for path in self._likeliest(paths, focus.path)[: MAX_FILES + MAX_FILES // 2]:
             other = self.snapshot.facts(path)
             if not other:
                 continue
@@ -180,7 +179,7 @@ class Links:
                 chunk, terms = other.chunk(at), other.terms[starts[at] : ends[at]]
                 owner = other.definitions[chunk.owner] if chunk.owner >= 0 else None
                 itself = path == focus.path and (chunk.start == focus.start or (owner and owner == focus.definition))
-                if not itself and np.isin(own, terms).mean() >= SAME_SHAPE:
+                if not itself and len(own_terms.intersection(terms.tolist())) >= SAME_SHAPE * len(own):
                     line = owner.line if owner and not chunk.partial else chunk.start
                     found.append((Site(path, line, owner), np.array_equal(terms, sequence)))
         return found
@@ -228,7 +227,7 @@ class Links:
         sites = []
         for path in self._likeliest(paths, near)[:MAX_FILES]:
             facts = self.snapshot.facts(path)
-            if facts and np.isin(terms, facts.terms).all() and (document := self.shelf.document(path)):
+            if facts and all(term in facts.vocabulary for term in terms) and (document := self.shelf.document(path)):
                 lines = [line for line in document.facts.lines_with(rarest) if whole.search(document.lines[line - 1])]
                 sites += [Site(path, line, document.facts.enclosing(line)) for line in lines[:1]]
         return sites

@@ -99,7 +99,7 @@ class Round:
         snapshot = self._search.snapshot
         notes = [*result.notes, *dict.fromkeys(self._notes)]
         if snapshot.pending:
-            notes.append(f"still indexing: {snapshot.pending:,} files are not searched yet (source comes first)")
+            notes.append(f"still indexing: {len(snapshot.pending):,} files are only skimmed for the task's words")
         skipped = (
             {**context.skipped_files(self._search), **result.skipped}
             if not self._search.wording.suggested

@@ -47,7 +47,7 @@ def score_files(
 ) -> Outcome | None:
     if not session.task:
         raise HomeinError("score_files needs a task to score against. Pass `task`.")
-    snapshot = project.snapshot(control)
+    snapshot = project.snapshot(control, " ".join([*request.paths, session.task]))
     if snapshot is None:
         raise IndexNotReadyError
     task = mask(request.task) or session.task

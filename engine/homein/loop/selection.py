@@ -1,6 +1,9 @@
 """Chooses the chunks that a search sends: the most probability for the fewest tokens."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -38,18 +41,21 @@ class Focus:
         return self.document.path
 
 
-def ranked_leads(search: Search) -> list[tuple[float, Lead]]:
-    """The best chunks with their probability per thousand tokens, highest first."""
-    leads = []
-    for path, values in search.values.items():
-        if facts := search.snapshot.facts(path):
-            rows = facts.chunk_rows
-            characters = facts.line_ends[rows[:, 1]] - facts.line_ends[rows[:, 0] - 1]
-            tokens = CHUNK_OVERHEAD + characters / CHARACTERS_A_TOKEN + 2 * (rows[:, 1] - rows[:, 0] + 1)
-            yields = 1_000 * values / tokens
-            best = np.argsort(-yields, kind="stable")[: 3 * MAX_LEADS].tolist()
-            leads += [(float(yields[at]), Lead(path, at, float(values[at]))) for at in best]
-    return sorted(leads, key=lambda item: -item[0])
+def ranked_leads(search: Search) -> Iterator[tuple[float, Lead]]:
+    """Chunks with their probability per thousand tokens, highest first."""
+    known = [(path, values, facts) for path, values in search.values.items() if (facts := search.snapshot.facts(path))]
+    yields = []
+    for _, values, facts in known:
+        rows = facts.chunk_rows
+        characters = facts.line_ends[rows[:, 1]] - facts.line_ends[rows[:, 0] - 1]
+        tokens = CHUNK_OVERHEAD + characters / CHARACTERS_A_TOKEN + 2 * (rows[:, 1] - rows[:, 0] + 1)
+        yields.append(1_000 * values / tokens)
+    starts = list(accumulate(map(len, yields), initial=0))
+    joined = np.concatenate([np.zeros(0), *yields])
+    for at in np.argsort(-joined, kind="stable")[: 8 * MAX_LEADS].tolist():
+        file = bisect_right(starts, at) - 1
+        path, values, _ = known[file]
+        yield float(joined[at]), Lead(path, at - starts[file], float(values[at - starts[file]]))
 
 
 class Selector:

@@ -8,6 +8,7 @@ from homein.index.project import Project
 from homein.index.snapshot import Snapshot
 from homein.loop import finding, reading, verdict
 from homein.loop.fitting import MIN_USEFUL_TOKENS, Scale, bare_result
+from homein.loop.opening import task_of
 from homein.loop.parcel import MAX_ASKED_LINE, Parcel
 from homein.loop.plan import plan_call
 from homein.loop.request import MIN_REPLY_TOKENS, Request
@@ -58,6 +59,7 @@ class Turn:
         self._session = session
         self._project = project
         self._control = control
+        self._words = task_of(request) or session.task
         self._model = model
         self._notes = notes
         self._shelf = Shelf(project, session.sent)
@@ -71,13 +73,15 @@ class Turn:
         self._findings = finding.scan(self._shelf, patterns, paths, control) if patterns else None
         wording = session.wordings[-1] if plan.pages_search else plan.wording
         self._search = Search(session, wording, self._snapshot, model, self._shelf, ranker=ranker) if wording else None
+        if self._search and self._snapshot.pending and not verdict.is_credible(self._search):
+            raise IndexNotReadyError  # part of an index cannot say that something is not there
         filters = wording or asked
         for name, globs in (("patterns", filters.patterns), ("excludes", filters.excludes)):
             notes += [f"{name}: {', '.join(globs)}"] * bool(globs)
 
     @cached_property
     def _snapshot(self) -> Snapshot:
-        snapshot = self._project.snapshot(self._control)
+        snapshot = self._project.snapshot(self._control, self._words)
         if snapshot is None:
             raise IndexNotReadyError
         return snapshot

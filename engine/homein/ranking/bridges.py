@@ -21,7 +21,7 @@ def leads_to(kind: Kind, in_names: bool, evidence: Evidence) -> Floats:
     passages = [_passage_terms(evidence, file) for file, _ in leaders]
     terms = distinct(np.concatenate([np.zeros(0, np.uint32), *passages]))
     held = np.zeros((len(evidence.paths), len(terms)), dtype=bool)
-    for file in (evidence.kinds == Kind.SOURCE).nonzero()[0].tolist() if len(terms) else ():
+    for file in evidence.is_source.nonzero()[0].tolist() if len(terms) else ():
         facts = evidence.facts[file]
         known = facts.name_vocabulary if in_names else facts.vocabulary
         if len(known):

@@ -60,5 +60,6 @@ class Candidates:
 
     def _voted(self) -> list[str]:
         files, history, votes = self.snapshot.files, self.snapshot.history, self.past.votes("all")
-        best = [history.paths[at] for at in np.argsort(-votes, kind="stable")[: 5 * VOTED_CANDIDATES] if votes[at] > 0]
+        voted = (votes > 0.01 * votes.max()).nonzero()[0]
+        best = [history.paths[at] for at in voted[np.argsort(-votes[voted], kind="stable")[: 5 * VOTED_CANDIDATES]]]
         return [path for path in best if path in files and files[path].kind == Kind.SOURCE][:VOTED_CANDIDATES]

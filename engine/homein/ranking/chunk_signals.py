@@ -44,8 +44,8 @@ def scope(view: str, evidence: Evidence) -> Floats:
 
 
 def pairs(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:
-    counts, rarity, zone = evidence.matches.in_pairs
-    return evidence.within_file(counts.total(rarity * np.isin(zone, zones), saturate(counts.count, 1.0, 0.0)))
+    counts = evidence.matches.in_pairs[0]
+    return evidence.within_file(counts.total(evidence.matches.pair_weights(zones), saturate(counts.count, 1.0, 0.0)))
 
 
 def phrase(evidence: Evidence) -> Floats:

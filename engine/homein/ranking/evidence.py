@@ -38,6 +38,7 @@ class Evidence:
         self.kinds = np.array([snapshot.files[path].kind for path in self.paths])
         self._chunk_scores: dict[str, Floats] = {}
         self._chunk_fits: dict[str, Floats] = {}
+        self.is_source = self.kinds == Kind.SOURCE.value
 
     def per_path(self, values: Iterable[tuple[str, float]]) -> Floats:
         """Sums values into an array over the candidates."""

@@ -29,7 +29,7 @@ def by_name(*signals: Signal) -> dict[str, Signal]:
 def standing(signal: Signal, evidence: Evidence) -> Floats:
     """One for the file that no source file beats on a signal, two thirds for the next, and so on."""
     values = signal(evidence).round(9)
-    ahead = (values[evidence.kinds == Kind.SOURCE] > values[:, None]).sum(axis=1)
+    ahead = (values[evidence.is_source] > values[:, None]).sum(axis=1)
     return np.asarray(2 / (2 + ahead) * (values > 0))
 
 

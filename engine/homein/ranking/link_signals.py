@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,11 @@ _TEST_AFFIX = re.compile(r"^(?:unit)?tests?[_\-]?|[_\-]?(?:tests?|spec)$", re.I)
 def subject_of(test: str) -> str:
     """The lower-case name of what a test file is named after."""
     return (_TEST_AFFIX.sub("", stem_of(test)) or test.rpartition("/")[0].rpartition("/")[2]).lower()
+
+
+@lru_cache(maxsize=4_096)
+def _path_terms(path: str) -> frozenset[int]:
+    return frozenset(terms_of(path.rpartition(".")[0]))
 
 
 def imported_by(kind: Kind, evidence: Evidence) -> Floats:
@@ -52,7 +58,7 @@ def called_by_best(evidence: Evidence) -> Floats:
         }
         for at, other in enumerate(evidence.facts):
             if at != file:
-                totals[at] += share * sum(1 / counts[name] for name in sorted(counts.keys() & other.named.keys()))
+                totals[at] += share * sum(1 / counts[name] for name in other.defined_among(counts.keys()))
     return np.log1p(totals)
 
 
@@ -64,12 +70,12 @@ def same_folder(evidence: Evidence) -> Floats:
 
 def beside_best_tests(evidence: Evidence) -> Floats:
     """The file's path has the telling words of the best tests' paths."""
-    words = [set(terms_of(path.rpartition(".")[0])) for path in evidence.paths]
+    words = [_path_terms(path) for path in evidence.paths]
     counts = Counter(word for own in words for word in own)
     totals = np.zeros(len(words))
     for file, share in evidence.leaders(Kind.TEST, 4):
         totals += share * np.array([math.fsum(counts[word] ** -0.5 for word in own & words[file]) for own in words])
-    return relative(totals * (evidence.kinds == Kind.SOURCE))
+    return relative(totals * evidence.is_source)
 
 
 def changed_with(kind: Kind, evidence: Evidence) -> Floats:
@@ -118,7 +124,7 @@ def main_language(evidence: Evidence) -> Floats:
     counts = evidence.snapshot.source_suffixes
     most = max(counts.values(), default=1)
     shares = np.array([counts.get(path.rpartition(".")[2], 0) / most for path in evidence.paths])
-    return np.asarray((np.minimum(1, 3 * shares) - 1) * (evidence.kinds == Kind.SOURCE) * min(1.0, most / 30))
+    return np.asarray((np.minimum(1, 3 * shares) - 1) * evidence.is_source * min(1.0, most / 30))
 
 
 def size(evidence: Evidence) -> Floats:

@@ -173,14 +173,18 @@ class Matches:
         rarity = np.log((len(self.facts) + 1) / (files + 0.5)) * meaningful**2
         return counts, rarity, np.array(list(self.query.pairs.values()), dtype=np.int64)
 
+    def pair_weights(self, zones: Sequence[Zone]) -> Floats:
+        """The rarity of the pairs from these parts of the task, and zero for the others."""
+        _, rarity, pair_zones = self.in_pairs
+        return np.asarray(rarity * np.array([zone in zones for zone in Zone])[pair_zones])
+
     def phrases(self, zones: Sequence[Zone]) -> Floats:
         """For each chunk, the weight of its longest word-for-word quotation of these parts of the task."""
         at, pairs = self._pair_hits
-        _, rarity, pair_zones = self.in_pairs
         best = np.zeros(len(self.rows))
-        if len(at):
+        if len(at) >= MIN_PHRASE_PAIRS and self.pair_weights(zones).any():
             run = np.cumsum(np.diff(at, prepend=-2) != 1) - 1
-            weight = np.bincount(run, (rarity * np.isin(pair_zones, zones))[pairs])
+            weight = np.bincount(run, self.pair_weights(zones)[pairs])
             long = (np.bincount(run) >= MIN_PHRASE_PAIRS)[run]
             np.maximum.at(best, self.hit_chunks[at[long]], weight[run[long]])
         return best
@@ -192,9 +196,10 @@ class Matches:
 
 def _lookup_table(terms: Terms) -> tuple[int, NDArray[np.uint8]]:
     """A table from sixteen bits of a term to its number plus one, using the bits that tell most terms apart."""
-    shift = max(
-        range(32 - _TABLE_BITS + 1), key=lambda bits: len(set((terms >> np.uint32(bits)).astype(np.uint16).tolist()))
-    )
+    shift, most = 0, -1
+    for bits in range(32 - _TABLE_BITS + 1):
+        if most < len(terms) and (told := len(set((terms >> np.uint32(bits)).astype(np.uint16).tolist()))) > most:
+            shift, most = bits, told
     table = np.zeros(2**_TABLE_BITS, dtype=np.uint8)
     table[(terms >> np.uint32(shift)).astype(np.uint16)] = np.arange(1, len(terms) + 1)
     return shift, table

@@ -52,7 +52,10 @@ def _meant(written: str, snapshot: Snapshot, *, module: bool = False) -> Iterato
     if not extension and len(parts) == 1:
         return
     lengths = {}
+    ending = "/".join(parts[-1:] if extension else parts[-2:])
     for path in snapshot.layout.by_stem.get(stem, ()):
+        if ending not in path.lower():
+            continue
         own = path.lower().split("/")
         if not extension:
             own[-1] = own[-1].partition(".")[0]
@@ -65,7 +68,8 @@ def _meant(written: str, snapshot: Snapshot, *, module: bool = False) -> Iterato
         )
         if length >= (1 if extension else 2) and not elsewhere and not (module and snapshot.files[path].kind == "docs"):
             lengths[path] = length
-    best = [path for path, length in lengths.items() if length == max(lengths.values())]
+    longest = max(lengths.values(), default=0)
+    best = [path for path, length in lengths.items() if length == longest]
     if len(best) <= MAX_NAMESAKES:
         for path in best:
             yield path, (1.0 if lengths[path] > 1 or len(parts) == 1 or "/" not in path else 0.5) / len(best)
@@ -81,8 +85,8 @@ def named_definitions(
     counts = {name: count for name in by_name if (count := snapshot.count("defines", name))}
     found = []
     for path, known in zip(paths, facts, strict=True):
-        for name in sorted(counts.keys() & known.named.keys()):
-            for at in known.named[name]:
+        for name in known.defined_among(counts.keys()):
+            for at in known.named.get(name, ()):
                 definition = known.definitions[at]
                 if definition.kind == "section":
                     continue

@@ -7,8 +7,6 @@ from homein.index.history import History
 from homein.ranking.query import Floats, Query
 
 MAX_TERMS = 50
-FADE = 2_000  # commits until a vote counts half
-SHARPNESS = 4  # only commits that match nearly as well as the best get a real vote
 
 
 class Past:
@@ -17,6 +15,8 @@ class Past:
     def __init__(self, query: Query, history: History) -> None:
         self.history = history
         self._query = query
+        self._likeness: dict[str, Floats] = {}
+        self._votes: dict[str, Floats] = {}
         self._chosen = np.argsort(-query.view("all") * query.rarity, kind="stable")[:MAX_TERMS]
         self._commits, self._terms, self._strength = history.mentioning(query.terms[self._chosen])
         self._frequency = np.bincount(self._terms, minlength=len(self._chosen))
@@ -28,13 +28,16 @@ class Past:
 
     def likeness(self, view: str) -> Floats:
         """Each commit's BM25 score, as a share of the best."""
-        scores = np.bincount(self._commits, self.weights(view)[self._terms] * self._strength, self.history.size)
-        return np.asarray(scores / max(scores.max(initial=0.0), 1e-9))
+        if view not in self._likeness:
+            scores = np.bincount(self._commits, self.weights(view)[self._terms] * self._strength, self.history.size)
+            self._likeness[view] = scores / max(scores.max(initial=0.0), 1e-9)
+        return self._likeness[view]
 
     def votes(self, view: str) -> Floats:
-        """For each of the history's paths."""
-        fading = 0.5 ** (np.arange(self.history.size) / FADE)
-        return self.history.per_path(self.likeness(view) ** SHARPNESS * self.history.share * fading)
+        """For each of the history's paths. Only commits that match nearly as well as the best get a real vote."""
+        if view not in self._votes:
+            self._votes[view] = self.history.per_path(np.square(np.square(self.likeness(view))) * self.history.say)
+        return self._votes[view]
 
     def closest(self, view: str, paths: list[str]) -> Floats:
         """For each file, how like the task its most similar commit is."""

@@ -19,6 +19,7 @@ from homein.ranking.query import Floats, build_query
 from homein.ranking.task import Task
 from homein.workspace import Kind
 
+_NAMES = list(FILE_SIGNALS)
 RRF_K = 60
 EXPLAINED_SIGNALS = 8
 ASKED_KIND_LEAD = 3.0  # in logits, over a source file that matches as well
@@ -66,7 +67,7 @@ class Ranking:
             priors = np.array([name.startswith(_SOURCE_ONLY_SIGNALS) for name in FILE_SIGNALS])
             neutral = self.signals @ (self.weights * ~priors)
             logits = np.where(np.isin(kinds, list(self.asked)), neutral + ASKED_KIND_LEAD, np.minimum(logits, neutral))
-        for at in np.isin(kinds, (Kind.GENERATED, Kind.VENDORED)).nonzero()[0].tolist():
+        for at in ((kinds == Kind.GENERATED) | (kinds == Kind.VENDORED)).nonzero()[0].tolist():
             paths = self.evidence.snapshot.sources_of(self.evidence.paths[at])
             sources = [self.evidence.index[path] for path in paths if path in self.evidence.index]
             logits[sources] = np.maximum(logits[sources], logits[at] + DERIVED_LAG)
@@ -89,18 +90,17 @@ class Ranking:
 
     def contributions(self, path: str) -> dict[str, float]:
         """What each signal adds to a file's logit, beside the average candidate."""
-        added = (self.signals[self.evidence.index[path]] - self._mean_signals) * self.weights
-        return dict(zip(FILE_SIGNALS, added.tolist(), strict=True))
+        return dict(zip(_NAMES, self._added[self.evidence.index[path]].tolist(), strict=True))
 
     def explained(self, path: str) -> dict[str, float]:
         """The contributions that move a file most."""
-        strongest = sorted(self.contributions(path).items(), key=lambda item: -abs(item[1]))[:EXPLAINED_SIGNALS]
-        return {name: round(value, 2) for name, value in strongest}
+        added = self._added[self.evidence.index[path]]
+        strongest = np.argsort(-np.abs(added), kind="stable")[:EXPLAINED_SIGNALS].tolist()
+        return {_NAMES[at]: round(float(added[at]), 2) for at in strongest}
 
     @cached_property
-    def _mean_signals(self) -> Floats:
-        mean: Floats = self.signals.mean(axis=0)
-        return mean
+    def _added(self) -> Floats:
+        return np.asarray((self.signals - self.signals.mean(axis=0)) * self.weights)
 
     def chunk_shares(self, paths: Iterable[str]) -> dict[str, Floats]:
         """For each file, the probability of each chunk being the one that matters, if the file does."""

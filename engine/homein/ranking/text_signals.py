@@ -1,6 +1,7 @@
 """File signals from the task's words: in the text, in the defined names and in the path."""
 
 import re
+from functools import cache
 
 import numpy as np
 from rapidfuzz.distance import Prefix
@@ -11,7 +12,6 @@ from homein.ranking.evidence import Evidence, relative
 from homein.ranking.matches import saturate
 from homein.ranking.query import Floats
 from homein.ranking.task import Zone
-from homein.workspace import Kind
 
 FULL_PHRASE = 25.0  # the weight of about six rare words in a row
 
@@ -23,7 +23,7 @@ def body(view: str, evidence: Evidence) -> Floats:
 
 def _shared_out(amounts: Floats, evidence: Evidence) -> Floats:
     """Each term is shared between the source files by their amounts, and other files are held to the same scale."""
-    total = amounts[evidence.kinds == Kind.SOURCE].sum(axis=0) + amounts.mean(axis=0) * 0.01 + 1e-12
+    total = amounts[evidence.is_source].sum(axis=0) + amounts.mean(axis=0) * 0.01 + 1e-12
     return np.asarray(np.sqrt(amounts / np.maximum(total, amounts)))
 
 
@@ -104,6 +104,7 @@ def stem_resembles(view: str, evidence: Evidence) -> Floats:
     for word in words:
         by_start.setdefault(word[:3], []).append(word)
 
+    @cache
     def likeness(part: str) -> float:
         best = 0.6 if len(part) > 6 and any(part[-size:] in words for size in range(4, len(part))) else 0.0
         for word in by_start.get(part[:3], ()):
@@ -118,9 +119,12 @@ def stem_resembles(view: str, evidence: Evidence) -> Floats:
 
 def pairs(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:
     """Words that stand side by side in the task do so in the file."""
-    counts, rarity, zone = evidence.matches.in_pairs
-    in_files = counts.dense(evidence.matches.file_of, len(evidence.paths), len(rarity))
-    return relative(saturate(in_files, 1.0, 0.0) @ (rarity * np.isin(zone, zones)))
+    counts, weights = evidence.matches.in_pairs[0], evidence.matches.pair_weights(zones)
+    if not weights.any():
+        return np.zeros(len(evidence.paths))
+    return relative(
+        saturate(counts.dense(evidence.matches.file_of, len(evidence.paths), len(weights)), 1.0, 0.0) @ weights
+    )
 
 
 def phrase(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:

@@ -51,6 +51,7 @@ class ImportResolver:
 
     def __init__(self, paths: Collection[str]) -> None:
         self._tree = FileTree(paths)
+        self._roots: dict[tuple[str, str], list[str]] = {}
         self._styles: dict[str, Callable[[str, Import, Language], Resolution]] = {
             "python": self._python,
             "node": self._node,
@@ -87,7 +88,9 @@ class ImportResolver:
         elif dotted.partition(".")[0] in sys.stdlib_module_names:
             return _ELSEWHERE
         else:
-            stems = [join(root, tail) for root in self._python_roots(importer, tail.partition("/")[0])]
+            stems = [
+                join(root, tail) for root in self._python_roots_of(importer.rpartition("/")[0], tail.partition("/")[0])
+            ]
         for stem in stems:
             submodules = [tree.first(join(stem, name), suffixes) for name in imported.names]
             if (found := _found([*submodules, tree.first(stem, suffixes)])).paths:
@@ -98,6 +101,12 @@ class ImportResolver:
         # An absolute import from outside a package may mean an installed one of the same name.
         top = stems[0].removesuffix(tail) + tail.partition("/")[0] + "/"
         return _missing(stems[0]) if dots or (is_ours and importer.startswith(top)) else _ELSEWHERE
+
+    def _python_roots_of(self, folder: str, top: str) -> list[str]:
+        """The answer is the same for every file of a folder."""
+        if (folder, top) not in self._roots:
+            self._roots[folder, top] = self._python_roots(join(folder, "_.py"), top)
+        return self._roots[folder, top]
 
     def _python_roots(self, importer: str, top: str) -> list[str]:
         """The folders that may be on the module search path and hold the package or module `top`."""
