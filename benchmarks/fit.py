@@ -110,6 +110,7 @@ def fit_certainty(models: Models, played: Sequence[Played]) -> Models:
             for item in seen
             for step in item.steps
             if item.task.files and step.confidence_signals
+            if item.task.set != TITLES or not step.confidence_signals["question"]  # a title only reads like one
         ]
         fitted[repo] = replace(
             model, credibility=fit_logistic(judged, LOGISTIC_PENALTY), confidence=fit_logistic(steps, LOGISTIC_PENALTY)

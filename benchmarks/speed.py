@@ -27,6 +27,7 @@ from homein_server.hosts.plan import launcher
 QUERIES = 60
 WARM_STARTS = EDITS = 5
 IDLE_SECONDS = 5
+Queries = dict[str, list[str]]
 MAX_POLLS = 40
 
 
@@ -55,7 +56,15 @@ def is_partial(reply: str) -> bool:
     return "\nnote: still indexing" in reply or " · indexing · " in reply.partition("\n")[0]
 
 
-def cold_start(tool: Tool, root: Path, cache: Path, task: str) -> dict[str, float]:
+def latencies(tool: Tool, client: Client, root: Path, queries: Queries, when: str) -> dict[str, float]:
+    """semble skips its freshness check for a while after a slow build, so this is measured then and after a restart."""
+    return {
+        f"{label} {when}, median, ms": 1_000 * median(tool.ask(client, root, query)[1] for query in texts)
+        for label, texts in queries.items()
+    }
+
+
+def cold_start(tool: Tool, root: Path, cache: Path, task: str, queries: Queries) -> dict[str, float]:
     with tool.start(root, cache) as client:
         first, longest, peak = 0.0, 0.0, 0.0
         while True:
@@ -69,12 +78,13 @@ def cold_start(tool: Tool, root: Path, cache: Path, task: str) -> dict[str, floa
             while client.cpu_seconds() != busy and first:  # asking would only slow the rest of the build
                 busy, peak = client.cpu_seconds(), max(peak, client.megabytes())
                 time.sleep(0.3)
-        return {
+        figures = {
             "Start to first answer, empty cache, s": first,
             "Start to an answer from the whole index, s": time.perf_counter() - client.started,
             "Longest call meanwhile, s": longest,
             "Most memory seen meanwhile, MB": peak,
         }
+        return figures | latencies(tool, client, root, queries, "after the build")
 
 
 def warm_start(tool: Tool, root: Path, cache: Path, task: str) -> float:
@@ -104,16 +114,16 @@ def after_edits(tool: Tool, client: Client, root: Path) -> Iterator[float]:
 def measure(tool: Tool, root: Path, tasks: list[Task], soak: int) -> dict[str, float]:
     issues = [task.query for task in tasks[-QUERIES:]]
     titles = [task.query.partition("\n")[0] for task in tasks[-2 * QUERIES :][:QUERIES]]
+    queries = {"A whole issue": issues, "A one-line question": titles}
     with tempfile.TemporaryDirectory() as folder:
         cache = Path(folder)
-        figures = cold_start(tool, root, cache, titles[0])
+        figures = cold_start(tool, root, cache, titles[0], queries)
         figures["Start to first answer, index on disk, s"] = median(
             warm_start(tool, root, cache, titles[0]) for _ in range(WARM_STARTS)
         )
         with tool.start(root, cache) as client:
             tool.ask(client, root, titles[0])
-            for label, queries in (("A whole issue", issues), ("A one-line question", titles)):
-                figures[f"{label}, median, ms"] = 1_000 * median(tool.ask(client, root, query)[1] for query in queries)
+            figures |= latencies(tool, client, root, queries, "after a restart")
             figures["Resident memory after those, MB"] = client.megabytes()
             figures["First answer that shows a one-file edit, s"] = median(after_edits(tool, client, root))
             figures["Resident memory after the edits, MB"] = client.megabytes()

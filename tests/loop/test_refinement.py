@@ -14,7 +14,7 @@ def test_renewing_reaches_refresh_its_caller_and_its_test(project):
     replies = follow(project(WEBAPP), task="token is not renewed")
     assert '"renewed" is not in this project; it says refresh (refreshSession)' in replies[0]["text"]
     assert "src/session/session-manager.ts#refreshSession" in sent(replies[0])
-    reached = {item["path"] for reply in replies for item in (*reply["chunks"], *reply["gaps"])}
+    reached = {chunk["path"] for reply in replies for chunk in reply["chunks"]}
     assert {"src/auth/auth.ts", "test/session.test.ts"} <= reached
 
 

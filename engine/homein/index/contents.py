@@ -16,8 +16,8 @@ from homein.index.record import Record
 from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
 from homein.workspace import Unreadable, decode_source, digest, read_bytes
 
-MEMORY_BYTES = 24_000_000
-BATCH_BYTES = 400_000
+MEMORY_BYTES = 16_000_000
+BATCH_BYTES = 200_000
 DAY = 86_400
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, record BLOB NOT NULL);
@@ -97,7 +97,7 @@ class Contents:
                 if size >= BATCH_BYTES:
                     running.append(threads.submit(self._parse, batch, keys))
                     batch, keys, size, batches = [], [], 0, batches + 1
-                while running and (running[0].done() or len(running) > 3 * workers):
+                while running and (running[0].done() or len(running) > 2 * workers):
                     yield from running.popleft().result()
             if batch:
                 running.append(threads.submit(self._parse, batch, keys))

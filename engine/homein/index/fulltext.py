@@ -15,8 +15,8 @@ from tantivy import Occur, Query
 
 from homein.storage import private_folder
 
-WRITER_BYTES = 60_000_000
-MAX_CACHED_COUNTS = 20_000
+WRITER_BYTES = 30_000_000
+MAX_CACHED_COUNTS = 10_000
 _DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull|PermissionDenied")
 _MISSING_FILE = re.compile(r"(?:os error|code:) 2\b")
 

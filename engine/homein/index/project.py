@@ -28,9 +28,9 @@ from homein.storage import is_damage, private_folder, unwritable
 from homein.workspace import Listing, Workspace, head_commit
 
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
-FIRST_STAGE_SECONDS = 2  # a long build is published in stages, and calls are answered from what is there
+FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
 STAGE_SECONDS = 20
-OVERTIME = 1.5  # a stage that could finish the build within this many times its length goes on
+OVERTIME_SECONDS = 2  # a stage goes on if that is enough to finish the build
 POLL_SECONDS = 0.2
 
 logger = logging.getLogger(__name__)
@@ -235,7 +235,7 @@ class Project:
                 yield from (other for other in stale[done:] if other in urgent)
                 return
             elapsed = time.monotonic() - started
-            if elapsed > seconds and elapsed * len(stale) > OVERTIME * seconds * done:
+            if elapsed > seconds and elapsed * len(stale) > (seconds + OVERTIME_SECONDS) * done:
                 return
             self.progress = (total - len(stale) + done, total)
             yield path

@@ -13,7 +13,7 @@ from homein.workspace import Unreadable, read_bytes
 SECONDS = 4.0
 MAX_WORDS = 10
 MAX_FILES = 60
-MAX_BYTES = 1_500_000  # about half a second of parsing
+MAX_BYTES = 1_000_000  # about a third of a second of parsing
 PATH_WEIGHT = 1.5
 
 

@@ -35,6 +35,7 @@ def kept_files(
     """Files with code in the reply, those that score well or are linked to it, and a few that may matter."""
     likely = [path for path, value in list(search.probability.items())[:MAX_FILES] if value >= MIN_PROBABILITY]
     linked = {gap.path: gap for gap in reversed(gaps) if gap.kind in ("test", "generated") and gap.path}
+    linked |= {gap.path: gap for gap in gaps if gap.kind == "caller" and gap.path in sent}
     linked |= {gap.path: gap for gap in session.gaps if gap.path in sent}
     is_credible = search.main.credibility > MEDIUM
     files: list[ScoredFile] = []
@@ -84,7 +85,7 @@ def _names_with(search: Search, word: str) -> list[str]:
     names = []
     for path in list(search.probability)[:5]:
         facts = search.snapshot.facts(path)
-        if facts and search.snapshot.files[path].kind == Kind.SOURCE and term in facts.name_terms:
+        if facts and search.snapshot.files[path].kind == Kind.SOURCE and term in facts.vocabulary:
             found = [item for item in facts.definitions if item.kind != "section" and term in terms_of(item.name)]
             names += [
                 item.name for item in sorted(found, key=lambda item: -search.value_at(path, item.start, item.end))

@@ -121,7 +121,9 @@ class GapFinder:
                 weight = (
                     0.2 + self._likelihood(site) + self._links.overlap(reference.name) * (0.85 if self._short else 0.3)
                 )
-                weight += 0.15 * (self._short and site.path != focus.path and is_distinctive(reference.name))
+                weight += 0.15 * (
+                    self._short and site.path != focus.path and (is_type or is_distinctive(reference.name))
+                )
                 if self._task_type == "explain" and not is_type and site.path != focus.path:
                     weight += 0.7  # the next hop
                 elif self._task_type == "lookup":
@@ -183,10 +185,11 @@ class GapFinder:
             if settings:
                 yield weight + 0.25, gap_at("config", f"{string} is set at {_places(settings)}", settings[0], string)
             if sites := [site for site in sites if site not in settings]:
-                yield (
-                    weight + self._likelihood(sites[0]),
-                    gap_at("sibling", f'"{string}" also stands at {_places(sites)}', sites[0], string),
+                is_hop = self._task_type == "explain" and bool(_ADDRESS.fullmatch(string))  # an event's listener
+                gap = gap_at(
+                    "caller" if is_hop else "sibling", f'"{string}" also stands at {_places(sites)}', sites[0], string
                 )
+                yield weight + self._likelihood(sites[0]), gap
 
     def _generated(self, focus: Focus) -> Iterator[Weighed]:
         if self._links.kind(focus.path) == Kind.GENERATED:

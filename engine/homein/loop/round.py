@@ -15,7 +15,6 @@ FOCUS = 3
 LIST_LENGTH = 30
 TRACED_CANDIDATES = 20
 MAX_SESSION_FILES = 60
-ANSWERING_COVERAGE = 0.5  # of a question's words, in the chunk that answers it
 
 
 class Round:
@@ -45,6 +44,15 @@ class Round:
         focus = selector.focus(FOCUS)
         links = Links(search, parcel.shelf)
         gaps = GapFinder(links, parcel, session.task_type).around(focus, self._terms)
+        if (
+            session.task_type == "bugfix"
+            and search.main.shortness > 0.5
+            and not session.round
+            and not search.main.task.symbol
+        ):
+            for gap in gaps:  # the rest of a bug's checklist
+                if gap.kind in ("caller", "test"):
+                    selector.take_if_small(gap.path, gap.line)
         self._files = context.kept_files(search, session, selector.paths, focus, gaps)
         if search.wording.suggested or not self._is_new:  # the host has the others from an earlier reply
             listed = {file.path for file in session.files}
@@ -124,9 +132,9 @@ class Round:
 
     def _answer(self, question: str, session: Session) -> int:
         ranking = self._search.questions[question]
-        lead = self._search.best_lead(ranking) if ranking.hits else None
+        lead = self._search.answer_to(ranking)
         facts = self._search.snapshot.facts(lead.path) if lead else None
-        if not lead or not facts or ranking.coverage[ranking.evidence.index[lead.path]] < ANSWERING_COVERAGE:
+        if not lead or not facts:
             return 0
         chunk = facts.chunk(lead.chunk)
         holding = (sent for sent in reversed(session.sent) if sent.path == lead.path)

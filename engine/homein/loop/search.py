@@ -14,10 +14,13 @@ from homein.ranking.query import Floats
 from homein.ranking.ranker import Ranker, Ranking, Scope
 from homein.ranking.task import read_task
 from homein.sessions.session import Session, Wording
-from homein.workspace import PathFilter
+from homein.workspace import Kind, PathFilter
 
-DETAILED_FILES = 10
+DETAILED_FILES, DETAILED_FILES_LATER = 8, 14
 MIN_PROBABILITY = 0.002
+GLANCED_FILES, GLANCED_PROBABILITY = 4, 0.02
+MAX_PARTNERS, PARTNER_SHARE = 2, 0.08  # of the best files' commits
+ANSWERING_COVERAGE = 0.45
 RELEVANT_BONUS, NEIGHBOUR_BONUS = 3.0, 1.0  # in logits
 TASK_SHARE = 0.25  # of a later round: the host's new wording knows more than the task did
 
@@ -61,6 +64,7 @@ class Search:
         self.snapshot = snapshot
         self.scope = scope_of(session, wording, snapshot)
         self._shelf = shelf
+        self._detailed = DETAILED_FILES_LATER if session.round else DETAILED_FILES
         self._gaps = {gap.keyword: gap for gap in session.gaps if gap.keyword and gap.line and self.allows(gap.path)}
         self.notes: list[str] = []
 
@@ -113,7 +117,9 @@ class Search:
         if id(ranking) not in self._chunk_shares:
             best: dict[str, str] = {}
             for path, value in ranking.probability.items():
-                if len(best) < DETAILED_FILES and value >= MIN_PROBABILITY:
+                if (len(best) < self._detailed and value >= MIN_PROBABILITY) or (
+                    ranking is self.main and path in self.glanced
+                ):
                     best.setdefault(self.snapshot.files[path].key.partition("/")[0], path)
             self._chunk_shares[id(ranking)] = ranking.chunk_shares(best.values())
         return self._chunk_shares[id(ranking)]
@@ -139,6 +145,33 @@ class Search:
             for path, shares in self.shares_of(ranking).items()
         ]
         return max(leads, key=lambda lead: lead.value, default=None)
+
+    def answer_to(self, question: Ranking) -> Lead | None:
+        """The best chunk for a question, if it has enough of the question's words to be an answer."""
+        lead = self.best_lead(question) if question.hits else None
+        if lead is None:
+            return None
+        held = question.coverage[question.evidence.index[lead.path]] * question.query.title_known**0.5
+        return lead if held >= ANSWERING_COVERAGE else None
+
+    @cached_property
+    def glanced(self) -> list[str]:
+        """The files of a long task that are worth a look each: the likeliest, and those that change with them."""
+        if self.main.shortness >= 0.5 or not self.probability:
+            return []
+        likely = [
+            path for path, value in list(self.probability.items())[:GLANCED_FILES] if value >= GLANCED_PROBABILITY
+        ]
+        history, best = self.snapshot.history, list(self.probability.items())[:3]
+        together = sum(value * history.changed_with(path) for path, value in best) / sum(value for _, value in best)
+        others = [
+            path
+            for path, value in self.probability.items()
+            if path not in likely and value >= MIN_PROBABILITY / 2 and self.snapshot.files[path].kind == Kind.SOURCE
+        ]
+        shares = dict(zip(others, np.asarray(together)[history.numbers(others)].tolist(), strict=True))
+        partners = sorted((path for path in others if shares[path] >= PARTNER_SHARE), key=lambda path: -shares[path])
+        return [*likely, *partners[:MAX_PARTNERS]]
 
     @cached_property
     def pins(self) -> list[Pin]:

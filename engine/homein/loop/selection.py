@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -11,17 +12,20 @@ from homein.index.contents import Document
 from homein.loop.parcel import MAX_CHUNK_CHARACTERS, Parcel, Range
 from homein.loop.pins import Pin
 from homein.loop.search import Lead, Search
+from homein.loop.shelf import Shelf
 from homein.syntax import Definition
 
 CHARACTERS_A_TOKEN = 3.6
 CHUNK_OVERHEAD = 20  # tokens for a chunk's heading
 # What a thousand tokens must be worth, as a probability of holding code that matters: for an issue, a short request
 # and a short question. A short task is cheap to ask again, and its answer is usually one place.
-MIN_YIELD = (0.034, 0.10, 0.12)
-MIN_YIELD_LATER = (0.002, 0.03, 0.06)  # once the host has asked for more
+MIN_YIELD = (0.037, 0.10, 0.12)
+MIN_YIELD_LATER = (0.0008, 0.03, 0.06)  # once the host has asked for more
 MIN_VALUE = (0.0, 0.006, 0.012)  # however small the chunk
 QUESTION_AIM = 800  # tokens of code, after which a short question gets no further chunk
 HOP_VALUE = 0.7  # of a chunk that was fetched to close a gap, beside the best: the next gaps are looked for there
+NEIGHBOUR_GAIN = 0.6  # a refinement favours the code beside what was sent
+GLANCE_TOKENS, SMALL_TOKENS = 130, 250
 MAX_LEADS = 80
 MAX_SIGNATURE_LINES = 6
 
@@ -41,15 +45,18 @@ class Focus:
         return self.document.path
 
 
-def ranked_leads(search: Search) -> Iterator[tuple[float, Lead]]:
+def ranked_leads(search: Search, shelf: Shelf) -> Iterator[tuple[float, Lead]]:
     """Chunks with their probability per thousand tokens, highest first."""
     known = [(path, values, facts) for path, values in search.values.items() if (facts := search.snapshot.facts(path))]
     yields = []
-    for _, values, facts in known:
+    for path, values, facts in known:
         rows = facts.chunk_rows
         characters = facts.line_ends[rows[:, 1]] - facts.line_ends[rows[:, 0] - 1]
         tokens = CHUNK_OVERHEAD + characters / CHARACTERS_A_TOKEN + 2 * (rows[:, 1] - rows[:, 0] + 1)
         yields.append(1_000 * values / tokens)
+        if search.wording.suggested and (delivered := shelf.delivered(path)):
+            sent = np.pad([start in delivered for start in rows[:, 0].tolist()], 1)
+            yields[-1] *= 1 + NEIGHBOUR_GAIN * (sent[:-2].astype(float) + sent[2:])
     starts = list(accumulate(map(len, yields), initial=0))
     joined = np.concatenate([np.zeros(0), *yields])
     for at in np.argsort(-joined, kind="stable")[: 8 * MAX_LEADS].tolist():
@@ -74,9 +81,11 @@ class Selector:
         if not paging:
             for pin in search.pins:
                 self._take_pin(pin)
-            for asked in (ranking, *search.questions.values()):
-                if (lead := search.best_lead(asked)) and not (asked.task.symbol and search.pins):
-                    self.take(lead, shrink=True)
+            best = None if ranking.task.symbol and search.pins else search.best_lead(ranking)
+            for lead in filter(None, (best, *map(search.answer_to, search.questions.values()))):
+                self.take(lead, shrink=True)
+        held_back = min(parcel.room // 4, GLANCE_TOKENS * len(search.glanced) // 2) if first_round else 0
+        parcel.room -= held_back
         is_later = paging or (not first_round and (search.wording.suggested or not ranking.shortness))
         last_floor, least = ranking.traits @ MIN_YIELD_LATER, ranking.traits @ MIN_VALUE
         floor = last_floor if is_later else ranking.traits @ MIN_YIELD
@@ -84,12 +93,12 @@ class Selector:
         if ranking.task.symbol and search.pins and not is_later:
             aim = 0
         taken = 0
-        for worth, lead in ranked_leads(search):
+        for worth, lead in ranked_leads(search, parcel.shelf):
             if worth < last_floor:
                 break
             if self._is_sent(lead):
                 self._note(lead)
-            elif lead.value < least:
+            elif lead.value < least or (ranking.shortness > 0.5 and self._is_imports(lead)):
                 continue
             elif worth < floor or room - parcel.room >= aim or taken >= MAX_LEADS or parcel.room < 2 * CHUNK_OVERHEAD:
                 self.has_more = True
@@ -97,6 +106,30 @@ class Selector:
             else:
                 taken += 1
                 self.has_more |= not self.take(lead, shrink=not parcel.paths)
+        parcel.room += held_back
+        for path in search.glanced if first_round else ():
+            if path not in parcel.paths and path in search.values:
+                self._glance_at(path)
+
+    def _glance_at(self, path: str) -> None:
+        """The best chunk of a file that has none yet, or a few lines of it."""
+        values = self._search.values[path]
+        with self._within(GLANCE_TOKENS):
+            self.take(Lead(path, int(values.argmax()), float(values.max())), shrink=True)
+
+    def take_if_small(self, path: str, line: int) -> None:
+        """The chunk around a line, if it costs little more than a second call would."""
+        facts = self._search.snapshot.facts(path)
+        if facts and len(facts.chunk_rows):
+            with self._within(SMALL_TOKENS):
+                self.take(Lead(path, facts.chunk_at(line), 0.0))
+
+    @contextmanager
+    def _within(self, tokens: int) -> Iterator[None]:
+        spare = max(0, self._parcel.room - tokens)
+        self._parcel.room -= spare
+        yield
+        self._parcel.room += spare
 
     @property
     def paths(self) -> list[str]:
@@ -186,6 +219,10 @@ class Selector:
         return Focus(
             document, facts.definitions[chunk.owner] if chunk.owner >= 0 else None, chunk.start, chunk.end, lead.value
         )
+
+    def _is_imports(self, lead: Lead) -> bool:
+        facts = self._search.snapshot.facts(lead.path)
+        return facts is not None and facts.chunk(lead.chunk).kind == "imports"
 
     def _is_sent(self, lead: Lead) -> bool:
         facts = self._search.snapshot.facts(lead.path)

@@ -10,10 +10,11 @@ from homein.sessions.session import Session, Status
 from homein.workspace import Kind
 
 # For an issue, a short request and a short question. The host of a short task judges its short answer at a glance.
-ENOUGH_CONFIDENCE = (0.8, 0.75, 0.7)
+ENOUGH_CONFIDENCE = (0.88, 0.75, 0.7)
 ENOUGH_HIGH_FILES = 3
 WEAK_CONFIDENCE = 0.5
-MIN_CREDIBILITY = 0.1
+MIN_CREDIBILITY = 0.05
+FULL_CREDIBILITY = 0.5  # the fit sees as many misplaced tasks as real ones, so it is too suspicious by far
 MIN_COVERAGE = 0.45
 RIVAL_SHARE = 0.1  # of the best file's probability
 MAX_KEYWORDS = 3
@@ -25,7 +26,7 @@ def confidence_of(session: Session, sent: Collection[str], model: Model) -> floa
     if not sent or not session.probabilities:
         return 0.0
     signals = confidence_signals(session.probabilities, sent, session.traits)
-    return round(logistic(model.confidence, signals) * session.credibility, 2)
+    return round(logistic(model.confidence, signals) * min(1.0, session.credibility / FULL_CREDIBILITY), 2)
 
 
 def is_credible(search: Search) -> bool:

@@ -12,14 +12,6 @@ _FRAMES = (
         re.compile(r"\bat (?P<scope>[\w.$/]{1,300})\.(?P<name>[\w$<>]+)\(" + _FILE + r":(?P<line>\d{1,7})\)"),
         False,
     ),  # JVM
-    (
-        re.compile(  # JavaScript
-            r"^[ \t]*at (?:(?:async |new )?(?:[\w$.<>]{0,200}\.)?(?P<name>[\w$<>]+)(?: \[as \w+\])? \()?"
-            r"(?:\w+://|[A-Z]:)?" + _FILE + r":(?P<line>\d{1,7}):\d+",
-            re.M,
-        ),
-        False,
-    ),
     (re.compile(r"\.(?P<name>\w+)\([^()\n]*\)\n\s+(?P<path>\S{1,300}\.go):(?P<line>\d{1,7})"), False),  # Go
     (re.compile(r"::(?P<name>\w+)\n\s+at (?P<path>\S{1,300}\.rs):(?P<line>\d{1,7})"), False),  # Rust backtrace
     (re.compile(r"panicked at (?:'[^\n]{0,500}', )?(?P<path>\S{1,300}\.rs):(?P<line>\d{1,7})"), False),
@@ -33,6 +25,14 @@ _FRAMES = (
         re.compile(r"(?P<path>(?<!\S)\S{1,300}\.rb):(?P<line>\d{1,7}):in [`'](?:[\w:]+[#.])?(?P<name>\w+)"),
         False,
     ),  # Ruby
+    (
+        re.compile(  # JavaScript
+            r"^[ \t]*at (?:(?:async |new )?(?:[\w$.<>]{0,200}\.)?(?P<name>[\w$<>]+)(?: \[as \w+\])? \()?"
+            r"(?:\w+://|[A-Z]:)?" + _FILE + r":(?P<line>\d{1,7}):\d+",
+            re.M,
+        ),
+        False,
+    ),
 )
 _PATH = re.compile(
     r"(?<![\w.\-/\\@\[\]+])(?P<path>[\w.\-/\\@\[\]+]{1,300}\.[A-Za-z]\w{0,9}|[\w.\-]{1,80}(?:/[\w.\-]{1,80}){1,20})"

@@ -17,12 +17,17 @@ from homein.ranking.intent import kinds_asked_for
 from homein.ranking.model import Model, logistic, softmax, traits_of, weights_for
 from homein.ranking.query import Floats, build_query
 from homein.ranking.task import Task
+from homein.ranking.text_signals import quotes_title
 from homein.workspace import Kind
 
 _NAMES = list(FILE_SIGNALS)
 RRF_K = 60
 EXPLAINED_SIGNALS = 8
-ASKED_KIND_LEAD = 3.0  # in logits, over a source file that matches as well
+# In logits:
+POINTED_LEAD = 5.0
+ASKED_KIND_LEAD = 1.5  # of the best file of a kind that is asked for, if it matches at least MIN_ASKED_MATCH
+MIN_ASKED_MATCH = 0.4
+UNMATCHED_LAG = 2.5  # of a chunk without a word of a short task
 DERIVED_LAG = 0.5  # generated and vendored code stays this far behind its source
 # The fit sees only edited source, so it knows nothing about which test, page or setting is the right one.
 _SOURCE_ONLY_SIGNALS = ("kind:", "matches_in_", "best_function", "widely_imported")
@@ -62,11 +67,20 @@ class Ranking:
 
     def _logits(self) -> Floats:
         logits: Floats = self.signals @ self.weights
+        if not len(logits):
+            return logits
         kinds = self.evidence.kinds
+        # The fit's short tasks hardly ever give a path or quote a message. One that does means just that.
+        pointed = self.signals[:, _NAMES.index("path_named")] + quotes_title(self.evidence)
+        logits += POINTED_LEAD * self.shortness * pointed
         if self.asked:
             priors = np.array([name.startswith(_SOURCE_ONLY_SIGNALS) for name in FILE_SIGNALS])
-            neutral = self.signals @ (self.weights * ~priors)
-            logits = np.where(np.isin(kinds, list(self.asked)), neutral + ASKED_KIND_LEAD, np.minimum(logits, neutral))
+            neutral = logits - self.signals @ (self.weights * priors)
+            is_asked = np.isin(kinds, list(self.asked))
+            fits = is_asked & (self.signals[:, _NAMES.index("body:all")] >= MIN_ASKED_MATCH)
+            logits = np.where(is_asked, neutral, np.minimum(logits, neutral))
+            if fits.any() and not is_asked.all():
+                logits += is_asked * max(0.0, logits[~is_asked].max() + ASKED_KIND_LEAD - logits[fits].max())
         for at in ((kinds == Kind.GENERATED) | (kinds == Kind.VENDORED)).nonzero()[0].tolist():
             paths = self.evidence.snapshot.sources_of(self.evidence.paths[at])
             sources = [self.evidence.index[path] for path in paths if path in self.evidence.index]
@@ -108,6 +122,7 @@ class Ranking:
         if not evidence.paths:
             return {}
         logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.traits)
+        logits -= UNMATCHED_LAG * self.shortness * (evidence.chunk_fit("all") + evidence.chunk_scores("related") == 0)
         return {path: softmax(logits[evidence.matches.chunks_of(at)]) for at, path in enumerate(evidence.paths)}
 
 

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # Hosts kill a server about two seconds after they close its input.
 CLOSE_TIMEOUT_SECONDS = 1.5
+M_ARENA_MAX = -8
 
 
 @click.command()
@@ -40,6 +41,7 @@ def serve(**flags: Any) -> None:
     elif flags["host"] or flags["port"] is not None or flags["allowed_hosts"]:
         raise click.UsageError("--host, --port and --allow-host need --http.")
 
+    _share_one_heap()
     with _fast_imports():
         from homein_tools.toolbox import Toolbox
 
@@ -69,11 +71,22 @@ def serve(**flags: Any) -> None:
     stop(0)
 
 
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that it never hands back. Python's threads take turns, so one is enough."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if tune := getattr(ctypes.CDLL(None), "mallopt", None):
+            tune(M_ARENA_MAX, 1)
+
+
 @contextmanager
 def _fast_imports() -> Iterator[None]:
     """The SDK makes hundreds of model classes. They live for ever, so the collector need never look at them."""
     # Otherwise pydantic reads every installed package's metadata, looking for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # The arrays are small: a pool of linear algebra threads would only cost start-up time and memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
     try:
         yield
