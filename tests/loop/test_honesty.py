@@ -52,6 +52,9 @@ def test_unrelated_definitions_of_a_name_are_ambiguous_until_one_is_picked(proje
         ("checkExpiry crashes on a revoked token", "bugfix"),
         ("Support tokens that never expire", "feature"),
         ("where is the session stored", "lookup"),
+        ("Export the list of sessions", "feature"),
+        ("Fix the session expiry", "bugfix"),
+        ("expired session false positive", "bugfix"),
     ],
 )
 def test_the_type_of_a_task_is_read_from_its_words(project, task, task_type):

@@ -29,12 +29,15 @@ def test_the_kind_of_file_that_a_task_asks_for_comes_first(project, task, path):
     assert project(WEBAPP).retrieve(task=task)["ranking"][0] == path
 
 
-def test_a_quoted_error_message_finds_where_it_is_raised(project):
+@pytest.mark.parametrize(
+    "task", ["{}", "ValueError: {}", 'the tag of a parcel from the carrier says "{}" when a basket is empty']
+)
+def test_a_quoted_error_message_finds_where_it_is_raised(project, task):
     files = {
         "limits.py": 'def check(order):\n    raise ValueError("basket weight exceeds the carrier allowance")\n',
         "carrier.py": "def carrier_allowance(basket):\n    return 5\n\n\ndef tag(parcel):\n    return parcel.weight\n",
     }
-    reply = project(files).retrieve(task="ValueError: basket weight exceeds the carrier allowance")
+    reply = project(files).retrieve(task=task.format("basket weight exceeds the carrier allowance"))
     assert reply["ranking"][0] == "limits.py"
 
 

@@ -37,15 +37,15 @@ def kept_files(
     linked = {gap.path: gap for gap in reversed(gaps) if gap.kind in ("test", "generated") and gap.path}
     linked |= {gap.path: gap for gap in gaps if gap.kind == "caller" and gap.path in sent}
     linked |= {gap.path: gap for gap in session.gaps if gap.path in sent}
-    is_credible = search.main.credibility > MEDIUM
+    is_credible = search.main.credibility > LOW
     files: list[ScoredFile] = []
     for path in dict.fromkeys([*likely, *sent, *linked]):
         if path in search.snapshot.files and not any(path in file.copies for file in files):
             file = scored_file(search, path, session)
             if path in linked and file.score < LINKED and focus and is_credible:
                 file = replace(file, score=LINKED, reason=_link_reason(linked[path], focus[0]) or file.reason)
-            elif path in sent and is_credible:  # a low file comes as a path only
-                file = replace(file, score=max(file.score, MEDIUM))
+            elif path in sent:  # a low file comes as a path only, unless the whole reply is a guess
+                file = replace(file, score=max(file.score, MEDIUM if is_credible else LOW))
             files.append(file)
     files.sort(key=lambda file: -file.score)
     kept = [file for file in files if file.score >= MEDIUM or file.path in sent][:MAX_FILES]

@@ -22,10 +22,11 @@ CRITICAL: dict[str, tuple[GapKind, ...]] = {
     "explain": ("definition", "caller"),
 }
 MAX_GAPS = 5
-MAX_PLACES = 5  # named in one gap
+MAX_PLACES = 8  # named in one gap
 # A gap's weight says how surely the task needs it. From here up it is critical, if the task's type says so.
 NEEDED = 1.0
 MIN_WEIGHT = 0.25
+SURE_FOCUS = 0.15
 _CONFIG_SOURCE = re.compile(r"(?:^|[/_])(?:settings|config|configuration|conf|defaults|env|options)\b")
 # A flag, a route, an event or an environment variable links code whatever the task calls it.
 _ADDRESS = re.compile(r"--?[a-z].+|/.+|[a-z_]{3,}(?:[.:][a-z_]{4,})+|[A-Z\d]+(?:_[A-Z\d]+)+")
@@ -42,8 +43,11 @@ def gap_at(kind: GapKind, detail: str, site: Site, keyword: str = "") -> Gap:
 
 
 def _places(sites: Sequence[Site]) -> str:
-    extra = len(sites) - MAX_PLACES
-    return ", ".join(map(str, sites[:MAX_PLACES])) + (f" and {extra} more" if extra > 0 else "")
+    lines: dict[str, list[str]] = {}
+    for site in sites[:MAX_PLACES]:
+        lines.setdefault(site.path, []).append(str(site.line))
+    extra = f" and {len(sites) - MAX_PLACES} more" if len(sites) > MAX_PLACES else ""
+    return ", ".join(f"{path}:{','.join(numbers)}" for path, numbers in lines.items()) + extra
 
 
 class GapFinder:
@@ -62,6 +66,8 @@ class GapFinder:
         found = [*self._named(), *self._terminology(terms), *self._missing_paths()]
         for at, item in enumerate(focus):
             nearness = min(1.0, 1.5 * item.value / max(focus[0].value, 1e-9))
+            if self._short:  # around a guess, what the code uses says little
+                nearness *= min(1.0, 0.5 + focus[0].value / SURE_FOCUS / 2)
             found += [(weight * nearness, gap) for weight, gap in self.of(item, first=at == 0)]
         return self.best(found, MAX_GAPS)
 

@@ -52,7 +52,7 @@ class Pinner:
         self.notes: list[str] = []
 
     def pins_of(self, keyword: str) -> list[Pin]:
-        pins = self._defined(keyword) or self._literal(keyword)
+        pins = self._defined(keyword) or self.literal(keyword)
         if not pins and re.fullmatch(r"[\w.:]+", keyword):
             near = self._snapshot.near_names(re.split(r"[.:]", keyword)[-1], 1, any_start=True)
             if pins := self._defined(near[0]) if near else []:
@@ -63,10 +63,12 @@ class Pinner:
         pins = defining(keyword, self._snapshot, self._allows)
         return sorted(pins, key=lambda pin: self._likelihood(pin.path, pin.start, pin.end), reverse=True)
 
-    def _literal(self, keyword: str) -> list[Pin]:
+    def literal(self, keyword: str) -> list[Pin]:
         """The best line of each file that has the string, unsent ones first."""
         snapshot, terms = self._snapshot, terms_of(keyword)
         holders = snapshot.containing(min(terms, key=snapshot.frequency)) if terms else sorted(snapshot.files)
+        if len(terms) > 2:
+            holders = [path for path in holders if self._has_all(path, terms)]
         paths = sorted(filter(self._allows, holders), key=lambda path: self._likelihood(path, 0, 0)[0], reverse=True)
         pins: list[Pin] = []
         for path in paths[:MAX_FILES_FOR_LITERAL]:
@@ -78,3 +80,8 @@ class Pinner:
             if len(pins) > MAX_PINS:
                 break
         return sorted(pins, key=lambda pin: pin.start in self._shelf.delivered(pin.path))
+
+    def _has_all(self, path: str, terms: list[int]) -> bool:
+        """But for the first and the last, which may be parts of longer words in the file."""
+        facts = self._snapshot.facts(path)
+        return facts is not None and all(term in facts.vocabulary for term in terms[1:-1])

@@ -28,7 +28,7 @@ class Round:
         self._terms = context.project_terms(search) if is_new and not search.wording.suggested else []
         self._is_new = is_new
         self.status: Status | None = None
-        self.has_more = False
+        self.has_more, self._mass = False, session.mass
         gaps = [gap for gap in session.gaps if gap.kind != "question"]
         if verdict.is_credible(search):
             gaps = self._evaluate(session, parcel)
@@ -40,7 +40,7 @@ class Round:
         search = self._search
         selector = Selector(search, parcel)
         selector.fill(first_round=not session.round, paging=not self._is_new)
-        self.has_more = selector.has_more
+        self.has_more, self._mass = selector.has_more, round(selector.mass, 3)
         focus = selector.focus(FOCUS)
         links = Links(search, parcel.shelf)
         gaps = GapFinder(links, parcel, session.task_type).around(focus, self._terms)
@@ -83,7 +83,10 @@ class Round:
             file.path: file for file in self._files if file.path not in files or file.score > files[file.path].score
         }
         session = replace(
-            session, gaps=gaps, files=sorted(files.values(), key=lambda file: -file.score)[:MAX_SESSION_FILES]
+            session,
+            gaps=gaps,
+            mass=self._mass,
+            files=sorted(files.values(), key=lambda file: -file.score)[:MAX_SESSION_FILES],
         )
         if not self._is_new:
             return session

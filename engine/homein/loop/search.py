@@ -19,9 +19,10 @@ from homein.workspace import Kind, PathFilter
 DETAILED_FILES, DETAILED_FILES_LATER = 8, 14
 MIN_PROBABILITY = 0.002
 GLANCED_FILES, GLANCED_PROBABILITY = 4, 0.02
+GLANCED_PROBABILITY_SHORT = 0.08
 MAX_PARTNERS, PARTNER_SHARE = 2, 0.08  # of the best files' commits
 ANSWERING_COVERAGE = 0.45
-RELEVANT_BONUS, NEIGHBOUR_BONUS = 3.0, 1.0  # in logits
+RELEVANT_BONUS, NEIGHBOUR_BONUS, QUOTED_BONUS = 3.0, 1.0, 4.0  # in logits
 TASK_SHARE = 0.25  # of a later round: the host's new wording knows more than the task did
 
 
@@ -68,9 +69,15 @@ class Search:
         self._gaps = {gap.keyword: gap for gap in session.gaps if gap.keyword and gap.line and self.allows(gap.path)}
         self.notes: list[str] = []
 
+        self._quoted: list[Pin] = []
+
         def rank(text: str, keywords: Sequence[str] = (), also: Collection[str] = ()) -> Ranking:
-            scope = replace(self.scope, also=[*self.scope.also, *also])
-            return ranker.rank(read_task(text, keywords), snapshot, model, scope)
+            task = read_task(text, keywords)
+            quoted = self._sources_of(task.quotations)
+            self._quoted += quoted
+            bonus = {**{pin.path: QUOTED_BONUS for pin in quoted}, **self.scope.bonus}
+            scope = replace(self.scope, also=[*self.scope.also, *also, *(pin.path for pin in quoted)], bonus=bonus)
+            return ranker.rank(task, snapshot, model, scope)
 
         defined = (defining(keyword, snapshot, self.allows)[:MAX_PINS] for keyword in wording.keywords)
         also = [*(pin.path for pins in defined for pin in pins), *also]
@@ -99,6 +106,17 @@ class Search:
                 self.probability[path] = self.probability.get(path, 0.0) + share * value
         self.probability = dict(sorted(self.probability.items(), key=lambda item: -item[1]))
         self._chunk_shares: dict[int, dict[str, Floats]] = {}
+
+    def _sources_of(self, quotations: Sequence[str]) -> list[Pin]:
+        """Where the source has a quoted message word for word, if that is in one or two places."""
+        files = self.snapshot.files
+        pinner = Pinner(
+            self.snapshot,
+            self._shelf,
+            lambda path: self.allows(path) and files[path].kind == Kind.SOURCE,
+            lambda *_: (0, 0),
+        )
+        return [pin for text in quotations if len(pins := pinner.literal(text)) <= 2 for pin in pins]
 
     def allows(self, path: str) -> bool:
         return self.scope.among is None or path in self.scope.among
@@ -156,12 +174,12 @@ class Search:
 
     @cached_property
     def glanced(self) -> list[str]:
-        """The files of a long task that are worth a look each: the likeliest, and those that change with them."""
-        if self.main.shortness >= 0.5 or not self.probability:
-            return []
-        likely = [
-            path for path, value in list(self.probability.items())[:GLANCED_FILES] if value >= GLANCED_PROBABILITY
-        ]
+        """The files that are worth a look each: the likeliest, and for a long task those that change with them."""
+        is_short = self.main.shortness >= 0.5
+        least = GLANCED_PROBABILITY_SHORT if is_short else GLANCED_PROBABILITY
+        likely = [path for path, value in list(self.probability.items())[:GLANCED_FILES] if value >= least]
+        if is_short or not likely:
+            return [] if self.main.task.symbol else likely
         history, best = self.snapshot.history, list(self.probability.items())[:3]
         together = sum(value * history.changed_with(path) for path, value in best) / sum(value for _, value in best)
         others = [
@@ -190,4 +208,4 @@ class Search:
             if not found:
                 self.notes.append(f"no exact match for the keyword {keyword[:80]}")
         self.notes += pinner.notes
-        return list(dict.fromkeys(pins))
+        return list(dict.fromkeys(pins + ([] if self.wording.suggested else self._quoted)))

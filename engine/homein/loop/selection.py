@@ -19,7 +19,7 @@ CHARACTERS_A_TOKEN = 3.6
 CHUNK_OVERHEAD = 20  # tokens for a chunk's heading
 # What a thousand tokens must be worth, as a probability of holding code that matters: for an issue, a short request
 # and a short question. A short task is cheap to ask again, and its answer is usually one place.
-MIN_YIELD = (0.037, 0.10, 0.12)
+MIN_YIELD = (0.032, 0.10, 0.12)
 MIN_YIELD_LATER = (0.0008, 0.03, 0.06)  # once the host has asked for more
 MIN_VALUE = (0.0, 0.006, 0.012)  # however small the chunk
 QUESTION_AIM = 800  # tokens of code, after which a short question gets no further chunk
@@ -114,7 +114,7 @@ class Selector:
     def _glance_at(self, path: str) -> None:
         """The best chunk of a file that has none yet, or a few lines of it."""
         values = self._search.values[path]
-        with self._within(GLANCE_TOKENS):
+        with self._within(SMALL_TOKENS if self._search.main.shortness >= 0.5 else GLANCE_TOKENS):
             self.take(Lead(path, int(values.argmax()), float(values.max())), shrink=True)
 
     def take_if_small(self, path: str, line: int) -> None:
@@ -130,6 +130,13 @@ class Selector:
         self._parcel.room -= spare
         yield
         self._parcel.room += spare
+
+    @property
+    def mass(self) -> float:
+        """The share of all chunks' probability that the host has."""
+        values = self._search.values
+        held = sum(float(values[path][chunk]) for path, chunk in self._taken if path in values)
+        return held / max(sum(float(chunks.sum()) for chunks in values.values()), 1e-9)
 
     @property
     def paths(self) -> list[str]:

@@ -10,15 +10,23 @@ from homein.sessions.session import Session, Status
 from homein.workspace import Kind
 
 # For an issue, a short request and a short question. The host of a short task judges its short answer at a glance.
-ENOUGH_CONFIDENCE = (0.88, 0.75, 0.7)
+ENOUGH_CONFIDENCE = (0.86, 0.75, 0.7)
+# The right files are not yet the right lines: an issue also needs this share of the chunks' probability.
+# A host that has asked again wants more than the first answer gave.
+ENOUGH_MASS, ENOUGH_MASS_LATER = 0.55, 0.9
 ENOUGH_HIGH_FILES = 3
 WEAK_CONFIDENCE = 0.5
 MIN_CREDIBILITY = 0.05
-FULL_CREDIBILITY = 0.5  # the fit sees as many misplaced tasks as real ones, so it is too suspicious by far
+FULL_CREDIBILITY = (0.5, 0.6, 0.8)  # the fit sees as many misplaced tasks as real ones, so it is too suspicious
 MIN_COVERAGE = 0.45
 RIVAL_SHARE = 0.1  # of the best file's probability
 MAX_KEYWORDS = 3
 MAX_READS = 3
+
+
+def _for(session: Session, values: tuple[float, float, float]) -> float:
+    """The value for a session's task, between those for an issue, a short request and a short question."""
+    return round(sum(trait * value for trait, value in zip(session.traits or (1, 0, 0), values, strict=True)), 2)
 
 
 def confidence_of(session: Session, sent: Collection[str], model: Model) -> float:
@@ -26,7 +34,9 @@ def confidence_of(session: Session, sent: Collection[str], model: Model) -> floa
     if not sent or not session.probabilities:
         return 0.0
     signals = confidence_signals(session.probabilities, sent, session.traits)
-    return round(logistic(model.confidence, signals) * min(1.0, session.credibility / FULL_CREDIBILITY), 2)
+    return round(
+        logistic(model.confidence, signals) * min(1.0, session.credibility / _for(session, FULL_CREDIBILITY)), 2
+    )
 
 
 def is_credible(search: Search) -> bool:
@@ -41,12 +51,12 @@ def is_credible(search: Search) -> bool:
 
 def is_sufficient(session: Session) -> bool:
     """No critical gap, and either several files that handle the task or enough confidence."""
-    if any(gap.critical for gap in session.gaps):
+    mass = ENOUGH_MASS if session.round <= 1 else ENOUGH_MASS_LATER
+    if any(gap.critical for gap in session.gaps) or session.mass < _for(session, (mass, 0, 0)):
         return False
-    enough = sum(trait * least for trait, least in zip(session.traits, ENOUGH_CONFIDENCE, strict=False)) or 1.0
     sent = {item.path for item in session.sent}
     high = sum(file.score >= HIGH and file.path in sent for file in session.files)
-    return session.confidence >= round(enough, 2) or (
+    return session.confidence >= _for(session, ENOUGH_CONFIDENCE) or (
         high >= ENOUGH_HIGH_FILES and session.confidence >= WEAK_CONFIDENCE
     )
 

@@ -16,11 +16,13 @@ _EXPLAIN = re.compile(r"^(?:how|what|explain|describe|understand|trace|walk|why(
 _FEATURE = re.compile(
     r"^\W*(?:add|implement|support|allow|introduce|create|provide|enable|expose|extend|make|write|build|new|refactor"
     r"|rename|replace|remove|deprecate|migrate|update|use|feat|enh|proposal|rfe)\b"
+    r"|^(?:prevent|avoid|improve|speed up|optimi[sz]e|simplify)\b|^[a-z]+(?<!ing)(?<!s) (?:the|an?|all|every)\b"
     r"|feature request|would be (?:nice|useful)"
 )
 _FAULT = re.compile(
     r"\b(?:fix|bug|crash\w*|fail\w*|broken|breaks?|wrong\w*|incorrect\w*|regression|leaks?|hangs?|panics?"
-    r"|ignore[sd]?|unexpected\w*|not|never|cannot|raises|throws|should|instead|missing|twice|slow)\b|n't"
+    r"|ignore[sd]?|unexpected\w*|not|never|cannot|raises|throws|should|instead|missing|twice|slow)\b"
+    r"|n't|false (?:positive|negative)"
 )
 _SUBJECT = (
     r"^(?:(?:where|which|what|find|show|list|add|write|update|fix|edit|change|is|are|do|does|the|an?|all|our|me|new"
@@ -51,7 +53,7 @@ def type_of(task: Task) -> TaskType:
         return "lookup"
     if short and _EXPLAIN.match(title):
         return "explain"
-    if _FEATURE.search(title):
+    if _FEATURE.search(title) and not title.startswith(("fix ", "debug ")):
         return "feature"
     if _FAULT.search(title) or any(zone in (Zone.TRACE, Zone.MESSAGE) for zone, _ in task.lines):
         return "bugfix"

@@ -13,7 +13,7 @@ Band = Literal["high", "medium", "low", "none"]
 HIGH, MEDIUM, LOW = 0.8, 0.5, 0.2
 LINKED = 0.55  # the least that a test or type of the best code scores
 MAX_WORDS = 4
-_NOTABLE = 0.4  # logits
+_NOTABLE, _DECISIVE = 0.4, 1.5  # logits
 
 
 def band_of(score: float) -> Band:
@@ -34,7 +34,7 @@ def score_of(ranking: Ranking, path: str) -> float:
         score = min(score, LINKED if at in named else 0.0)
     elif ranking.shortness > 0.5 and coverage < 1 / 3:
         score = min(score, HIGH - 0.05)
-    return round(max(0.0, score) * min(1.0, 0.4 + 0.8 * ranking.credibility), 2)
+    return round(max(0.0, score) * min(1.0, 0.5 + 1.25 * ranking.credibility), 2)
 
 
 def matched_words(ranking: Ranking, path: str) -> list[str]:
@@ -79,6 +79,6 @@ def reason_for(ranking: Ranking, path: str) -> str:
         reasons.append("its name matches")
     if path in ranking.meaning:
         reasons.append(ranking.meaning[path])
-    if len(reasons) < 2 and sum(value for name, value in added.items() if "commit" in name) > _NOTABLE:
+    if len(reasons) < 2 and sum(value for name, value in added.items() if "commit" in name) > _DECISIVE:
         reasons.append("changed by similar commits")
     return "; ".join(reasons) or ("its folder matches" if at in evidence.in_folders[0].row else "no word of the task")

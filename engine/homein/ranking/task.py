@@ -34,6 +34,7 @@ _ONE_NAME = re.compile(
     r"(?P<defined> (?:is )?(?:defined|declared|definition))?[?. ]*",
     re.I,
 )
+_QUOTATION = re.compile(r"""["“`]([^"”`]+)["”`]|(?<!\w)'([^']+)'(?!\w)|: ([^:"“`]+)$""")
 _JOINT = re.compile(r"\.|::|#|->")
 _QUOTED = re.compile(r"`+([^`\n]{1,200})`+")
 _COMPOUND = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -79,6 +80,12 @@ class Task:
             found and found["asks"] and not found["defined"] and found["name"].isalpha() and found["name"].islower()
         )
         return found["name"] if found and not is_plain_word else ""
+
+    @cached_property
+    def quotations(self) -> list[str]:
+        """What a one-line task gives in quotes or after a colon, as it would an error message."""
+        found = (part for match in _QUOTATION.findall(self.title) for part in match) if len(self.lines) == 1 else ()
+        return [part.strip(" .!?") for part in found if len(part.split()) >= 3][:2]
 
     @property
     def words(self) -> int:

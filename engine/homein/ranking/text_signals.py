@@ -13,7 +13,7 @@ from homein.ranking.matches import saturate
 from homein.ranking.query import Floats
 from homein.ranking.task import Zone
 
-MIN_QUOTED_PAIRS = 4  # fewer may be one long name
+MIN_QUOTED_PAIRS = 4
 FULL_PHRASE = 25.0  # the weight of about six rare words in a row
 
 
@@ -136,7 +136,9 @@ def phrase(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:
 
 def quotes_title(evidence: Evidence) -> Floats:
     """Near one for the few files that hold most of the title word for word, as the source of a message does."""
+    if evidence.query.view("names").any():  # the parts of a name stand side by side wherever it does
+        return np.zeros(len(evidence.paths))
     pairs = sum(zone == Zone.TITLE for zone in evidence.query.pairs.values())
     lengths = evidence.matches.best_per_file(evidence.matches.phrases((Zone.TITLE,), weighed=False))
-    shares = np.minimum(lengths / max(pairs, 1), 1) * (lengths >= MIN_QUOTED_PAIRS) * (not evidence.query.task.symbol)
+    shares = np.minimum(lengths / max(pairs, 1), 1) * (lengths >= MIN_QUOTED_PAIRS)
     return np.asarray(shares**2 / max(1.0, (shares > 0.5).sum() / 3))

@@ -106,6 +106,7 @@ class Session:
     status: Status = "refine"
     confidence: float = 0.0
     credibility: float = 0.0
+    mass: float = 0.0  # the share of the chunks' probability that the searches have sent
     traits: list[float] = field(default_factory=list)
     probabilities: dict[str, float] = field(default_factory=dict)  # of the likely files
     lists: list[list[str]] = field(default_factory=list)  # each query's best paths
