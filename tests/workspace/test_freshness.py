@@ -155,10 +155,10 @@ def test_closing_gives_back_the_descriptor(project, reads):
 
 
 @pytest.mark.parametrize(
-    ("base", "expected"), [("/code/", True), ("/net/app/", False), ("/my disk/a/", False), ("/work/", False)]
+    ("base", "expected"), [("/code/", True), ("/net/app/", False), ("/my disk/a/", False), ("/srv/", False)]
 )
 def test_events_are_trusted_on_local_file_systems_only(base, expected):
-    mounts = "a / ext4 rw\nb /net nfs4 rw\nc /my\\040disk fuse.sshfs rw\nd /work/share 9p rw\n"
+    mounts = "a / ext4 rw\nb /net nfs4 rw\nc /my\\040disk fuse.sshfs rw\nd /srv/share 9p rw\n"
     assert watching.is_local(base, mounts) is expected
 
 

@@ -74,7 +74,7 @@ def project_terms(search: Search) -> list[Term]:
         examples = {other: _names_with(search, other) for other in rewording.others}
         others = sorted(rewording.others, key=lambda other: not examples[other])
         names = [name for other in others for name in examples[other]]
-        if names or ranking.shortness > 0.5:
+        if names or ranking.is_short:
             terms.append(Term(rewording.word, others, list(dict.fromkeys(names))[:2]))
     return sorted(terms, key=lambda term: (not term.examples, not term.project_words))[:MAX_TERMS]
 

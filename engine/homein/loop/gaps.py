@@ -59,7 +59,7 @@ class GapFinder:
         self._snapshot = links.snapshot
         self._parcel = parcel
         self._task_type = task_type
-        self._short = self._search.main.shortness > 0.5
+        self._short = self._search.main.is_short
 
     def around(self, focus: Sequence[Focus], terms: Sequence[Term]) -> list[Gap]:
         """The few gaps that matter most, critical ones first."""

@@ -38,14 +38,9 @@ class _Piece:
 
 def _both(first: str, second: str) -> str:
     """The symbols of two joined chunks: `Cart.add, remove`."""
-    scope = first.partition(", ")[0].rpartition(".")[0]
-    return ", ".join(
-        dict.fromkeys(
-            filter(
-                None, [*first.split(", "), second if second in first.split(", ") else second.removeprefix(scope + ".")]
-            )
-        )
-    )
+    names = first.split(", ") if first else []
+    short = second.removeprefix(names[0].rpartition(".")[0] + ".") if names else second
+    return first if not second or second in names or short in names else ", ".join([*names, short])
 
 
 class Parcel:

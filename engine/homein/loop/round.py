@@ -44,12 +44,7 @@ class Round:
         focus = selector.focus(FOCUS)
         links = Links(search, parcel.shelf)
         gaps = GapFinder(links, parcel, session.task_type).around(focus, self._terms)
-        if (
-            session.task_type == "bugfix"
-            and search.main.shortness > 0.5
-            and not session.round
-            and not search.main.task.symbol
-        ):
+        if session.task_type == "bugfix" and search.main.is_short and not session.round and not search.main.task.symbol:
             for gap in gaps:  # the rest of a bug's checklist
                 if gap.kind in ("caller", "test"):
                     selector.take_if_small(gap.path, gap.line)

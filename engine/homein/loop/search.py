@@ -175,7 +175,7 @@ class Search:
     @cached_property
     def glanced(self) -> list[str]:
         """The files that are worth a look each: the likeliest, and for a long task those that change with them."""
-        is_short = self.main.shortness >= 0.5
+        is_short = self.main.is_short
         least = GLANCED_PROBABILITY_SHORT if is_short else GLANCED_PROBABILITY
         likely = [path for path, value in list(self.probability.items())[:GLANCED_FILES] if value >= least]
         if is_short or not likely:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -75,30 +75,39 @@ class Selector:
         self.has_more = False
 
     def fill(self, *, first_round: bool, paging: bool) -> None:
+        """What was named and the best chunk, then whatever is worth its tokens, then a look at other likely files."""
         search, parcel = self._search, self._parcel
         ranking, room = search.main, parcel.room
-        parcel.joins_neighbours = ranking.shortness < 0.5
+        parcel.joins_neighbours = not ranking.is_short
         if not paging:
             for pin in search.pins:
                 self._take_pin(pin)
             best = None if ranking.task.symbol and search.pins else search.best_lead(ranking)
             for lead in filter(None, (best, *map(search.answer_to, search.questions.values()))):
                 self.take(lead, shrink=True)
-        held_back = min(parcel.room // 4, GLANCE_TOKENS * len(search.glanced) // 2) if first_round else 0
-        parcel.room -= held_back
         is_later = paging or (not first_round and (search.wording.suggested or not ranking.shortness))
+        is_answered = ranking.task.symbol and search.pins and not is_later
+        aim = 0 if is_answered else QUESTION_AIM + (1 - ranking.is_question) * room
+        glanced = search.glanced if first_round else []
+        with self._within(parcel.room - min(parcel.room // 4, GLANCE_TOKENS * len(glanced) // 2)):
+            self._take_worthwhile(
+                ranking.traits @ (MIN_YIELD_LATER if is_later else MIN_YIELD), aim - (room - parcel.room)
+            )
+        for path in glanced:
+            if path not in parcel.paths and path in search.values:
+                self._glance_at(path)
+
+    def _take_worthwhile(self, floor: float, aim: float) -> None:
+        """Takes chunks that yield at least `floor`, until `aim` tokens are spent."""
+        ranking, parcel = self._search.main, self._parcel
         last_floor, least = ranking.traits @ MIN_YIELD_LATER, ranking.traits @ MIN_VALUE
-        floor = last_floor if is_later else ranking.traits @ MIN_YIELD
-        aim = QUESTION_AIM + (1 - ranking.is_question) * room
-        if ranking.task.symbol and search.pins and not is_later:
-            aim = 0
-        taken = 0
-        for worth, lead in ranked_leads(search, parcel.shelf):
+        room, taken = parcel.room, 0
+        for worth, lead in ranked_leads(self._search, parcel.shelf):
             if worth < last_floor:
                 break
             if self._is_sent(lead):
                 self._note(lead)
-            elif lead.value < least or (ranking.shortness > 0.5 and self._is_imports(lead)):
+            elif lead.value < least or (ranking.is_short and self._is_imports(lead)):
                 continue
             elif worth < floor or room - parcel.room >= aim or taken >= MAX_LEADS or parcel.room < 2 * CHUNK_OVERHEAD:
                 self.has_more = True
@@ -106,15 +115,11 @@ class Selector:
             else:
                 taken += 1
                 self.has_more |= not self.take(lead, shrink=not parcel.paths)
-        parcel.room += held_back
-        for path in search.glanced if first_round else ():
-            if path not in parcel.paths and path in search.values:
-                self._glance_at(path)
 
     def _glance_at(self, path: str) -> None:
         """The best chunk of a file that has none yet, or a few lines of it."""
         values = self._search.values[path]
-        with self._within(SMALL_TOKENS if self._search.main.shortness >= 0.5 else GLANCE_TOKENS):
+        with self._within(SMALL_TOKENS if self._search.main.is_short else GLANCE_TOKENS):
             self.take(Lead(path, int(values.argmax()), float(values.max())), shrink=True)
 
     def take_if_small(self, path: str, line: int) -> None:
@@ -149,12 +154,7 @@ class Selector:
         merged: dict[tuple[str, int], Focus] = {}
         for item in sorted(self._taken.values(), key=lambda item: -item.value):
             key = (item.path, item.definition.line if item.definition else -item.start)
-            best = merged.get(key, item)
-            merged[key] = (
-                best
-                if best is item
-                else Focus(best.document, best.definition, best.start, best.end, best.value + item.value)
-            )
+            merged[key] = replace(merged[key], value=merged[key].value + item.value) if key in merged else item
         return sorted(merged.values(), key=lambda item: -item.value)[:count]
 
     def take(self, lead: Lead, *, shrink: bool = False) -> bool:

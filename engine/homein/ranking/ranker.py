@@ -52,6 +52,7 @@ class Ranking:
         self.model = model
         self.traits = traits_of(task)
         self.shortness, self.is_question = 1 - float(self.traits[0]), float(self.traits[2])
+        self.is_short = self.shortness > 0.5
         self.asked = kinds_asked_for(task)
         self.query = build_query(task, snapshot)
         self.candidates = Candidates(self.query, snapshot)

@@ -25,14 +25,14 @@ def score_of(ranking: Ranking, path: str) -> float:
     at = ranking.evidence.index[path]
     coverage = float(ranking.coverage[at])
     score = 0.97 + 0.14 * math.log(max(ranking.probability[path], 1e-9))
-    if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.shortness > 0.5:
+    if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.is_short:
         score = max(score, 0.45 * coverage**2)  # a clear winner does not make the others irrelevant
     if path not in ranking.meaning and not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
-        named = ranking.evidence.in_stems[0].row.tolist() + [
-            ranking.evidence.index.get(item.path) for item in ranking.evidence.named_files
-        ]
-        score = min(score, LINKED if at in named else 0.0)
-    elif ranking.shortness > 0.5 and coverage < 1 / 3:
+        is_named = at in ranking.evidence.in_stems[0].row or any(
+            item.path == path for item in ranking.evidence.named_files
+        )
+        score = min(score, LINKED if is_named else 0.0)
+    elif ranking.is_short and coverage < 1 / 3:
         score = min(score, HIGH - 0.05)
     return round(max(0.0, score) * min(1.0, 0.5 + 1.25 * ranking.credibility), 2)
 
