@@ -88,11 +88,10 @@ class Selector:
         is_later = paging or (not first_round and (search.wording.suggested or not ranking.shortness))
         is_answered = ranking.task.symbol and search.pins and not is_later
         aim = 0 if is_answered else QUESTION_AIM + (1 - ranking.is_question) * room
+        floor = float(ranking.traits @ (MIN_YIELD_LATER if is_later else MIN_YIELD))
         glanced = search.glanced if first_round else []
         with self._within(parcel.room - min(parcel.room // 4, GLANCE_TOKENS * len(glanced) // 2)):
-            self._take_worthwhile(
-                ranking.traits @ (MIN_YIELD_LATER if is_later else MIN_YIELD), aim - (room - parcel.room)
-            )
+            self._take_worthwhile(floor, aim - (room - parcel.room))
         for path in glanced:
             if path not in parcel.paths and path in search.values:
                 self._glance_at(path)
