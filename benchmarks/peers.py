@@ -15,7 +15,7 @@ from pathlib import Path
 
 import tantivy
 
-from benchmarks.play import REPLY_TOKENS, Lines
+from benchmarks.play import CURVE_CAPS, REPLY_TOKENS, Lines
 from benchmarks.prepare import by_tree, in_parallel, root_of
 from benchmarks.tasks import Task
 from homein.index.terms import terms_of
@@ -33,6 +33,7 @@ _SCRIPT = Path(__file__).with_name("semble_peer.py")
 class Answer:
     ranking: list[str]
     sent: list[Lines] | None = None  # None for a peer that only ranks files
+    by_cap: list[tuple[int, list[Lines]]] | None = None  # tokens spent and lines sent, for each of CURVE_CAPS
 
 
 def install_semble(work: Path) -> tuple[Path, dict[str, str]]:
@@ -56,12 +57,21 @@ def semble(work: Path, encoding: str, tasks: list[Task]) -> list[Answer]:
     counter = load_counter(encoding, work)
     answers = []
     for chunks in json.loads(done.stdout):
-        sent, room = [], REPLY_TOKENS
-        for path, start, end, text in chunks:
-            if (room := room - counter.count(text)) >= 0:
-                sent.append((path, start, end))
-        answers.append(Answer(list(dict.fromkeys(chunk[0] for chunk in chunks)), sent))
+        priced = [(counter.count(text), (path, start, end)) for path, start, end, text in chunks]
+        ranking = list(dict.fromkeys(chunk[0] for chunk in chunks))
+        answers.append(
+            Answer(ranking, _fitting(priced, REPLY_TOKENS)[1], [_fitting(priced, cap) for cap in CURVE_CAPS])
+        )
     return answers
+
+
+def _fitting(chunks: list[tuple[int, Lines]], cap: int) -> tuple[int, list[Lines]]:
+    spent, sent = 0, []
+    for tokens, lines in chunks:
+        if spent + tokens <= cap:
+            spent += tokens
+            sent.append(lines)
+    return spent, sent
 
 
 def _code_files(root: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """Plays tasks through the real tools, as an agent that always passes `next` back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from homein_tools.toolbox import Toolbox
 ENCODING = "cl100k_base"  # the development install brings this vocabulary
 LOOP_TOKENS = 12_000
 REPLY_TOKENS = 4_000
+CURVE_CAPS = (500, 1_000, 2_000, REPLY_TOKENS, 8_000, LOOP_TOKENS)
 PATIENT = Control(patient=True)
 Lines = tuple[str, int, int]
 
@@ -53,16 +55,32 @@ def play(
     return in_parallel("sessions", partial(_play_tree, work, models, follow, page), by_tree(tasks))
 
 
-def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool, tasks: list[Task]) -> list[Played]:
-    settings, model = replace(settings_of(work, tasks[0]), encoding=ENCODING), models[tasks[0].repo]
-    played = []
+def play_small(work: Path, models: Mapping[str, Model], tasks: list[Task]) -> list[Played]:
+    """For each task, one first reply at each of CURVE_CAPS below the default."""
+    return in_parallel("small replies", partial(_play_small, work, models), by_tree(tasks))
+
+
+@contextmanager
+def _toolbox(work: Path, model: Model, task: Task) -> Iterator[Toolbox]:
+    settings = replace(settings_of(work, task), encoding=ENCODING)
     with Engine(settings, cost, model) as engine:
-        toolbox = Toolbox(settings, engine)
+        yield Toolbox(settings, engine)
+
+
+def _play_small(work: Path, models: Mapping[str, Model], tasks: list[Task]) -> list[Played]:
+    caps = [cap for cap in CURVE_CAPS if cap < REPLY_TOKENS]
+    with _toolbox(work, models[tasks[0].repo], tasks[0]) as toolbox:
+        return [Played(task, [_session(toolbox, task, cap=cap)[0] for cap in caps], None) for task in tasks]
+
+
+def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool, tasks: list[Task]) -> list[Played]:
+    model, played = models[tasks[0].repo], []
+    with _toolbox(work, model, tasks[0]) as toolbox:
         for task in tasks:
             is_issue = follow and task.is_issue
             steps = _session(toolbox, task, follow=is_issue)
             paged = _paged(toolbox, task, steps) if page and is_issue else steps[-1]
-            snapshot = engine.projects.served()[0].snapshot(PATIENT)
+            snapshot = toolbox.engine.projects.served()[0].snapshot(PATIENT)
             assert snapshot
             ranking = Ranking(read_task(task.query), snapshot, model, Scope())
             played.append(
@@ -91,9 +109,9 @@ def _call(toolbox: Toolbox, arguments: dict[str, Any], steps: list[Step]) -> dic
     return fields
 
 
-def _session(toolbox: Toolbox, task: Task, *, follow: bool) -> list[Step]:
+def _session(toolbox: Toolbox, task: Task, *, follow: bool = False, cap: int = REPLY_TOKENS) -> list[Step]:
     steps: list[Step] = []
-    fields = _call(toolbox, {"task": task.query, "budget_tokens": LOOP_TOKENS, "max_tokens": REPLY_TOKENS}, steps)
+    fields = _call(toolbox, {"task": task.query, "budget_tokens": LOOP_TOKENS, "max_tokens": cap}, steps)
     while follow and fields["next"] and len(steps) < fields["max_rounds"]:
         fields = _call(toolbox, fields["next"], steps)
     return steps

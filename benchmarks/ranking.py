@@ -13,11 +13,11 @@ import click
 
 from benchmarks import measures
 from benchmarks.find_check import compare_find
-from benchmarks.fit import held_out_models
+from benchmarks.fit import Models, held_out_models
 from benchmarks.options import task_options
 from benchmarks.peers import PEERS, Answer, answers_of
-from benchmarks.play import ENCODING, Played, play
-from benchmarks.plot import calibration_svg
+from benchmarks.play import CURVE_CAPS, ENCODING, Played, play, play_small
+from benchmarks.plot import Point, calibration_svg, spans_svg
 from benchmarks.prepare import by_tree, grouped, in_parallel, prepare
 from benchmarks.signals import misplaced
 from benchmarks.tasks import Task, load_tasks
@@ -65,14 +65,39 @@ def first_round(played: Sequence[Played]) -> Iterator[Sequence[object]]:
         yield tasks[0].set, *scores(tasks, first_answers(played)), f"{fmean(tokens[task.id] for task in tasks):,.0f}"
 
 
-def beside_peers(played: Sequence[Played], work: Path, trees: int) -> Iterator[Sequence[object]]:
+def peer_sample(tasks: Iterable[Task], trees: int) -> list[Task]:
+    """The tasks of some work trees of each set."""
+    sets = (sorted(by_tree(tasks), key=lambda group: group[0].id) for tasks in grouped(tasks, lambda task: task.set))
+    chosen = (group for groups in sets for group in random.Random(0).sample(groups, min(trees, len(groups))))
+    return [task for group in chosen for task in group]
+
+
+def beside_peers(played: Sequence[Played], work: Path, sample: Sequence[Task]) -> Iterator[Sequence[object]]:
     yield "Set", "Tool", *_MEASURES
-    for tasks in grouped((item.task for item in played), lambda task: task.set):
-        groups = sorted(by_tree(tasks), key=lambda group: group[0].id)
-        sample = [task for group in random.Random(0).sample(groups, min(trees, len(groups))) for task in group]
-        yield tasks[0].set, "homein", *scores(sample, first_answers(played))
+    for tasks in grouped(sample, lambda task: task.set):
+        yield tasks[0].set, "homein", *scores(tasks, first_answers(played))
         for peer in PEERS:
-            yield "", peer, *scores(sample, answers_of(peer, work, ENCODING, sample))
+            yield "", peer, *scores(tasks, answers_of(peer, work, ENCODING, tasks))
+
+
+def curves(played: Sequence[Played], work: Path, models: Models, issues: list[Task]) -> dict[str, list[Point]]:
+    """Spans against tokens: homein's small replies and then its rounds, and ever more of semble's best chunks."""
+    rounds = {item.task.id: [*item.steps, item.steps[-1], item.steps[-1]][:3] for item in played}
+    ours = {
+        item.task.id: [(step.used, step.sent) for step in (*item.steps, *rounds[item.task.id])]
+        for item in play_small(work, models, issues)
+    }
+    theirs = {name: answer.by_cap or [] for name, answer in answers_of("semble", work, ENCODING, issues).items()}
+    return {
+        tool: [
+            (
+                fmean(replies[task.id][at][0] for task in issues),
+                100 * fmean(measures.spans_covered(task, replies[task.id][at][1]) for task in issues),
+            )
+            for at in range(len(CURVE_CAPS))
+        ]
+        for tool, replies in (("homein", ours), ("semble", theirs))
+    }
 
 
 def confidences(issues: Sequence[Played]) -> list[tuple[float, bool]]:
@@ -127,20 +152,22 @@ def find_beside_ripgrep(work: Path, tasks: list[Task]) -> str:
 @click.option(
     "--peer-trees", default=40, help="Work trees of each set on which the peers run too. They index each anew."
 )
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Write the calibration plot here.")
-def main(task_files: list[Path], clones: Path, work: Path, peer_trees: int, plot: Path | None) -> None:
+@click.option("--charts", type=click.Path(file_okay=False, exists=True, path_type=Path), help="Write the charts here.")
+def main(task_files: list[Path], clones: Path, work: Path, peer_trees: int, charts: Path | None) -> None:
     tasks = load_tasks(task_files)
     prepare(clones, work, tasks)
-    elsewhere = misplaced([task for task in tasks if task.is_issue])
-    everything = play(work, held_out_models(work, tasks), tasks + elsewhere, follow=True, page=True)
+    models, elsewhere = held_out_models(work, tasks), misplaced([task for task in tasks if task.is_issue])
+    everything = play(work, models, tasks + elsewhere, follow=True, page=True)
     played = [item for item in everything if item.task.files]
     table(first_round(played))
     if issues := [item for item in played if item.task.is_issue]:
         table(loop(issues, [item for item in everything if not item.task.files]))
-        if plot:
-            plot.write_text(calibration_svg(measures.calibration(confidences(issues))))
-    if peer_trees:
-        table(beside_peers(played, work, peer_trees))
+        if charts:
+            (charts / "calibration.svg").write_text(calibration_svg(measures.calibration(confidences(issues))))
+    if sample := peer_sample(tasks, peer_trees):
+        table(beside_peers(played, work, sample))
+        if charts and (sampled_issues := [task for task in sample if task.is_issue]):
+            (charts / "spans.svg").write_text(spans_svg(curves(played, work, models, sampled_issues)))
         click.echo(find_beside_ripgrep(work, tasks))
 
 
