@@ -52,7 +52,7 @@ TYPICAL_TASKS = 20  # a repository with more counts for somewhat less than their
 Models = dict[str, Model]
 
 
-def _importance(examples: Sequence[Example]) -> list[float]:
+def importances(examples: Sequence[Example]) -> list[float]:
     counts = Counter((example.task.repo, example.task.set) for example in examples)
     return [
         (TITLE_WEIGHT if task.set == TITLES else 1.0) * min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.25
@@ -60,14 +60,18 @@ def _importance(examples: Sequence[Example]) -> list[float]:
     ]
 
 
-def _file_choices(example: Example, importance: float) -> list[Choice]:
+def file_choices(example: Example, importance: float) -> list[Choice]:
     gold, secondary = gold_files(example.task), set(map(example.task.inside, example.task.secondary))
     target = np.array([1.0 if path in gold else SECONDARY_WEIGHT * (path in secondary) for path in example.paths])
     return [Choice(example.signals, importance * target / target.sum(), example.traits)] if target.any() else []
 
 
-def _chunk_choices(example: Example, importance: float) -> list[Choice]:
+def chunk_choices(example: Example, importance: float) -> list[Choice]:
     return [Choice(signals, importance * target, example.traits) for signals, target in example.chunks]
+
+
+def bounds_of(names: Sequence[str], evidence: Collection[str]) -> list[Bounds]:
+    return [KNOWN_BOUNDS.get(name, (0.0 if name in evidence else None, None)) for name in names for _ in TRAITS]
 
 
 def _tables(
@@ -77,7 +81,7 @@ def _tables(
     penalty: Floats,
     held_out: Sequence[str],
 ) -> dict[str, dict[str, list[float]]]:
-    bounds = [KNOWN_BOUNDS.get(name, (0.0 if name in evidence else None, None)) for name in names for _ in TRAITS]
+    bounds = bounds_of(names, evidence)
     tables = {}
     start = fit_softmax([choice for _, choice in choices], penalty, bounds)
     for repo in held_out:
@@ -89,9 +93,9 @@ def _tables(
 
 def fit_rankers(examples: Sequence[Example]) -> Models:
     held_out = [EVERY_REPOSITORY, *sorted({example.task.repo for example in examples})]
-    weighed = list(zip(examples, _importance(examples), strict=True))
-    files = [(item[0].task.repo, choice) for item in weighed for choice in _file_choices(*item)]
-    chunks = [(item[0].task.repo, choice) for item in weighed for choice in _chunk_choices(*item)]
+    weighed = list(zip(examples, importances(examples), strict=True))
+    files = [(item[0].task.repo, choice) for item in weighed for choice in file_choices(*item)]
+    chunks = [(item[0].task.repo, choice) for item in weighed for choice in chunk_choices(*item)]
     file_tables = _tables(files, list(FILE_SIGNALS), EVIDENCE, FILE_PENALTY, held_out)
     chunk_tables = _tables(chunks, list(CHUNK_SIGNALS), CHUNK_EVIDENCE, CHUNK_PENALTY, held_out)
     return {repo: replace(shipped_model(), file=file_tables[repo], chunk=chunk_tables[repo]) for repo in held_out}

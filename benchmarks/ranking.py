@@ -19,22 +19,11 @@ from benchmarks.peers import PEERS, Answer, answers_of
 from benchmarks.play import CURVE_CAPS, ENCODING, Played, play, play_small
 from benchmarks.plot import Point, calibration_svg, spans_svg
 from benchmarks.prepare import by_tree, grouped, in_parallel, prepare
+from benchmarks.report import percent, table
 from benchmarks.signals import misplaced
 from benchmarks.tasks import Task, load_tasks
 
 FIND_PROJECTS, FIND_NAMES = 10, 20
-
-
-def table(rows: Iterable[Sequence[object]]) -> None:
-    heading, *body = rows
-    for row in (heading, ["---"] * len(heading), *body):
-        click.echo("| " + " | ".join(map(str, row)) + " |")
-    click.echo()
-
-
-def percent(values: Iterable[float]) -> str:
-    values = list(values)
-    return f"{100 * fmean(values):.1f}" if values else ""
 
 
 def scores(tasks: Sequence[Task], answers: Mapping[str, Answer]) -> list[object]:

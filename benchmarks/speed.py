@@ -18,7 +18,7 @@ import click
 from benchmarks.checkouts import check_out, tree_of
 from benchmarks.options import task_options
 from benchmarks.peers import install_semble
-from benchmarks.ranking import table
+from benchmarks.report import table
 from benchmarks.stdio_client import Client
 from benchmarks.tasks import Task, load_tasks
 from homein.workspace import Kind, Workspace, kind_of
