@@ -1,5 +1,7 @@
 """Projects and checks that the tests of the tools share."""
 
+import re
+
 SHOP = {
     "shop/pricing.py": '''"""Prices."""
 
@@ -94,3 +96,10 @@ def all_pages(served, max_tokens=300, **arguments):
         pages.append(served.retrieve(session_id=pages[0]["session_id"], more=True, max_tokens=max_tokens))
     assert max(served.count(page["text"]) for page in pages) <= max_tokens
     return pages
+
+
+def is_cut_from(line, shown):
+    """Whether `shown` is a part of the line, with the right count of what was cut on each side."""
+    parts = re.fullmatch(r"(?:\[([\d,]+) characters cut\]…)?(.*?)(?:…\[([\d,]+) characters cut\])?", shown, re.S)
+    before, after = (int((count or "0").replace(",", "")) for count in (parts[1], parts[3]))
+    return line[before : len(line) - after] == parts[2]

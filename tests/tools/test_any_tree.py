@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tools.samples import SHOP, code, functions, hits, paths, spans
+from tools.samples import SHOP, code, functions, hits, is_cut_from, paths, spans
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names and modes")
 SOURCE = "# {}\n\ndef target():\n    pass\n"
@@ -78,6 +78,15 @@ def test_a_file_that_is_one_long_line_is_found_and_cut(project):
         assert spans(reply) == [("rows.sql", 1, 1)]
         assert code(reply).endswith(" characters cut]")
     assert served.retrieve(find="badger")["matches"][0]["text"].endswith("(3, 'badger');")
+
+
+@pytest.mark.parametrize(("before", "after"), [(0, 400), (70, 400), (400, 400), (400, 0)])
+def test_a_long_line_is_cut_around_what_the_search_matched(project, before, after):
+    line = f"INSERT INTO rows VALUES {'(1, 2), ' * before}(3, 'Badger'){', (1, 2)' * after};"
+    shown = code(project(SHOP | {"rows.sql": line}).retrieve(task="badger"))
+    assert "(3, 'Badger')" in shown
+    assert len(shown) < 700
+    assert is_cut_from(line, shown)
 
 
 def test_a_skipped_file_stays_out_and_is_named_with_its_reason(project):

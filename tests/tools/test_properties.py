@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from homein_tools.specs import ITERATIVE_RETRIEVE
-from tools.samples import SHOP, functions
+from tools.samples import SHOP, functions, is_cut_from
 
 LONG_PATH = "/".join(["a-rather-long-folder-name"] * 6) + "/total.txt"
 FILES = SHOP | {
@@ -80,8 +80,7 @@ class Ledger:
                 start, end = chunk["start_line"], chunk["end_line"]
                 lines = self._disk(chunk["path"])[start - 1 : end]
                 for shown, line in zip(chunk["text"].split("\n"), lines, strict=True):
-                    kept = shown.rpartition("…[")[0]
-                    assert shown in (line, f"{line[: len(kept)]}…[{len(line) - len(kept):,} characters cut]")
+                    assert shown == line or is_cut_from(line, shown)
                 places = {(chunk["path"], line) for line in range(start, end + 1)}
                 assert not places & held
                 held |= places

@@ -1,5 +1,6 @@
 """Collects the lines that one reply sends: none twice, and no more than there is room for."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -19,8 +20,15 @@ MAX_CHARACTERS_A_TOKEN = 16  # on average; it spares counting text that cannot f
 Range = tuple[int, int]
 
 
-def _cut(line: str, width: int) -> str:
-    return line if len(line) <= width else f"{line[:width]}…[{len(line) - width:,} characters cut]"
+def _cut(line: str, width: int, sought: Sequence[str]) -> str:
+    """The start of a long line, or the part around the first of the sought words that it has."""
+    if len(line) <= width:
+        return line
+    found = next(filter(None, (re.search(re.escape(word), line, re.I) for word in sought)), None)
+    start = max(0, min(found.start() - width // 3, len(line) - width)) if found and found.end() > width else 0
+    rest = len(line) - start - width
+    before = f"[{start:,} characters cut]…" if start else ""
+    return before + line[start : start + width] + (f"…[{rest:,} characters cut]" if rest else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +63,7 @@ class Parcel:
         self.width = width
         self._insist = insist
         self.joins_neighbours = False  # where many small chunks go, adjacent ones share a heading
+        self.sought: Sequence[str] = ()  # a search's words, the most telling first
         self.saved = 0  # tokens that deduplication kept out
         self.dropped: list[dict[str, object]] = []  # for the trace
         self._counter = counter
@@ -172,8 +181,8 @@ class Parcel:
         return next(earlier, 0) or next(number for number, piece in numbered.items() if text in "\n".join(piece.lines))
 
     def _shown(self, piece: _Piece) -> list[str]:
-        width = self.width if piece.asked else min(self.width, MAX_FOUND_LINE)
-        return [_cut(line, width) for line in piece.lines]
+        width, sought = (self.width, ()) if piece.asked else (min(self.width, MAX_FOUND_LINE), self.sought)
+        return [_cut(line, width, sought) for line in piece.lines]
 
     def _replaced(self, piece: _Piece) -> int:
         for old in reversed(self.shelf.outdated(piece.document.path)):

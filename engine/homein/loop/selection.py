@@ -27,6 +27,7 @@ HOP_VALUE = 0.7  # of a chunk that was fetched to close a gap, beside the best: 
 NEIGHBOUR_GAIN = 0.6  # a refinement favours the code beside what was sent
 GLANCE_TOKENS, SMALL_TOKENS = 130, 250
 MAX_LEADS = 80
+SOUGHT_WORDS = 8  # looked for in a line that has to be cut
 MAX_SIGNATURE_LINES = 6
 
 
@@ -78,7 +79,7 @@ class Selector:
         """What was named and the best chunk, then whatever is worth its tokens, then a look at other likely files."""
         search, parcel = self._search, self._parcel
         ranking, room = search.main, parcel.room
-        parcel.joins_neighbours = not ranking.is_short
+        parcel.joins_neighbours, parcel.sought = not ranking.is_short, ranking.query.telling_words[:SOUGHT_WORDS]
         if not paging:
             for pin in search.pins:
                 self._take_pin(pin)

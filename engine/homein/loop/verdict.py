@@ -97,10 +97,7 @@ def suggestion(session: Session) -> dict[str, list[str]]:
 def rewritten_queries(search: Search) -> list[str]:
     """Up to three other ways to ask, from the words that the project does have."""
     query = search.main.query
-    weights = query.view("all") * query.rarity
-    known = [
-        word for _, word in sorted(zip(-weights, query.words, strict=True)) if weights[query.words.index(word)] > 0
-    ]
+    known = query.telling_words
     related = [
         word for word, weight in zip(query.words, query.view("related"), strict=True) if weight and word not in known
     ]

@@ -51,6 +51,12 @@ class Query:
         row: Floats = self.views[VIEWS.index(name)]
         return row
 
+    @property
+    def telling_words(self) -> list[str]:
+        """The task's own words, those that say most first."""
+        weights = self.view("all") * self.rarity
+        return [self.words[at] for at in np.argsort(-weights, kind="stable").tolist() if weights[at] > 0]
+
     def weights(self, view: str, limit: int) -> dict[int, float]:
         """The terms that say most, with their weights."""
         row = self.view(view)
