@@ -94,6 +94,21 @@ def test_an_import_that_leads_nowhere_is_a_broken_link(project, line, said):
     assert gap["detail"] == f"shop/pay.py:1 {said}"
 
 
+@pytest.mark.parametrize(
+    "unsearched",
+    [
+        {".homeinignore": "shop/ledger.py\n", "shop/ledger.py": "def post_entry(): ...\n"},
+        {".gitignore": "ledger/\n", "shop/ledger/__init__.py": "def post_entry(): ...\n"},
+        {"shop/ledger.py": "#" * 6_000_000},
+    ],
+    ids=["file", "folder", "too large"],
+)
+def test_an_import_of_a_file_that_is_not_searched_is_no_broken_link(project, unsearched):
+    pay = "from .ledger import post_entry\n\n\ndef pay_supplier(amount):\n    post_entry(amount)\n"
+    reply = project({"shop/__init__.py": "", "shop/pay.py": pay} | unsearched).retrieve(task="pay_supplier")
+    assert ([chunk["symbol"] for chunk in reply["chunks"]], gaps(reply, "broken_link")) == (["pay_supplier"], [])
+
+
 def test_a_path_in_the_task_that_does_not_exist_is_a_broken_link(project):
     [gap] = gaps(project(WEBAPP).retrieve(task="displayName in src/users/users.ts drops the last name"), "broken_link")
     assert gap["detail"] == "src/users/users.ts does not exist; the nearest path is src/users/user.ts"

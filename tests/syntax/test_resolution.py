@@ -51,7 +51,7 @@ def resolve(importer, module, names=""):
     ],
 )
 def test_an_import_names_its_project_files(importer, module, names, paths):
-    assert resolve(importer, module, names) == (tuple(paths.split()), False)
+    assert resolve(importer, module, names) == (tuple(paths.split()), ())
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_an_import_names_its_project_files(importer, module, names, paths):
     ],
 )
 def test_libraries_and_built_files_are_neither_found_nor_broken(importer, module):
-    assert resolve(importer, module) == ((), False)
+    assert resolve(importer, module) == ((), ())
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,5 @@ def test_libraries_and_built_files_are_neither_found_nor_broken(importer, module
     ],
 )
 def test_a_missing_project_file_is_broken(importer, module):
-    assert resolve(importer, module) == ((), True)
+    found, missing = resolve(importer, module)
+    assert (found, missing[0].rpartition("/")[2].removesuffix(".h")) == ((), "gone")

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -81,17 +81,18 @@ class Project:
         snapshot = self.snapshot(control) if earlier and not earlier.pending else None
         return snapshot if snapshot and not snapshot.pending else None
 
-    def snapshot(self, control: Control, task: str = "") -> Snapshot | None:
+    def snapshot(self, control: Control, task: str = "", paths: Collection[str] = ()) -> Snapshot | None:
         """The project as it is now.
 
-        A long build gives the part that is ready, or None while there is none. The files that `task` seems to need
-        are indexed out of turn, so that the part is of use.
+        A long build gives the part that is ready, or None while there is none. `paths` and the files that `task` seems
+        to need are indexed out of turn, so that the part is of use.
         """
         if ready := self.ready():
             return ready
         snapshot = self._wait(control, lambda _: not control.patient)
         if snapshot and snapshot.pending and task:
-            wanted = set(most_promising(self.root, snapshot.pending, task, control.check_cancelled))
+            wanted = {*paths, *most_promising(self.root, snapshot.pending, task, control.check_cancelled)}
+            wanted.intersection_update(snapshot.pending)
             with self._changed:
                 self._urgent = self._urgent | wanted
             snapshot = self._wait(control, lambda later: wanted.isdisjoint(later.pending))

@@ -70,7 +70,7 @@ def project_terms(search: Search) -> list[Term]:
     """The title's words that the project lacks. In a long task only those with a stand-in are worth a mention."""
     ranking = search.main
     terms = []
-    for rewording in ranking.query.rewordings:
+    for rewording in () if search.snapshot.pending else ranking.query.rewordings:
         examples = {other: _names_with(search, other) for other in rewording.others}
         others = sorted(rewording.others, key=lambda other: not examples[other])
         names = [name for other in others for name in examples[other]]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from os.path import lexists
 
 from homein.index.terms import terms_of
 from homein.loop.links import Links, Site, is_distinctive
@@ -216,9 +217,10 @@ class GapFinder:
     def _broken_imports(self, focus: Focus) -> Iterator[Weighed]:
         facts = focus.document.facts
         used = {reference.name for reference in facts.references_in(focus.start, focus.end)}
-        for item, resolution in self._snapshot.imports_of(focus.path):
+        for item, resolution in () if self._snapshot.pending else self._snapshot.imports_of(focus.path):
             where = f"{focus.path}:{item.line}"
-            if resolution.broken:
+            # A file that is ignored or skipped is not among those that imports resolve to.
+            if resolution.missing and not any(lexists(self._snapshot.root / path) for path in resolution.missing):
                 weight = 0.9 if self._short or used.intersection(item.names) else 0.3
                 yield weight, Gap("broken_link", f"{where} imports {item.module}, which does not exist")
             elif (
@@ -242,7 +244,7 @@ class GapFinder:
             for named in ranking.candidates.named_files
             if named.certainty >= 1 or "/" not in named.place.path
         }
-        for place in ranking.task.places:
+        for place in () if self._snapshot.pending else ranking.task.places:
             if (
                 place not in known
                 and place.path in ranking.task.title

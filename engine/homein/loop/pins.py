@@ -53,7 +53,7 @@ class Pinner:
 
     def pins_of(self, keyword: str) -> list[Pin]:
         pins = self._defined(keyword) or self.literal(keyword)
-        if not pins and re.fullmatch(r"[\w.:]+", keyword):
+        if not pins and not self._snapshot.pending and re.fullmatch(r"[\w.:]+", keyword):
             near = self._snapshot.near_names(re.split(r"[.:]", keyword)[-1], 1, any_start=True)
             if pins := self._defined(near[0]) if near else []:
                 self.notes.append(f"nothing is called {keyword}; the nearest name is {pins[0].keyword}")

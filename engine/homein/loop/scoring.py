@@ -47,11 +47,12 @@ def score_files(
 ) -> Outcome | None:
     if not session.task:
         raise HomeinError("score_files needs a task to score against. Pass `task`.")
-    snapshot = project.snapshot(control, " ".join([*request.paths, session.task]))
-    if snapshot is None:
-        raise IndexNotReadyError
     task = mask(request.task) or session.task
     shelf = Shelf(project, session.sent)
+    given = [path for typed in request.paths for path in paths_meant(typed, shelf, [])[:PER_GLOB]]
+    snapshot = project.snapshot(control, task, given[:MAX_SCORED])
+    if snapshot is None:
+        raise IndexNotReadyError
     paths, skipped = _chosen(request.paths, task, shelf, snapshot, notes)
     search = Search(session, Wording(task), snapshot, model, shelf, also=paths, ranker=ranker)
     notes += ranker.notes
@@ -113,7 +114,7 @@ def _chosen(
     if len(paths) > MAX_SCORED:
         notes.append(f"only the first {MAX_SCORED} of {len(paths):,} files are scored")
     if snapshot.pending:
-        notes.append(f"still indexing: {snapshot.pending:,} files cannot be scored yet")
+        notes.append(f"still indexing: {len(snapshot.pending):,} files cannot be scored yet")
     return list(paths)[:MAX_SCORED], skipped
 
 

@@ -206,6 +206,7 @@ class Search:
             found += pinner.pins_of(keyword) if not gap or gap.kind == "sibling" else []
             pins += found
             if not found:
-                self.notes.append(f"no exact match for the keyword {keyword[:80]}")
+                so_far = " among the files indexed so far" * bool(self.snapshot.pending)
+                self.notes.append(f"no exact match for the keyword {keyword[:80]}{so_far}")
         self.notes += pinner.notes
         return list(dict.fromkeys(pins + ([] if self.wording.suggested else self._quoted)))

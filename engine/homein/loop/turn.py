@@ -59,7 +59,7 @@ class Turn:
         self._session = session
         self._project = project
         self._control = control
-        self._words = task_of(request) or session.task
+        self._words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
         self._model = model
         self._notes = notes
         self._shelf = Shelf(project, session.sent)

@@ -27,18 +27,18 @@ _CRATE_FOLDERS = frozenset(("tests", "examples", "benches", "bin"))
 
 class Resolution(NamedTuple):
     paths: tuple[str, ...]
-    broken: bool  # surely meant to be a project file, and there is none
+    missing: tuple[str, ...] = ()  # if it surely means a project file and there is none: where that would lie
 
 
-_ELSEWHERE = Resolution((), False)
+_ELSEWHERE = Resolution(())
 
 
 def _found(paths: Iterable[str]) -> Resolution:
-    return Resolution(tuple(dict.fromkeys(path for path in paths if path)), False)
+    return Resolution(tuple(dict.fromkeys(path for path in paths if path)))
 
 
 def _missing(stem: str) -> Resolution:
-    return Resolution((), not stem.startswith("..") and not _MAY_BE_UNLISTED.search(stem))
+    return _ELSEWHERE if stem.startswith("..") or _MAY_BE_UNLISTED.search(stem) else Resolution((), (stem,))
 
 
 def _relative(importer: str, path: str) -> str:
@@ -68,15 +68,16 @@ class ImportResolver:
             return self._from_script(importer, imported)
         if not language.imports or not imported.module:
             return _ELSEWHERE
-        paths, broken = self._styles[language.imports](importer, imported, language)
-        return Resolution(tuple(path for path in paths if path != importer), broken)
+        paths, stems = self._styles[language.imports](importer, imported, language)
+        missing = tuple(stem + suffix for stem in stems for suffix in ("", *language.import_suffixes.split()))
+        return Resolution(tuple(path for path in paths if path != importer), missing)
 
     def _from_script(self, importer: str, imported: Import) -> Resolution:
         """The path of a script without an extension does not tell its language."""
         for name in ("python", "ruby", "javascript", "bash"):
             language = LANGUAGES[name]
             if paths := self._styles[language.imports](importer, imported, language).paths:
-                return Resolution(paths, False)
+                return Resolution(paths)
         return _ELSEWHERE
 
     def _python(self, importer: str, imported: Import, language: Language) -> Resolution:

@@ -1,0 +1,57 @@
+"""Calls that arrive while only a part of the index is built."""
+
+import pytest
+
+from homein.index import project as indexing
+from tools.samples import code, paths
+
+FILES = {
+    "shop/__init__.py": "",
+    "shop/pay.py": "from .ledger import post_entry\n\n\ndef pay_supplier(amount):\n    post_entry(amount)\n",
+    "shop/ledger.py": "def post_entry(value):\n    return value\n",
+    "shop/mail.py": "def send_receipt(address):\n    return address\n",
+    "shop/stock.py": "def count_items():\n    return 0\n",
+}
+BUILT = ("shop/__init__.py", "shop/pay.py")
+
+
+@pytest.fixture
+def building(project, monkeypatch):
+    """A build that gets no further than BUILT, but for the files that a call waits for."""
+
+    def schedule(self, _total, _seconds, stale):
+        return (path for path in stale if path in BUILT or path in self._urgent)
+
+    monkeypatch.setattr(indexing.Project, "_schedule", schedule)
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 60)
+    return project(FILES)
+
+
+def test_a_search_says_that_it_is_partial_and_calls_nothing_absent(building, monkeypatch):
+    monkeypatch.setattr(indexing, "most_promising", lambda *_: [])  # as when its time runs out
+    reply = building.retrieve(task="pay_supplier in shop/mail.py sends no receipt", keywords="count_items")
+    assert paths(reply)[0] == "shop/pay.py"
+    assert ([gap for gap in reply["gaps"] if gap["kind"] == "broken_link"], reply["terms"]) == ([], [])
+    assert reply["notes"] == [
+        "no exact match for the keyword count_items among the files indexed so far",
+        "still indexing: 3 files are only skimmed for the task's words",
+    ]
+
+
+def test_the_files_that_a_task_or_a_keyword_needs_are_indexed_out_of_turn(building):
+    first = building.retrieve(task="send_receipt")
+    assert "def send_receipt" in code(first)
+    assert "def count_items" in code(
+        building.retrieve(session_id=first["session_id"], query="pay_supplier", keywords="count_items")
+    )
+
+
+def test_a_part_never_reports_that_nothing_was_found(building):
+    reply = building.retrieve(task="walrus migration")
+    assert (reply["status"], reply["round"], reply["budget"]["used"]) == ("indexing", 0, 0)
+
+
+def test_the_files_to_score_are_indexed_out_of_turn(building):
+    reply = building.score(task="pay_supplier", paths=["shop/pay.py", "shop/st*.py"])
+    assert paths(reply) == ["shop/pay.py", "shop/stock.py"]
+    assert reply["notes"] == ["still indexing: 2 files cannot be scored yet"]
