@@ -81,6 +81,15 @@ def test_a_file_that_fits_a_reply_of_its_own_is_paged_and_not_outlined(project):
     assert ("b.py", 78) in lines_sent(*pages)
 
 
+@pytest.mark.parametrize("cap", [400, 450, 500, 550])
+def test_a_short_function_is_not_split_between_pages(project, cap):
+    served = project({"a.py": functions(8, "a", lines=8)})
+    outline = served.retrieve(read="a.py", max_tokens=300)["outlines"][0]["definitions"]
+    pages = all_pages(served, max_tokens=cap, read=[f"a.py#{item['symbol']}" for item in outline])
+    assert len(pages) > 1
+    assert [chunk["symbol"] for page in pages for chunk in page["chunks"]] == [item["symbol"] for item in outline]
+
+
 def test_more_sends_each_line_of_a_range_once(project):
     pages = all_pages(project({"a.txt": "".join(f"row {at}\n" for at in range(300))}), read="a.txt:11-290")
     assert lines_sent(*pages) == [("a.txt", line) for line in range(11, 291)]

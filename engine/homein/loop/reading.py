@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from rapidfuzz import fuzz, process
 
@@ -22,6 +22,7 @@ MAX_NAMESAKES = 3  # of a bare symbol, sent together
 MAX_LISTED = 12
 MAX_FILES_PARSED = 200
 OUTLINE_FRAME_TOKENS = 25
+MAX_UNSPLIT_TOKENS = 400
 _RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
 _SYMBOL_MARK = re.compile(r"#|::?")
 _SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*[?!]?")
@@ -260,10 +261,18 @@ def pack(
                 outlines.append(Outline(document.path, start, end, shown, len(entries) - offset))
             if offset < len(entries):
                 return outlines, [target, *later], offset
+        elif at and _is_better_whole_later(passage, parcel, resend=resend):
+            return outlines, [target, *later], 0
         elif (last := parcel.add_start(document, start, end, passage.symbol, resend=resend)) < end:
             return outlines, [target if last < start else f"{document.path}:{last + 1}-{end}", *later], 0
         offset = 0
     return outlines, [], 0
+
+
+def _is_better_whole_later(passage: Passage, parcel: Parcel, *, resend: bool) -> bool:
+    """A short passage is not split between two pages."""
+    fits = partial(parcel.fits, passage.document, passage.start, passage.end, passage.symbol, resend=resend)
+    return not fits(parcel.room) and fits(min(parcel.capacity, MAX_UNSPLIT_TOKENS))
 
 
 def _entries(passage: Passage, width: int) -> list[tuple[int, int, str]]:
