@@ -50,6 +50,17 @@ def test_library_names_are_no_gaps_even_when_the_project_has_namesakes(project):
     assert project(files).retrieve(task="render_report", task_type="explain")["gaps"] == []
 
 
+@pytest.mark.parametrize(("imports", "doubt"), [("", ", one of 2 files that define it"), ("import db.sqlite\n", "")])
+def test_a_definition_that_is_one_of_several_says_so(project, imports, doubt):
+    files = {
+        "rows.py": f"import os\n{imports}\n\ndef insert_rows(backend):\n    return backend.largest_batch()\n",
+        "db/sqlite.py": "class Sqlite:\n    def largest_batch(self):\n        return 500\n",
+        "db/oracle.py": "class Oracle:\n    def largest_batch(self):\n        return 900\n",
+    }
+    [gap] = gaps(project(files).retrieve(task="insert_rows", task_type="explain"), "definition")
+    assert gap["detail"] == f"definition of largest_batch not read ({gap['path']}:2{doubt})"
+
+
 def test_every_place_with_the_same_shape_is_a_critical_sibling(project):
     kinds = ("orders", "refunds", "payouts", "fees", "taxes")
     app = project({f"exports/{kind}.py": EXPORT.format(kind=kind) for kind in kinds})

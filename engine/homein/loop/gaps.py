@@ -135,7 +135,9 @@ class GapFinder:
                     weight += 0.7  # the next hop
                 elif self._task_type == "lookup":
                     weight = min(weight, 0.9)  # what was looked up is here; this is only what it uses
-                detail = f"{'type' if is_type else 'definition of'} {reference.name} not read ({site})"
+                definers = self._links.possible_definers(site, focus)
+                where = f"{site}, one of {definers} files that define it" if definers > 1 else site
+                detail = f"{'type' if is_type else 'definition of'} {reference.name} not read ({where})"
                 yield weight, gap_at("type" if is_type else "definition", detail, site, reference.name)
 
     def _caller(self, focus: Focus) -> Iterator[Weighed]:

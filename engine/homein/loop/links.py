@@ -100,6 +100,12 @@ class Links:
         real = [site for site in own or sites if site.definition and site.definition.kind != "declaration"]
         return next(iter(real or own or sites), None)
 
+    def possible_definers(self, site: Site, focus: Focus) -> int:
+        """Among how many files a used definition was guessed. An import or the file itself settles it."""
+        if not site.definition or site.path == focus.path or site.path in self.snapshot.imported_by(focus.path):
+            return 1
+        return sum(self.kind(path) == Kind.SOURCE for path in self.snapshot.holders("defines", site.definition.name))
+
     def callers(self, focus: Focus, kinds: Collection[str]) -> list[Site]:
         """Where a definition is used, likeliest first. A common name counts only in files that can see this one."""
         definition = focus.definition
