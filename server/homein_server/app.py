@@ -27,6 +27,8 @@ Context = ServerRequestContext[Any]
 # Calls get threads of their own: the stdio transport reads and writes on anyio's shared ones.
 # They share one interpreter, so more threads add memory and lengthen the slowest call without adding throughput.
 MAX_PARALLEL_CALLS = 8
+# Searches that overlap fight for the interpreter and take twice the CPU, so a call waits this long for the one before.
+TURN_SECONDS = 0.25
 PROGRESS_INTERVAL_SECONDS = 0.1
 REPORT_URI = "homein://sessions/{session_id}/report"
 _REPORT_URI = re.compile(REPORT_URI.format(session_id=r"([\w-]+)"))
@@ -107,6 +109,8 @@ class _Handlers:
         self._toolbox = toolbox
         self._structured = structured
         self._threads = anyio.CapacityLimiter(MAX_PARALLEL_CALLS)
+        self._queue = anyio.Lock()
+        self._latest_ended: anyio.Event | None = None
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -152,12 +156,23 @@ class _Handlers:
     async def _call(self, context: Context, name: str, arguments: dict[str, Any]) -> Reply:
         caller = _Caller(context)
         control = Control(progress=caller.progress, check_cancelled=caller.check_cancelled)
+        ended = await self._take_turn()
         try:
             return await anyio.to_thread.run_sync(
                 self._toolbox.call, name, arguments, control, abandon_on_cancel=True, limiter=self._threads
             )
         finally:
             caller.gone.set()
+            ended.set()
+
+    async def _take_turn(self) -> anyio.Event:
+        """Waits briefly for the call before. Returns the event that lets the next one start."""
+        async with self._queue:
+            if self._latest_ended:
+                with anyio.move_on_after(TURN_SECONDS):
+                    await self._latest_ended.wait()
+            self._latest_ended = anyio.Event()
+            return self._latest_ended
 
 
 async def _list_tools(_context: Context, _params: object) -> types.ListToolsResult:

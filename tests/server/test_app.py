@@ -101,3 +101,21 @@ async def test_progress_reaches_the_client_and_cancelling_reaches_the_tool(clien
     await anyio.to_thread.run_sync(finished.wait, 30)
     assert progress == [(3, 10, "parsing")]
     assert stopped
+
+
+async def test_a_slow_call_does_not_hold_up_the_next(client, toolbox, monkeypatch):
+    both_running, call = threading.Barrier(2, timeout=30), toolbox.call
+    failed = []
+
+    def meeting(*arguments):
+        both_running.wait()
+        return call(*arguments)
+
+    async def ask():
+        failed.append((await client.call_tool("get_trace", {"view": "sessions"})).is_error)
+
+    monkeypatch.setattr(toolbox, "call", meeting)
+    async with anyio.create_task_group() as group:
+        group.start_soon(ask)
+        group.start_soon(ask)
+    assert failed == [False, False]
