@@ -176,6 +176,18 @@ def test_the_same_task_again_is_allowed_and_noted(project):
     assert shop.trace(view="stats")["stats"]["repeated_tasks"] == 1
 
 
+@pytest.mark.parametrize("arguments", [{"task": TASK}, {"find": "apply_discount"}, {"read": "apply_discount"}])
+def test_a_root_with_everything_ignored_says_so_and_how_to_mend_it(project, arguments):
+    shop = project({**SHOP, ".gitignore": "/*\n"})
+    reply = shop.retrieve(**arguments)
+    assert reply["status"] == "not_found"
+    assert "the root has no file to search" in reply["text"]
+    (shop.root / ".homeinignore").write_text("!shop/\n")
+    text = shop.retrieve(**arguments)["text"]
+    assert "shop/pricing.py" in text
+    assert "no file to search" not in text
+
+
 def test_filters_are_echoed_and_hold_for_one_call(project):
     shop = project(SHOP)
     reply = shop.retrieve(task=TASK, patterns=["*.py"], excludes=["shop/"])

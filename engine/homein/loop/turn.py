@@ -22,6 +22,10 @@ from homein.sessions.session import Session, Status, Unfinished
 from homein.workspace import PathFilter
 
 RANKING_LENGTH = 20
+NOTHING_TO_SEARCH = (
+    "the root has no file to search: it is empty, or everything in it is ignored or skipped. "
+    "A line such as `!src/` in a .homeinignore file brings back what git ignores"
+)
 FRAME_TOKENS = 70  # a reply's first line, advice and `next`
 SEARCH_FRAME_TOKENS = 260  # its files and gaps
 FIND_SHARE_BESIDE_SEARCH = 0.6
@@ -78,6 +82,8 @@ class Turn:
         filters = wording or asked
         for name, globs in (("patterns", filters.patterns), ("excludes", filters.excludes)):
             notes += [f"{name}: {', '.join(globs)}"] * bool(globs)
+        if not (self._search.snapshot.files if self._search else self._shelf.listing.files):
+            notes.append(NOTHING_TO_SEARCH)
 
     @cached_property
     def _snapshot(self) -> Snapshot:
