@@ -1,8 +1,12 @@
 """Calls that arrive while only a part of the index is built."""
 
+import itertools
+from types import SimpleNamespace
+
 import pytest
 
 from homein.index import project as indexing
+from homein.index import triage
 from tools.samples import code, paths
 
 FILES = {
@@ -44,6 +48,13 @@ def test_the_files_that_a_task_or_a_keyword_needs_are_indexed_out_of_turn(buildi
     assert "def count_items" in code(
         building.retrieve(session_id=first["session_id"], query="pay_supplier", keywords="count_items")
     )
+
+
+def test_a_short_look_starts_at_the_path_that_has_parts_of_the_tasks_name(building, monkeypatch):
+    clock = itertools.count(step=triage.SECONDS * 0.6)  # time for one file
+    monkeypatch.setattr(triage, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    (building.root / "shop/tally.py").write_text("def checkTallyMarks():\n    return 0\n")
+    assert "def checkTallyMarks" in code(building.retrieve(task="checkTallyMarks fails in the shop"))
 
 
 def test_a_part_never_reports_that_nothing_was_found(building):
