@@ -4,6 +4,7 @@ from homein.ranking.chunk_signals import CHUNK_SIGNALS
 from homein.ranking.file_signals import FILE_SIGNALS
 from homein.ranking.model import shipped_model
 from homein.ranking.ranker import fuse
+from tools.samples import lines_sent
 from webapp import WEBAPP
 
 RETRY = """\
@@ -39,6 +40,19 @@ def test_a_quoted_error_message_finds_where_it_is_raised(project, task):
     }
     reply = project(files).retrieve(task=task.format("basket weight exceeds the carrier allowance"))
     assert reply["ranking"][0] == "limits.py"
+
+
+@pytest.mark.parametrize("at", [7, 31])
+def test_a_frame_picks_its_file_and_its_line_among_lookalikes(project, at):
+    files = {"shop/cart.go": "", "shop/wish.go": ""}
+    for path in files:
+        bodies = (f"func step{n}(items []int) int {{\n\treturn items[{n}] + len({path!r})\n}}\n\n" for n in range(40))
+        files[path] = "package shop\n\n" + "".join(bodies).replace("'", '"')
+    line = 4 * at + 4
+    trace = f"panic: index out of range\n\ngoroutine 1 [running]:\nshop.func1()\n\t/srv/shop/wish.go:{line} +0x1d"
+    reply = project(files).retrieve(task=f"Crash on start\n\n{trace}", max_tokens=500)
+    assert reply["ranking"][0] == "shop/wish.go"
+    assert ("shop/wish.go", line) in lines_sent(reply)
 
 
 @pytest.mark.parametrize("copy", ["vendor/http/retry.py", "gen/retry_pb2.py"])
