@@ -41,11 +41,20 @@ def confidence_of(session: Session, sent: Collection[str], model: Model) -> floa
 
 def is_credible(search: Search) -> bool:
     """Whether anything is worth sending."""
-    return bool(search.pins) or any(
-        ranking.hits
-        and ranking.probability
-        and (ranking.credibility >= MIN_CREDIBILITY or ranking.coverage.max() >= MIN_COVERAGE)
-        for ranking in (search.main, *search.questions.values())
+    # A stack trace may share no word with the code, and still give a line of it.
+    gives_line = any(
+        named.place.line and named.certainty == 1 and "/" in named.path and search.allows(named.path)
+        for named in search.main.evidence.named_files
+    )
+    return (
+        bool(search.pins)
+        or gives_line
+        or any(
+            ranking.hits
+            and ranking.probability
+            and (ranking.credibility >= MIN_CREDIBILITY or ranking.coverage.max() >= MIN_COVERAGE)
+            for ranking in (search.main, *search.questions.values())
+        )
     )
 
 
