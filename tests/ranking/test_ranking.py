@@ -4,7 +4,7 @@ from homein.ranking.chunk_signals import CHUNK_SIGNALS
 from homein.ranking.file_signals import FILE_SIGNALS
 from homein.ranking.model import shipped_model
 from homein.ranking.ranker import fuse
-from tools.samples import lines_sent
+from tools.samples import functions, lines_sent
 from webapp import WEBAPP
 
 RETRY = """\
@@ -53,6 +53,16 @@ def test_a_frame_picks_its_file_and_its_line_among_lookalikes(project, at):
     reply = project(files).retrieve(task=f"Crash on start\n\n{trace}", max_tokens=500)
     assert reply["ranking"][0] == "shop/wish.go"
     assert ("shop/wish.go", line) in lines_sent(reply)
+
+
+@pytest.mark.parametrize(
+    "task",
+    ["shop/steps.py:{}", "crash at /srv/app/shop/steps.py:{}", "what does steps.py line {} do", "shop/steps.py#L{}"],
+)
+def test_a_short_task_that_gives_a_line_gets_it(project, task):
+    served = project({"shop/steps.py": "def shop_steps():\n    return 1\n\n\n" + functions(60, "stage")})
+    assert ("shop/steps.py", 300) in lines_sent(served.retrieve(task=task.format(300), max_tokens=400))
+    assert served.retrieve(task=task.format(9_000))["ranking"] == ["shop/steps.py"]
 
 
 @pytest.mark.parametrize("copy", ["vendor/http/retry.py", "gen/retry_pb2.py"])

@@ -209,4 +209,15 @@ class Search:
                 so_far = " among the files indexed so far" * bool(self.snapshot.pending)
                 self.notes.append(f"no exact match for the keyword {keyword[:80]}{so_far}")
         self.notes += pinner.notes
-        return list(dict.fromkeys(pins + ([] if self.wording.suggested else self._quoted)))
+        if not self.wording.suggested:
+            pins += [*self._quoted, *(self._given_lines()[:MAX_PINS] if self.main.is_short else ())]
+        return list(dict.fromkeys(pins))
+
+    def _given_lines(self) -> list[Pin]:
+        """Each `path:line` of the wording. A long issue's are often of another version, so they only rank."""
+        return [
+            Pin(named.path, line, line, named.place.path, is_definition=False)
+            for named in self.main.evidence.named_files
+            if (line := named.place.line) and named.certainty == 1 and self.allows(named.path)
+            if (facts := self.snapshot.facts(named.path)) and line < len(facts.line_ends)
+        ]
