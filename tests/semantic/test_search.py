@@ -71,8 +71,9 @@ def test_the_trace_shows_each_stage(library):
     assert any({"rank:words", "rank:reranked", "closeness", "reranker"} <= item.keys() for item in signals)
 
 
-def test_a_defined_name_needs_no_model(library):
-    reply = library.call(task="invoice_total")
+@pytest.mark.parametrize("task", ["invoice_total", "invoice_total rounds the wrong way"])
+def test_a_defined_name_needs_no_model(library, task):
+    reply = library.call(task=task)
     assert reply["chunks"][0]["path"] == "src/invoices.py"
     assert not any("meaning" in record for record in records(library, reply))
 

@@ -31,8 +31,9 @@ def is_plain_question(task: Task) -> bool:
 
 
 def worth_of_meaning(task: Task, snapshot: Snapshot) -> float:
-    """How much closeness counts for a task. A name that the project defines needs none."""
-    if task.symbol and any(snapshot.count("defines", mention.name) for mention in task.mentions[-1:]):
+    """How much closeness counts for a task. One that gives a name that the project defines needs none."""
+    names = task.mentions[-1:] if task.symbol else [mention for mention in task.mentions if mention.marked]
+    if any(snapshot.count("defines", mention.name) for mention in names):
         return 0.0
     if is_plain_question(task):
         return WORTH_PLAIN_QUESTION
