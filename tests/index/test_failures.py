@@ -232,3 +232,10 @@ def test_indexes_of_folders_that_are_gone_or_long_unused_are_removed(project):
     kept.tools.engine.projects.start()
     assert [index_folder(served).exists() for served in (kept, gone, unused)] == [True, False, False]
     assert not old_format.exists()
+
+
+def test_the_status_counts_what_the_build_counted(project):
+    engine = project({"a.py": "x = 1\n", "blob.txt": bytes(range(32)) * 9, "logo.png": "png"}).tools.engine
+    [built] = engine.build_index()
+    assert (built.files, built.indexed, built.skipped) == (1, 1, 2)
+    assert engine.index_status() == [built]

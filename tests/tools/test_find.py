@@ -92,3 +92,38 @@ def test_a_small_reply_keeps_the_totals_of_the_patterns_that_hit(project):
 def test_no_hit_names_the_files_that_could_not_be_searched(project):
     reply = project({"dump.sql": "needle\n" * 800_000, "a.txt": "hay\n"}).retrieve(find="needle")
     assert (reply["status"], reply["skipped"]) == ("not_found", [{"path": "dump.sql", "reason": "too large"}])
+
+
+@pytest.mark.parametrize("indexed", ["before the edit", "after the edit"])
+def test_a_secret_in_a_file_that_had_none_is_not_counted(project, indexed):
+    served = project({"app.py": "timeout = 5\n"})
+    served.tools.engine.build_index()
+    served.write("app.py", 'timeout = 5\npassword = "' + 'Zq8vK2mW9xT4"\n')
+    if indexed == "after the edit":
+        served.tools.engine.build_index()
+    reply = served.retrieve(find=["Zq8vK2", "/Zq8v[A-Z]/", "timeout"])
+    assert [total["lines"] for total in reply["totals"]] == [0, 0, 1]
+
+
+def test_a_masked_line_is_found_as_it_was_shown(project):
+    served = project({"app.py": 'password = "' + 'Zq8vK2mW9xT4"\n'})
+    [shown] = served.retrieve(find="password")["matches"]
+    for literal in (shown["text"], "[masked]"):
+        assert hits(served.retrieve(find=literal)) == [("app.py", 1)], literal
+
+
+def test_the_index_changes_no_hit(project):
+    notebook = '{"cells": [\n{"source": ["needle = 1"],\n"outputs": [{"text": ["needle"]}]}]}\n'
+    files = {
+        "a.ipynb": notebook,
+        "crlf.txt": "hay\r\nneedle\r\n",
+        "wide.txt": "hay\nhay\nneedle\n".encode("utf-16"),
+        "packed.js": "needle();{}" * 200,
+    }
+    served = project(files)
+    expected = {("a.ipynb", 2), ("crlf.txt", 2), ("wide.txt", 3)}
+    for _ in ("without an index", "with one"):
+        for pattern in ("needle", "/needle( |$|\\()/"):
+            reply = served.retrieve(find=pattern)
+            assert (set(hits(reply)), reply["total_matches"]) == (expected, 3)
+        served.tools.engine.build_index()

@@ -2,12 +2,22 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homein.workspace import MAX_FILE_BYTES, Unreadable, decode_source, digest, may_contain, read_source, reading
+from homein.workspace import (
+    MAX_FILE_BYTES,
+    FileReader,
+    Unreadable,
+    decode_source,
+    digest,
+    may_contain,
+    read_source,
+    reading,
+)
 
 KEY_HEADER = "-----BEGIN " + "RSA PRIVATE KEY-----"
 fuzz = settings(derandomize=True, deadline=None, max_examples=200)
@@ -36,7 +46,7 @@ def test_encodings_and_line_ends(encoding, comment, line_end):
     text = f"# {comment}\ndef check_expiry():\n    pass\n"
     data = text.replace("\n", line_end).encode(encoding)
     assert decode_source("a.py", data).text == text
-    assert all(may_contain(data, literal) for literal in (comment, "CHECK_expiry", "():\n    pass"))
+    assert all(may_contain(data, literal) for literal in (comment, "check_expiry", "():\n    pass"))
     assert not may_contain(data, "absent")
 
 
@@ -182,3 +192,18 @@ def test_generated_headers(text, generated, origin):
 def test_importing_the_package_loads_nothing_heavy():
     check = "import sys, homein.workspace; assert not {'pathspec', 'ctypes', 'numpy', 'subprocess'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_a_reader_of_many_files_goes_on_after_a_refusal(project):
+    project.write("a/one.txt", "a/b/one.txt", "one.txt")
+    for path in ("a/one.txt", "a/b/one.txt", "one.txt"):
+        (project.root / path).write_text(path)
+    (project.root / "link").symlink_to("a")
+    found = []
+    with closing(FileReader(project.root)) as reader:
+        for path in ("a/one.txt", "link/one.txt", "link/one.txt", "a/b/one.txt", "gone/one.txt", "one.txt"):
+            try:
+                found.append(reader.read(path).decode())
+            except Unreadable as error:
+                found.append(error.reason)
+    assert found == ["a/one.txt", "symlink", "symlink", "a/b/one.txt", "missing", "one.txt"]

@@ -8,7 +8,8 @@ from homein.storage import open_shared, transaction
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
-    path TEXT PRIMARY KEY, id INTEGER, stamp INTEGER, key TEXT, kind TEXT, length INTEGER, skipped TEXT
+    path TEXT PRIMARY KEY, id INTEGER, stamp INTEGER, key TEXT, kind TEXT, length INTEGER, skipped TEXT,
+    verbatim INTEGER
 ) WITHOUT ROWID;
 """
 
@@ -23,6 +24,7 @@ class Entry(NamedTuple):
     kind: str = ""
     length: int = 0  # in terms
     skipped: str = ""
+    verbatim: bool = False  # as in its record
 
     @property
     def searchable(self) -> bool:
@@ -53,7 +55,7 @@ class Catalog:
     def write(self, entries: Iterable[Entry], removed: Iterable[str] = ()) -> None:
         entries, removed = list(entries), list(removed)
         with transaction(self._database):
-            self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", entries)
+            self._database.executemany("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entries)
             self._database.executemany("DELETE FROM files WHERE path = ?", ((path,) for path in removed))
         self.entries.update((entry.path, entry) for entry in entries)
         for path in removed:

@@ -18,14 +18,15 @@ from homein.control import Control
 from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.catalog import Catalog
-from homein.index.contents import Contents, Document
+from homein.index.contents import Contents, Document, content_key
+from homein.index.facts import Facts
 from homein.index.fulltext import IndexDamagedError
 from homein.index.history import History, stored_commits, update_history
 from homein.index.snapshot import Snapshot
 from homein.index.stored import StoredIndex
 from homein.index.triage import most_promising
 from homein.storage import is_damage, private_folder, unwritable
-from homein.workspace import Listing, Workspace, head_commit
+from homein.workspace import Listing, Workspace, decode, decode_source, head_commit, read_bytes
 
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
 FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
@@ -120,6 +121,17 @@ class Project:
         """A file as it is on disk, without waiting for the index."""
         return self._contents.document(self.root, path)
 
+    def facts(self, path: str) -> Facts:
+        """Likewise, without its text."""
+        return self._contents.facts_of(path, read_bytes(self.root, path))
+
+    def searchable_text(self, path: str, data: bytes) -> str:
+        """Masked text to search, not to show. Masking is slow, so content that was indexed without a mask skips it."""
+        entry = snapshot.files.get(path) if (snapshot := self._snapshot) else None
+        if entry and entry.verbatim and entry.key == content_key(path, data):
+            return decode(data) or ""
+        return decode_source(path, data).text
+
     def report_damage(self) -> None:
         """Has the next snapshot come from an index that is built anew."""
         with self._changed:
@@ -138,11 +150,13 @@ class Project:
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise unwritable(self._cache, error) from error
-        fresh = sum(
-            path in entries and entries[path].stamp in (0, stamp) and bool(entries[path].key)
+        fresh = [
+            entry
             for path, stamp in listing.files.items()
-        )
-        return len(listing.files), fresh, len(listing.skipped), commits
+            if (entry := entries.get(path)) and entry.stamp in (0, stamp) and entry.key
+        ]
+        left_out = sum(bool(entry.skipped) for entry in fresh)  # for their content, which the listing has not seen
+        return len(listing.files) - left_out, len(fresh) - left_out, len(listing.skipped) + left_out, commits
 
     def rest(self) -> None:
         """Gives back watches and open files. A call that is still running takes them up again."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, get_args
 from homein.index.terms import pack
 from homein.syntax import Outline, language_of, parse
 from homein.syntax.outline import ChunkKind
-from homein.workspace import Unreadable, decode_source
+from homein.workspace import MASK, Unreadable, decode_source
 
 CHUNK_KINDS: tuple[ChunkKind, ...] = get_args(ChunkKind)
 _MARSHAL_VERSION = 4
@@ -22,6 +22,7 @@ class Record(NamedTuple):
     language: str = ""
     generated: bool = False
     origin: str = ""
+    verbatim: bool = False  # nothing is masked or left out of the decoded text
     terms: bytes = b""
     line_ends: bytes = b""  # int32: characters before each line, then the total
     chunks: bytes = b""  # int32 rows: start, end, kind, owner, partial
@@ -62,6 +63,7 @@ def make_record(path: str, data: bytes, *, use_grammar: bool) -> Record:
         language=language,
         generated=source.generated,
         origin=source.origin,
+        verbatim=source.regions is None and MASK not in source.text,
         terms=pack(source.text + "\n"),
         line_ends=array("i", accumulate(map(len, lines), initial=0)).tobytes(),
         chunks=rows.tobytes(),

@@ -103,7 +103,9 @@ class StoredIndex:
             for path, key, record in self._contents.records(changed()):
                 kind = Kind.GENERATED if record.generated else kind_of(path)
                 length = len(record.terms) // 4
-                entry = Entry(path, document_id(path), stamp_of(path), key, kind.value, length, record.skipped)
+                entry = Entry(
+                    path, document_id(path), stamp_of(path), key, kind.value, length, record.skipped, record.verbatim
+                )
                 written.append(entry)
                 target = replacing(path)
                 if not record.skipped:

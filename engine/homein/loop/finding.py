@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 
 import regex
@@ -13,7 +14,7 @@ from homein.index.contents import Document
 from homein.loop.parcel import Parcel
 from homein.loop.result import Match, Tally
 from homein.loop.shelf import Shelf
-from homein.workspace import Kind, PathFilter, Unreadable, decode_source, kind_of, mask, may_contain, read_bytes
+from homein.workspace import MASK, FileReader, Kind, PathFilter, Unreadable, kind_of, mask, may_contain
 
 REGEX_SECONDS = 2.0  # on one file
 SEARCH_SECONDS = 45.0  # hosts give up at 60
@@ -40,6 +41,7 @@ class Pattern:
         self.written = written
         slashed = _SLASHED.fullmatch(written)
         self.literal = "" if slashed else written
+        self._unmasked = max(self.literal.split(MASK), key=len)
         if "\n" in self.literal:
             raise HomeinError("`find` matches within one line. Give one line of the text.")
         if slashed and _unrolled_size(slashed[1]) > MAX_UNROLLED:
@@ -51,6 +53,10 @@ class Pattern:
             raise HomeinError(
                 f"{written[:80]} is not a valid regex: {error}. Without the slashes it is a literal."
             ) from None
+
+    def may_be_in(self, data: bytes) -> bool:
+        """False only if a file cannot match. A mask in a literal stands for other bytes on disk."""
+        return not self._unmasked or may_contain(data, self._unmasked)
 
     def search(self, text: str, start: int = 0, end: int | None = None) -> tuple[int, int] | None:
         if self.literal:
@@ -100,23 +106,12 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
     """Searches the masked text of every listed file."""
     lines: dict[str, set[int]] = {}
     counts = [[0, 0] for _ in patterns]
-    skipped = {}
-    deadline = time.monotonic() + SEARCH_SECONDS
-    files = shelf.listing.files
-    for done, path in enumerate(filter(paths.allows, files) if paths.active else files):
-        if done % 500 == 0:
-            control.check_cancelled()
-            control.progress(done, len(files), "finding")
-        if time.monotonic() > deadline:
-            raise patterns[0].too_slow()
-        data = b""
+    skipped: dict[str, str] = {}
+    for path, data in _contents(shelf, patterns[0], paths, control, skipped):
+        possible = [at for at, item in enumerate(patterns) if item.may_be_in(data)]
         try:
-            data = read_bytes(shelf.project.root, path)
-            possible = [at for at, item in enumerate(patterns) if not item.literal or may_contain(data, item.literal)]
-            text = decode_source(path, data).text if possible else ""
-        except Unreadable as error:
-            if error.reason == "unreadable":
-                skipped[path] = error.reason
+            text = shelf.project.searchable_text(path, data) if possible else ""
+        except Unreadable:
             continue
         for at in possible:
             if found := list(patterns[at].lines_in(text)):
@@ -132,13 +127,34 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
     return Findings(patterns, _ordered(shelf, patterns, lines), tallies, dict(list(skipped.items())[:MAX_SKIPPED]))
 
 
+def _contents(
+    shelf: Shelf, first: Pattern, paths: PathFilter, control: Control, skipped: dict[str, str]
+) -> Iterator[tuple[str, bytes]]:
+    """The bytes of each file while there is time. Those that cannot be read are added to `skipped`."""
+    deadline = time.monotonic() + SEARCH_SECONDS
+    files = shelf.listing.files
+    with closing(FileReader(shelf.project.root)) as reader:
+        for done, path in enumerate(filter(paths.allows, files) if paths.active else files):
+            if done % 500 == 0:
+                control.check_cancelled()
+                control.progress(done, len(files), "finding")
+            if time.monotonic() > deadline:
+                raise first.too_slow()
+            try:
+                yield path, reader.read(path)
+            except Unreadable as error:
+                if error.reason == "unreadable":
+                    skipped[path] = error.reason
+
+
 def _ordered(shelf: Shelf, patterns: Sequence[Pattern], lines: dict[str, set[int]]) -> list[tuple[str, int]]:
     """Files with a definition first, then source before tests and docs; in a file, definitions first."""
     paths = sorted(lines, key=lambda path: (_KIND_ORDER.get(kind_of(path), len(_KIND_ORDER)), path))
     defined = {
         path: found
         for path in paths[:PARSED_FILES]
-        if (document := shelf.document(path)) and (found := _definition_lines(document, patterns) & lines[path])
+        if _defines_on(shelf, path, lines[path]) and (document := shelf.document(path))
+        if (found := _definition_lines(document, patterns) & lines[path])
     }
     paths.sort(key=lambda path: path not in defined)
     return [
@@ -146,6 +162,14 @@ def _ordered(shelf: Shelf, patterns: Sequence[Pattern], lines: dict[str, set[int
         for path in paths
         for line in sorted(lines[path], key=lambda n: (n not in defined.get(path, ()), n))
     ]
+
+
+def _defines_on(shelf: Shelf, path: str, lines: set[int]) -> bool:
+    """Whether anything is defined on one of the lines, which is known without decoding the file."""
+    try:
+        return any(definition.line in lines for definition in shelf.project.facts(path).definitions)
+    except Unreadable:
+        return False
 
 
 def _definition_lines(document: Document, patterns: Sequence[Pattern]) -> set[int]:

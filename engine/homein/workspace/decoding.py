@@ -35,11 +35,11 @@ def decode(data: bytes) -> str | None:
 
 
 def may_contain(data: bytes, literal: str) -> bool:
-    """False only if the decoded text cannot hold `literal`, in any letter case."""
-    needle = max(literal.split("\n"), key=len).casefold()
+    """False only if the decoded text cannot hold `literal`."""
+    needle = max(literal.split("\n"), key=len)
     if data.isascii() and b"\0" not in data:
-        return needle.isascii() and needle.encode() in data.lower()
-    return needle in (_decode(data) or "").casefold()
+        return needle.isascii() and needle.encode() in data
+    return needle in (_decode(data) or "")
 
 
 def _decode(data: bytes) -> str | None:

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from contextlib import closing
 from pathlib import Path
 
 from homein.errors import HomeinError
@@ -23,23 +24,48 @@ class Unreadable(HomeinError):
         self.reason = reason
 
 
+class FileReader:
+    """Reads files under a root. The last file's folder stays open, since the next file is mostly in it too."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folder: list[str] = []
+        self._descriptor: int | None = None
+
+    def read(self, path: str) -> bytes:
+        """The content of a regular file. It is not masked: pass it to `decode_source` before any use."""
+        parts = path.split("/")
+        if not parts[0] or ".." in parts:
+            raise Unreadable("outside the root")
+        if is_secret(path):
+            raise Unreadable("secret")
+        if not VERSION_CONTROL.isdisjoint(path.lower().split("/")):
+            raise Unreadable("version control")
+        try:
+            return _drain(self._open(parts) if _CAN_OPEN_RELATIVE else _open_resolved(self._root, parts))
+        except (FileNotFoundError, ValueError):
+            raise Unreadable("missing") from None
+        except OSError as error:
+            if any(os.path.islink(self._root.joinpath(*parts[:end])) for end in range(1, len(parts) + 1)):
+                raise Unreadable("symlink") from None
+            raise Unreadable("missing" if error.errno == errno.ENOTDIR else "unreadable") from None
+
+    def close(self) -> None:
+        descriptor, self._descriptor = self._descriptor, None
+        if descriptor is not None:
+            os.close(descriptor)
+
+    def _open(self, parts: list[str]) -> int:
+        if self._descriptor is None or parts[:-1] != self._folder:
+            self.close()
+            self._folder, self._descriptor = parts[:-1], _enter_stepwise(self._root, parts[:-1])
+        return os.open(parts[-1], _READ | _NO_FOLLOW, dir_fd=self._descriptor)
+
+
 def read_bytes(root: Path, path: str) -> bytes:
-    """The content of a regular file under the root. It is not masked: pass it to `decode_source` before any use."""
-    parts = path.split("/")
-    if not parts[0] or ".." in parts:
-        raise Unreadable("outside the root")
-    if is_secret(path):
-        raise Unreadable("secret")
-    if not VERSION_CONTROL.isdisjoint(path.lower().split("/")):
-        raise Unreadable("version control")
-    try:
-        return _drain(_open_stepwise(root, parts) if _CAN_OPEN_RELATIVE else _open_resolved(root, parts))
-    except (FileNotFoundError, ValueError):
-        raise Unreadable("missing") from None
-    except OSError as error:
-        if any(os.path.islink(root.joinpath(*parts[:end])) for end in range(1, len(parts) + 1)):
-            raise Unreadable("symlink") from None
-        raise Unreadable("missing" if error.errno == errno.ENOTDIR else "unreadable") from None
+    """One file, as `FileReader` reads it."""
+    with closing(FileReader(root)) as reader:
+        return reader.read(path)
 
 
 def read_control_file(location: str, *, follow: bool = True) -> bytes:
@@ -50,17 +76,16 @@ def read_control_file(location: str, *, follow: bool = True) -> bytes:
         return b""
 
 
-def _open_stepwise(root: Path, parts: list[str]) -> int:
+def _enter_stepwise(root: Path, parts: list[str]) -> int:
     """Open one level at a time, so that a folder swapped for a link between a check and the read is still caught."""
     folder = os.open(root, _ENTER)
-    try:
-        for part in parts[:-1]:
+    for part in parts:
+        try:
             inner = os.open(part, _ENTER | _NO_FOLLOW, dir_fd=folder)
+        finally:
             os.close(folder)
-            folder = inner
-        return os.open(parts[-1], _READ | _NO_FOLLOW, dir_fd=folder)
-    finally:
-        os.close(folder)
+        folder = inner
+    return folder
 
 
 def _open_resolved(root: Path, parts: list[str]) -> int:
