@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -33,6 +33,7 @@ FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are an
 STAGE_SECONDS = 20
 OVERTIME_SECONDS = 2  # a stage goes on if that is enough to finish the build
 POLL_SECONDS = 0.2
+TURN_SECONDS = 3  # the longest that a `find` waits for others, lest one slow pattern hold up the rest
 
 logger = logging.getLogger(__name__)
 
@@ -49,6 +50,7 @@ class Project:
         self._contents = contents
         self._stored: StoredIndex | None = None
         self._changed = threading.Condition()
+        self._turn = threading.Lock()
         self._thread: threading.Thread | None = None
         self._asked = self._answered = 0  # a call is fresh once a pass that began after it has ended
         self._listing: Listing | None = None
@@ -124,6 +126,16 @@ class Project:
     def facts(self, path: str) -> Facts:
         """Likewise, without its text."""
         return self._contents.facts_of(path, read_bytes(self.root, path))
+
+    @contextmanager
+    def turn_to_read(self) -> Iterator[None]:
+        """Threads that read many files at once hand over the interpreter at every system call, so they take turns."""
+        has_turn = self._turn.acquire(timeout=TURN_SECONDS)
+        try:
+            yield
+        finally:
+            if has_turn:
+                self._turn.release()
 
     def searchable_text(self, path: str, data: bytes) -> str:
         """Masked text to search, not to show. Masking is slow, so content that was indexed without a mask skips it."""

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -107,16 +107,17 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
     lines: dict[str, set[int]] = {}
     counts = [[0, 0] for _ in patterns]
     skipped: dict[str, str] = {}
-    for path, data in _contents(shelf, patterns[0], paths, control, skipped):
-        possible = [at for at, item in enumerate(patterns) if item.may_be_in(data)]
-        try:
-            text = shelf.project.searchable_text(path, data) if possible else ""
-        except Unreadable:
-            continue
-        for at in possible:
-            if found := list(patterns[at].lines_in(text)):
-                lines.setdefault(path, set()).update(found)
-                counts[at] = [counts[at][0] + len(found), counts[at][1] + 1]
+    with closing(_contents(shelf, patterns[0], paths, control, skipped)) as contents:
+        for path, data in contents:
+            possible = [at for at, item in enumerate(patterns) if item.may_be_in(data)]
+            try:
+                text = shelf.project.searchable_text(path, data) if possible else ""
+            except Unreadable:
+                continue
+            for at in possible:
+                if found := list(patterns[at].lines_in(text)):
+                    lines.setdefault(path, set()).update(found)
+                    counts[at] = [counts[at][0] + len(found), counts[at][1] + 1]
     if not lines:  # say what was left out, lest "none" be taken for certain
         unread = (item for item in shelf.listing.skipped.items() if item[1] in ("too large", "unreadable"))
         skipped |= {path: reason for path, reason in sorted(unread) if paths.allows(path)}
@@ -129,11 +130,11 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
 
 def _contents(
     shelf: Shelf, first: Pattern, paths: PathFilter, control: Control, skipped: dict[str, str]
-) -> Iterator[tuple[str, bytes]]:
+) -> Generator[tuple[str, bytes], None, None]:
     """The bytes of each file while there is time. Those that cannot be read are added to `skipped`."""
     deadline = time.monotonic() + SEARCH_SECONDS
     files = shelf.listing.files
-    with closing(FileReader(shelf.project.root)) as reader:
+    with shelf.project.turn_to_read(), closing(FileReader(shelf.project.root)) as reader:
         for done, path in enumerate(filter(paths.allows, files) if paths.active else files):
             if done % 500 == 0:
                 control.check_cancelled()
