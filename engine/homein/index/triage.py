@@ -28,7 +28,7 @@ def _words_of(task: str) -> list[str]:
 
 def _likeliest_first(paths: Sequence[str], words: Sequence[str], task: str) -> list[str]:
     """By the words and the parts of names that a path has, those in few paths counting more."""
-    parts = {part.lower() for run in _RUN.findall(task) if run.lower() in words for part in parts_of(run)}
+    parts = {part for run in _RUN.findall(task) if run.lower() in words for part in parts_of(run)}
     lowered, scores = [path.lower() for path in paths], [0.0] * len(paths)
     for word in sorted(word for word in {*words, *parts} if len(word) > 2):
         holders = [at for at, path in enumerate(lowered) if word in path]

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -107,12 +107,22 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
     lines: dict[str, set[int]] = {}
     counts = [[0, 0] for _ in patterns]
     skipped: dict[str, str] = {}
-    with closing(_contents(shelf, patterns[0], paths, control, skipped)) as contents:
-        for path, data in contents:
-            possible = [at for at, item in enumerate(patterns) if item.may_be_in(data)]
+    deadline = time.monotonic() + SEARCH_SECONDS
+    project, files = shelf.project, shelf.listing.files
+    with project.turn_to_read(), closing(FileReader(project.root)) as reader:
+        for done, path in enumerate(filter(paths.allows, files) if paths.active else files):
+            if done % 500 == 0:
+                control.check_cancelled()
+                control.progress(done, len(files), "finding")
+            if time.monotonic() > deadline:
+                raise patterns[0].too_slow()
             try:
-                text = shelf.project.searchable_text(path, data) if possible else ""
-            except Unreadable:
+                data = reader.read(path)
+                possible = [at for at, item in enumerate(patterns) if item.may_be_in(data)]
+                text = project.searchable_text(path, data) if possible else ""
+            except Unreadable as error:
+                if error.reason == "unreadable":
+                    skipped[path] = error.reason
                 continue
             for at in possible:
                 if found := list(patterns[at].lines_in(text)):
@@ -126,26 +136,6 @@ def scan(shelf: Shelf, patterns: Sequence[Pattern], paths: PathFilter, control: 
         for pattern, (hits, holders) in zip(patterns, counts, strict=True)
     ]
     return Findings(patterns, _ordered(shelf, patterns, lines), tallies, dict(list(skipped.items())[:MAX_SKIPPED]))
-
-
-def _contents(
-    shelf: Shelf, first: Pattern, paths: PathFilter, control: Control, skipped: dict[str, str]
-) -> Generator[tuple[str, bytes], None, None]:
-    """The bytes of each file while there is time. Those that cannot be read are added to `skipped`."""
-    deadline = time.monotonic() + SEARCH_SECONDS
-    files = shelf.listing.files
-    with shelf.project.turn_to_read(), closing(FileReader(shelf.project.root)) as reader:
-        for done, path in enumerate(filter(paths.allows, files) if paths.active else files):
-            if done % 500 == 0:
-                control.check_cancelled()
-                control.progress(done, len(files), "finding")
-            if time.monotonic() > deadline:
-                raise first.too_slow()
-            try:
-                yield path, reader.read(path)
-            except Unreadable as error:
-                if error.reason == "unreadable":
-                    skipped[path] = error.reason
 
 
 def _ordered(shelf: Shelf, patterns: Sequence[Pattern], lines: dict[str, set[int]]) -> list[tuple[str, int]]:

@@ -10,6 +10,7 @@ from homein.index.snapshot import Snapshot
 from homein.loop.pins import MAX_PINS, Pin, Pinner, defining
 from homein.loop.shelf import Shelf
 from homein.ranking.model import Model
+from homein.ranking.naming import NamedFile
 from homein.ranking.query import Floats
 from homein.ranking.ranker import Ranker, Ranking, Scope
 from homein.ranking.task import read_task
@@ -210,14 +211,19 @@ class Search:
                 self.notes.append(f"no exact match for the keyword {keyword[:80]}{so_far}")
         self.notes += pinner.notes
         if not self.wording.suggested:
-            pins += [*self._quoted, *(self._given_lines()[:MAX_PINS] if self.main.is_short else ())]
+            pins += [*self._quoted, *(self._line_pins()[:MAX_PINS] if self.main.is_short else ())]
         return list(dict.fromkeys(pins))
 
-    def _given_lines(self) -> list[Pin]:
-        """Each `path:line` of the wording. A long issue's are often of another version, so they only rank."""
+    @property
+    def given_lines(self) -> list[NamedFile]:
+        """Each `path:line` of the wording that can mean only one file."""
+        named_files = self.main.evidence.named_files
+        return [named for named in named_files if named.place.line and named.certainty == 1 and self.allows(named.path)]
+
+    def _line_pins(self) -> list[Pin]:
+        """The given lines that exist. A long issue's are often of another version, so they only rank."""
         return [
-            Pin(named.path, line, line, named.place.path, is_definition=False)
-            for named in self.main.evidence.named_files
-            if (line := named.place.line) and named.certainty == 1 and self.allows(named.path)
-            if (facts := self.snapshot.facts(named.path)) and line < len(facts.line_ends)
+            Pin(named.path, named.place.line, named.place.line, named.place.path, is_definition=False)
+            for named in self.given_lines
+            if (facts := self.snapshot.facts(named.path)) and named.place.line < len(facts.line_ends)
         ]

@@ -42,10 +42,7 @@ def confidence_of(session: Session, sent: Collection[str], model: Model) -> floa
 def is_credible(search: Search) -> bool:
     """Whether anything is worth sending."""
     # A stack trace may share no word with the code, and still give a line of it.
-    gives_line = any(
-        named.place.line and named.certainty == 1 and "/" in named.path and search.allows(named.path)
-        for named in search.main.evidence.named_files
-    )
+    gives_line = any("/" in named.path for named in search.given_lines)
     return (
         bool(search.pins)
         or gives_line
