@@ -15,7 +15,8 @@ from homein.index.project import Project
 from homein.ranking.ranker import Ranker
 from homein.settings import Settings
 from homein.workspace import check_root, is_within_served
-from homein.workspace.names import VERSION_CONTROL, is_secret
+from homein.workspace.names import VERSION_CONTROL
+from homein.workspace.secrets.files import is_secret
 
 if TYPE_CHECKING:
     from homein.semantic.service import Semantic

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from homein.workspace import Workspace, folders
+from homein.workspace import Workspace
+from homein.workspace.listing import folders
 from tools.samples import SHOP, code, paths
 
 

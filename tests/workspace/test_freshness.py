@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from homein.workspace import Workspace, tree, watching
+from homein.workspace import Workspace
+from homein.workspace.listing import tree, watching
 from homein.workspace.stamps import is_unsettled
 
 both_ways = pytest.mark.parametrize("watch", [True, False])

@@ -3,7 +3,8 @@ import subprocess
 
 import pytest
 
-from homein.workspace import MASK, Commit, git, head_commit, history, read_commits, recent_commits
+from homein.workspace import MASK, Commit, head_commit, read_commits, recent_commits
+from homein.workspace.git import commands, history
 
 
 def test_no_repository_no_commits_and_no_git_give_nothing(project, monkeypatch):
@@ -83,6 +84,6 @@ def test_a_git_that_hangs_is_ended(project, monkeypatch):
     started = []
     popen = subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
-    monkeypatch.setattr(git, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 0.2)
     assert project.listed() == {"a.py"}
     assert all(process.poll() is not None for process in started)

@@ -1,14 +1,14 @@
 """Which files may be read, and how they become text that is safe to store and show."""
 
 from homein.workspace.decoding import decode, may_contain
+from homein.workspace.git.history import Commit, head_commit, read_commits, recent_commits
 from homein.workspace.globs import PathFilter
-from homein.workspace.history import Commit, head_commit, read_commits, recent_commits
 from homein.workspace.kinds import Kind, kind_of
 from homein.workspace.limits import MAX_FILE_BYTES, MAX_FILES
-from homein.workspace.masking import MASK, mask
+from homein.workspace.listing.scanning import Listing, Workspace
 from homein.workspace.reading import FileReader, Unreadable, read_bytes
 from homein.workspace.roots import check_root, is_within_served
-from homein.workspace.scanning import Listing, Workspace
+from homein.workspace.secrets.masking import MASK, mask
 from homein.workspace.source import Source, decode_source, digest, read_source
 from homein.workspace.terminal import printable
 

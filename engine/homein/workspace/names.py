@@ -1,35 +1,12 @@
-"""What a name alone says about whether a file or folder is worth reading, and safe to."""
+"""What a name alone says about whether a file or folder is worth reading."""
 
 from collections.abc import Collection
 from functools import lru_cache
 
-
-def words(text: str) -> frozenset[str]:
-    """A set written as a paragraph, which keeps long tables short."""
-    return frozenset(text.split())
-
+from homein.workspace.secrets.files import SECRET_FOLDERS, is_secret
+from homein.workspace.tables import words
 
 VERSION_CONTROL = words(".git .hg .svn .bzr .jj .sl _darcs")
-
-_SECRET_NAMES = words("""
-    .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .mylogin.cnf .htpasswd htpasswd
-    .htdigest .git-credentials .gitcookies .dockercfg .dockerconfigjson .s3cfg .boto .vault-token .vault_pass
-    .vault_pass.txt .vault-password .terraformrc terraform.rc credentials.tfrc.json kubeconfig .secrets .credentials
-    credentials credentials.json .credentials.json credentials.toml credentials.csv credentials.yml credentials.yaml
-    application_default_credentials.json client_secret.json client_secrets.json service-account.json
-    service_account.json serviceaccountkey.json secrets.json secrets.yml secrets.yaml secrets.toml .secrets.toml
-    secrets.ini secrets.properties secring.gpg .bash_history .zsh_history .python_history .psql_history .mysql_history
-""")
-_SECRET_SUFFIXES = words("""
-    env pem key p8 p12 pfx pkcs8 pkcs12 ppk jks keystore bks kdb kdbx keychain keytab ovpn tfstate tfvars tfplan
-    kubeconfig publishsettings
-""")
-_SECRET_FOLDERS = words(".ssh .gnupg .aws .azure .kube .password-store")
-_SECRET_PATHS = ("/.docker/config.json", "/gh/hosts.yml", "/.m2/settings.xml", "/.composer/auth.json")
-_KEY_STEMS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
-_TEMPLATE_WORDS = words("example examples sample template tmpl tpl dist defaults schema j2")
-# `.env.ts` and `id_rsa.go` are code that handles secrets.
-_CODE_SUFFIXES = words("py js mjs cjs ts go rs rb java kt c h cpp cs md rst pub")
 
 _BINARY_SUFFIXES = words("""
     png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd xcf mp3 mp4 m4a m4v mov avi mkv webm wav flac ogg opus
@@ -68,43 +45,13 @@ _OUTPUT_CHILDREN = words("""
 _OUTPUT_CHILD_ENDINGS = (".map", ".d.ts", ".o", ".class", ".jar", ".bundle.js", ".min.js")
 
 
-def is_secret(path: str) -> bool:
-    """Whether the file is one that exists to hold credentials."""
-    return file_reason(path) == "secret"
-
-
-def _is_secret_name(name: str) -> bool:
-    name = name.strip("~#").removesuffix(".bak").removesuffix(".backup").removesuffix(".old").removesuffix(".orig")
-    _, dot, suffix = name.rpartition(".")
-    if name in _SECRET_NAMES:
-        return True
-    if not (
-        (dot and suffix in _SECRET_SUFFIXES)
-        or name.startswith((".env.", ".env-", ".env_", ".envrc.", ".dev.vars.", *_KEY_STEMS))
-        or ".tfstate." in name
-        or name.endswith(".tfvars.json")
-        or (name.startswith("client_secret_") and suffix == "json")
-    ):
-        return False
-    parts = name.replace("-", ".").replace("_", ".").split(".")
-    is_template = suffix in _TEMPLATE_WORDS or (
-        suffix in ("env", "tfvars", "local") and not _TEMPLATE_WORDS.isdisjoint(parts)
-    )
-    return not (is_template or suffix in _CODE_SUFFIXES or parts[-1] in _TEMPLATE_WORDS)
-
-
 def file_reason(path: str) -> str | None:
     """Why a file is left out whatever it holds."""
-    lowered = "/" + path.lower()
-    if lowered.endswith(_SECRET_PATHS) or ("/." in lowered and not _SECRET_FOLDERS.isdisjoint(lowered.split("/"))):
-        return "secret"
-    return _name_reason(lowered.rpartition("/")[2])
+    return "secret" if is_secret(path) else _name_reason(path.rpartition("/")[2].lower())
 
 
 @lru_cache(maxsize=8192)
 def _name_reason(name: str) -> str | None:
-    if _is_secret_name(name):
-        return "secret"
     _, dot, suffix = name.rpartition(".")
     if not dot:
         return None
@@ -123,7 +70,7 @@ def folder_reason(name: str) -> str | None:
         return "dependency"
     if name in _CACHE_FOLDERS or name.endswith((".egg-info", ".dist-info")):
         return "build output"
-    return "secret" if name.lower() in _SECRET_FOLDERS else None
+    return "secret" if name.lower() in SECRET_FOLDERS else None
 
 
 def is_environment(children: Collection[str]) -> bool:

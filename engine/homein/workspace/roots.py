@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from homein.errors import HomeinError
-from homein.workspace.git import decode_path, find_git_folders, run_git
+from homein.workspace.git.commands import decode_path, find_git_folders, run_git
 from homein.workspace.terminal import printable
 
 _HOW_TO_SET = "Start the server with `--root DIR`, or set CLAUDE_PROJECT_DIR, to name the project's folder."

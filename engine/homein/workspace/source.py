@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from homein.workspace.decoding import decode
-from homein.workspace.masking import mask
-from homein.workspace.names import is_secret, words
 from homein.workspace.notebooks import cell_sources
 from homein.workspace.reading import Unreadable, read_bytes
+from homein.workspace.secrets.files import is_secret
+from homein.workspace.secrets.masking import mask
+from homein.workspace.tables import words
 
 _HEADER_CHARS = 2500
 _HEADER_LINES = 40

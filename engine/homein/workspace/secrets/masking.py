@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from homein.workspace.assignments import assigned_secrets
-from homein.workspace.placeholders import is_filler, is_placeholder, is_random
+from homein.workspace.secrets.assignments import assigned_secrets
+from homein.workspace.secrets.placeholders import is_filler, is_placeholder, is_random
 
 MASK = "[masked]"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from homein.workspace.git import decode_path
+from homein.workspace.git.commands import decode_path
 from homein.workspace.globs import compile_regex, glob_regex
 
 GIT_IGNORE = ".gitignore"

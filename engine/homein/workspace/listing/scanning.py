@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from homein.errors import HomeinError
-from homein.workspace.names import VERSION_CONTROL, file_reason, folder_reason, is_secret
+from homein.workspace.listing.scope import as_base
+from homein.workspace.listing.tree import Tree
+from homein.workspace.listing.watching import Watcher
+from homein.workspace.names import VERSION_CONTROL, file_reason, folder_reason
 from homein.workspace.roots import locate
-from homein.workspace.scope import as_base
+from homein.workspace.secrets.files import is_secret
 from homein.workspace.terminal import printable
-from homein.workspace.tree import Tree
-from homein.workspace.watching import Watcher
 
 # Events miss a few things, such as writes through a memory map. A sweep that catches them is due after this long,
 # or after so many times its own duration that it stays a negligible share of the time.

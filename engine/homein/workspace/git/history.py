@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from homein.workspace.git import find_git_folders, run_git
-from homein.workspace.masking import mask
+from homein.workspace.git.commands import find_git_folders, run_git
 from homein.workspace.reading import read_control_file
+from homein.workspace.secrets.masking import mask
 
 _COMMIT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 # Keeps one git process well inside its time limit, and its output small.

@@ -2,7 +2,7 @@
 
 import re
 
-from homein.workspace.names import words
+from homein.workspace.tables import words
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _CHARACTER_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+")

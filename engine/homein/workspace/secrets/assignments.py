@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from homein.workspace.names import words
-from homein.workspace.placeholders import is_placeholder, is_random, split_words
+from homein.workspace.secrets.placeholders import is_placeholder, is_random, split_words
+from homein.workspace.tables import words
 
 
 class _Dialect(Enum):

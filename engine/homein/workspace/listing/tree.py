@@ -4,10 +4,10 @@ import time
 
 from homein.errors import HomeinError
 from homein.workspace import limits
-from homein.workspace.folders import Folder, read_folder
-from homein.workspace.repository import Repository
-from homein.workspace.scope import Scope, inherited_scope, read_surroundings
-from homein.workspace.watching import Changes, Watcher
+from homein.workspace.git.repository import Repository
+from homein.workspace.listing.folders import Folder, read_folder
+from homein.workspace.listing.scope import Scope, inherited_scope, read_surroundings
+from homein.workspace.listing.watching import Changes, Watcher
 
 
 class Tree:

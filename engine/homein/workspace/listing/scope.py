@@ -3,10 +3,10 @@
 import os
 from dataclasses import dataclass, replace
 
-from homein.workspace.git import GitFolders, find_git_folders
-from homein.workspace.ignoring import GIT_IGNORE, OWN_IGNORE, IgnoreChain, extend_chain, verdict
+from homein.workspace.git.commands import GitFolders, find_git_folders
+from homein.workspace.git.repository import Repository
+from homein.workspace.listing.ignoring import GIT_IGNORE, OWN_IGNORE, IgnoreChain, extend_chain, verdict
 from homein.workspace.reading import read_control_file
-from homein.workspace.repository import Repository
 
 
 @dataclass(frozen=True)

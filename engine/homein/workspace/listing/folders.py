@@ -5,10 +5,10 @@ import stat
 from dataclasses import dataclass, field
 
 from homein.workspace import names
-from homein.workspace.git import git_folders_at
-from homein.workspace.ignoring import GIT_IGNORE, OWN_IGNORE
+from homein.workspace.git.commands import git_folders_at
 from homein.workspace.limits import MAX_FILE_BYTES
-from homein.workspace.scope import NO_CONTROLS, Controls, Scope, read_ignore_files
+from homein.workspace.listing.ignoring import GIT_IGNORE, OWN_IGNORE
+from homein.workspace.listing.scope import NO_CONTROLS, Controls, Scope, read_ignore_files
 from homein.workspace.stamps import is_unsettled, stamp_of
 
 _IS_WINDOWS = os.name == "nt"

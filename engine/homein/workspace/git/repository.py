@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from bisect import bisect_left
 
-from homein.workspace.git import GitFolders, decode_path, run_git
+from homein.workspace.git.commands import GitFolders, decode_path, run_git
 from homein.workspace.reading import read_control_file
 from homein.workspace.stamps import stamp_at
 
