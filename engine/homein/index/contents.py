@@ -3,12 +3,14 @@
 import sqlite3
 import threading
 import time
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from homein.index.facts import Facts
 from homein.index.parsers import Batch, Parsers, worker_count
@@ -48,17 +50,16 @@ class Contents:
         self._parsers = Parsers()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
-        self._memory: OrderedDict[str, Facts] = OrderedDict()
-        self._weight = 0
+        # The cache refuses an item that is heavier than all of it.
+        self._memory = LRUCache[str, Facts](MEMORY_BYTES, lambda facts: min(facts.weight, MEMORY_BYTES))
 
     def facts(self, key: str) -> Facts | None:
         """The facts of a content that was parsed before."""
         with self._lock:
             if key in self._memory:
-                self._memory.move_to_end(key)
                 return self._memory[key]
             record = self._load(key)
-            return self._remember(key, record) if record else None
+            return self._memory.setdefault(key, Facts(key, record)) if record else None
 
     def facts_of(self, path: str, data: bytes) -> Facts:
         key = content_key(path, data)
@@ -66,7 +67,7 @@ class Contents:
         if facts is None:
             [(_, _, record)] = self._parse([(path, data)], [key])
             with self._lock:
-                facts = self._remember(key, record)
+                facts = self._memory.setdefault(key, Facts(key, record))
         return facts
 
     def document(self, root: Path, path: str) -> Document:
@@ -159,11 +160,3 @@ class Contents:
             database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
             database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?)", ((key, today) for key in keys))
         return [(path, key, Record.from_bytes(blob)) for (path, _), key, blob in zip(batch, keys, blobs, strict=True)]
-
-    def _remember(self, key: str, record: Record) -> Facts:
-        if key not in self._memory:
-            self._memory[key] = Facts(key, record)
-            self._weight += self._memory[key].weight
-            while self._weight > MEMORY_BYTES and len(self._memory) > 1:
-                self._weight -= self._memory.popitem(last=False)[1].weight
-        return self._memory[key]
