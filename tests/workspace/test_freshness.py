@@ -1,4 +1,3 @@
-import ctypes
 import errno
 import os
 import random
@@ -7,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -14,6 +14,7 @@ from homein.workspace import Workspace
 from homein.workspace.listing import tree, watching
 from homein.workspace.stamps import is_unsettled
 
+IN_Q_OVERFLOW = 0x4000
 both_ways = pytest.mark.parametrize("watch", [True, False])
 
 
@@ -121,15 +122,13 @@ def test_an_overflowing_queue_gives_a_sweep(project, settled, reads, monkeypatch
     workspace = Workspace(project.write("a/x.py").root)
     workspace.scan()
     project.write("a/y.py")
-    monkeypatch.setattr(watching, "_events", lambda _: [(-1, watching._OVERFLOW, b"")])
+    monkeypatch.setattr("inotify_simple.INotify.read", Mock(return_value=[(-1, IN_Q_OVERFLOW, 0, "")]))
     assert "a/y.py" in workspace.scan().files
 
 
-def test_running_out_of_watches_gives_sweeps(project, settled, reads, monkeypatch):
-    libc = ctypes.CDLL(None)
-    exhausted = SimpleNamespace(inotify_init1=libc.inotify_init1, inotify_add_watch=lambda *_: -1)
-    monkeypatch.setattr(ctypes, "CDLL", lambda *_, **__: exhausted)
-    monkeypatch.setattr(ctypes, "get_errno", lambda: errno.ENOSPC)
+@pytest.mark.parametrize(("method", "code"), [("add_watch", errno.ENOSPC), ("__init__", errno.EMFILE)])
+def test_running_out_of_watches_or_queues_gives_sweeps(project, settled, reads, monkeypatch, method, code):
+    monkeypatch.setattr(f"inotify_simple.INotify.{method}", Mock(side_effect=OSError(code, os.strerror(code))))
     workspace = Workspace(project.write("a/x.py").root)
     workspace.scan()
     project.write("a/y.py")
@@ -139,7 +138,7 @@ def test_running_out_of_watches_gives_sweeps(project, settled, reads, monkeypatc
 def test_a_missed_event_is_caught_by_the_safety_sweep(project, settled, reads, monkeypatch):
     workspace = Workspace(project.root)
     workspace.scan()
-    monkeypatch.setattr(watching, "_events", lambda _: [])
+    monkeypatch.setattr("inotify_simple.INotify.read", Mock(return_value=[]))
     project.write("a.py")
     assert not workspace.scan().files
     later = time.monotonic() + 86_400

@@ -7,16 +7,14 @@ finds every change that finished before it.
 import errno
 import os
 import re
-import struct
 import sys
-from collections.abc import Iterator
+import weakref
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-_MODIFY, _ATTRIB, _CLOSE_WRITE, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x4, 0x8, 0x40, 0x80, 0x100, 0x200
-_DELETE_SELF, _MOVE_SELF, _UNMOUNT, _OVERFLOW = 0x400, 0x800, 0x2000, 0x4000
-_ONLY_FOLDER, _DONT_FOLLOW, _NOT_UNLINKED, _IS_FOLDER = 0x1000000, 0x2000000, 0x4000000, 0x40000000
-_CHANGES = _MODIFY | _ATTRIB | _CLOSE_WRITE | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE | _DELETE_SELF | _MOVE_SELF
-_EVENT = struct.Struct("iIII")
+if TYPE_CHECKING:
+    from inotify_simple import INotify
 
 # On these every write passes through this kernel. Network, FUSE and virtual machine shares can change unseen.
 _LOCAL_FILE_SYSTEMS = frozenset(
@@ -41,27 +39,29 @@ class Watcher:
         self._base = base
         self._folders: dict[int, set[str]] = {}  # A bind mount gives one folder two names.
         self._watches: dict[str, int] = {}
-        self._queue: _Descriptor | None = None
+        self._queue: INotify | None = None
         if sys.platform == "linux" and enabled and is_local(base, _read_mounts()):
-            import ctypes  # Parser processes import this package and never watch.
+            import inotify_simple  # It exists on Linux only, and parser processes never watch.
 
-            self._libc = ctypes.CDLL(None, use_errno=True)
-            self._last_error = ctypes.get_errno
-            if (descriptor := self._libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)) >= 0:
-                self._queue = _Descriptor(descriptor)
+            flags = self._flags = inotify_simple.flags
+            self._mask = inotify_simple.masks.ALL_EVENTS & ~(flags.ACCESS | flags.OPEN | flags.CLOSE_NOWRITE)
+            self._mask |= flags.ONLYDIR | flags.DONT_FOLLOW | flags.EXCL_UNLINK
+            with suppress(OSError):  # The user has no queue left.
+                self._queue = inotify_simple.INotify()
+                weakref.finalize(self, self._queue.close)  # A workspace need not be closed.
 
     def add(self, folder: str) -> None:
         """Call before reading the folder, so that no change falls between the two."""
         if self._queue is None:
             return
-        location = os.fsencode((self._base + folder)[:-1])
-        flags = _CHANGES | _ONLY_FOLDER | _DONT_FOLLOW | _NOT_UNLINKED
-        watch = self._libc.inotify_add_watch(self._queue.number, location, flags)
-        if watch < 0:
+        try:
+            watch = self._queue.add_watch((self._base + folder)[:-1], self._mask)
+        except OSError as error:
             # A folder that is gone or closed to us is not read either, and its parent reports when that changes.
-            if self._last_error() not in (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ENAMETOOLONG):
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ENAMETOOLONG):
                 self.close()
-        elif self._watches.get(folder) != watch:
+            return
+        if self._watches.get(folder) != watch:
             self.remove(folder)
             self._watches[folder] = watch
             self._folders.setdefault(watch, set()).add(folder)
@@ -72,56 +72,33 @@ class Watcher:
         self._folders[watch].discard(folder)
         if not self._folders[watch]:
             del self._folders[watch]
-            self._libc.inotify_rm_watch(self._queue.number, watch)
+            with suppress(OSError):  # The kernel drops the watch of a deleted folder by itself.
+                self._queue.rm_watch(watch)
 
     def drain(self) -> Changes | None:
         """What changed since the last call, or None if that is not known."""
         if self._queue is None:
             return None
-        changes = Changes()
+        changes, flags = Changes(), self._flags
         is_complete = True
-        for watch, flags, name in _events(self._queue.number):
-            if flags & (_OVERFLOW | _UNMOUNT):
+        for watch, mask, _, name in self._queue.read(timeout=0):
+            if mask & (flags.Q_OVERFLOW | flags.UNMOUNT):
                 is_complete = False
             for folder in self._folders.get(watch, ()):
                 changes.touched.add(folder)
-                if name and flags & _IS_FOLDER:
-                    changes.replaced.add(f"{folder}{os.fsdecode(name)}/")
-                elif flags & (_DELETE_SELF | _MOVE_SELF):
+                if name and mask & flags.ISDIR:
+                    changes.replaced.add(f"{folder}{name}/")
+                elif mask & (flags.DELETE_SELF | flags.MOVE_SELF):
                     changes.replaced.add(folder)
         return changes if is_complete and "" not in changes.replaced else None
 
     def close(self) -> None:
         """Also hands every watch back: they are a limited resource that editors need too."""
+        if self._queue is not None:
+            self._queue.close()
         self._queue = None
         self._folders.clear()
         self._watches.clear()
-
-
-class _Descriptor:
-    """Closed when it is dropped, so that a workspace that is never closed leaks nothing."""
-
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self._close = os.close
-
-    def __del__(self) -> None:
-        self._close(self.number)
-
-
-def _events(descriptor: int) -> Iterator[tuple[int, int, bytes]]:
-    while True:
-        try:
-            data = os.read(descriptor, 1 << 16)
-        except BlockingIOError:
-            return
-        offset = 0
-        while offset < len(data):
-            watch, flags, _, length = _EVENT.unpack_from(data, offset)
-            offset += _EVENT.size + length
-            yield watch, flags, data[offset - length : offset].rstrip(b"\0")
-        if len(data) < 1 << 15:  # The queue was empty a moment ago; a busy writer must not keep us here.
-            return
 
 
 def _read_mounts() -> str:
