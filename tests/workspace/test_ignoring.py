@@ -44,3 +44,10 @@ def test_a_pathological_rule_does_not_hang(project):
     project.write(".gitignore", content="*a" * 40 + "*b\n" + "**/a/" * 20 + "b\n")
     project.write("a" * 100, "a/" * 50 + "c")
     assert len(project.listed()) == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_homeins_own_ignore_file_may_be_in_any_encoding(project, encoding):
+    project.write("a.py", "private/b.py", "客户资料/c.py")
+    project.write(".homeinignore", content="private/\r\n客户资料/\r\n".encode(encoding))
+    assert project.listed() == {".homeinignore", "a.py"}

@@ -12,6 +12,7 @@ from homein.workspace import (
     MAX_FILE_BYTES,
     FileReader,
     Unreadable,
+    decode,
     decode_source,
     digest,
     may_contain,
@@ -55,8 +56,23 @@ def test_only_line_feeds_count_as_lines():
     assert decode_source("a.py", text.encode()).text == text
 
 
-def test_one_bad_byte_does_not_garble_the_rest():
-    assert "проверка" in decode_source("a.py", "# проверка ".encode() + b"\xff\n").text
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("é", "😀", "# it’s", "x = '日'", "\x1b[31mred\x1b[0m", "page\x0c", 'separator = "\0";', "end\x1a"),
+        *("a+AGEAYg-b", "~{ab~}", "ARROW1 = '→'", "# coding: latin-1 é", "# coding: shift_jis\npath = 'a\\b~'"),
+    ],
+)
+@pytest.mark.parametrize("plain_lines", [200, 30_000])
+@pytest.mark.parametrize("line_end", ["", "\n"])
+def test_valid_utf8_is_read_as_it_is(line, plain_lines, line_end):
+    text = "total = 1\n" * plain_lines + line + line_end
+    assert decode(text.encode()) == text
+
+
+def test_a_bad_byte_leaves_the_ascii_and_the_lines_as_they_are():
+    text = decode("# проверка ".encode() + b"\xff\ndef check():\n")
+    assert text.split("\n")[1:] == ["def check():", ""]
 
 
 @fuzz
@@ -190,7 +206,8 @@ def test_generated_headers(text, generated, origin):
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    check = "import sys, homein.workspace; assert not {'pathspec', 'ctypes', 'numpy', 'subprocess'} & set(sys.modules)"
+    heavy = {"pathspec", "chardet", "ctypes", "numpy", "subprocess"}
+    check = f"import sys, homein.workspace; assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 
+from homein.workspace.decoding import decode
 from homein.workspace.git.commands import GitFolders, find_git_folders
 from homein.workspace.git.repository import Repository
 from homein.workspace.listing.ignoring import GIT_IGNORE, OWN_IGNORE, IgnoreChain, extend_chain, verdict
@@ -67,8 +68,9 @@ class Scope:
 
 
 def read_ignore_files(base: str) -> tuple[bytes, bytes]:
-    """As in git, an ignore file that is a link is not followed."""
-    return read_control_file(base + GIT_IGNORE, follow=False), read_control_file(base + OWN_IGNORE, follow=False)
+    """As in git, an ignore file that is a link is not followed. Git's is taken as bytes; homein's own is decoded."""
+    git_rules, own_rules = (read_control_file(base + name, follow=False) for name in (GIT_IGNORE, OWN_IGNORE))
+    return git_rules, own_rules and (decode(own_rules) or "").encode()
 
 
 def as_base(folder: str) -> str:
