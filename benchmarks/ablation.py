@@ -20,9 +20,9 @@ from benchmarks.regression import Choice, fit_softmax
 from benchmarks.report import percent, table
 from benchmarks.signals import TITLES, Example, load_examples
 from benchmarks.tasks import load_tasks
-from homein.ranking.chunk_signals import CHUNK_EVIDENCE, CHUNK_SIGNALS
-from homein.ranking.file_signals import EVIDENCE, FILE_SIGNALS
-from homein.ranking.query import Floats
+from homein.ranking.signals.chunks import CHUNK_EVIDENCE, CHUNK_SIGNALS
+from homein.ranking.signals.files import EVIDENCE, FILE_SIGNALS
+from homein.ranking.task.query import Floats
 
 FOLDS = 5
 BEST_CHUNKS = 3

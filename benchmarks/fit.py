@@ -22,10 +22,10 @@ from benchmarks.prepare import prepare
 from benchmarks.regression import Bounds, Choice, fit_logistic, fit_softmax
 from benchmarks.signals import TITLES, Example, load_examples, misplaced, with_titles
 from benchmarks.tasks import Task, load_tasks
-from homein.ranking.chunk_signals import CHUNK_EVIDENCE, CHUNK_SIGNALS
-from homein.ranking.file_signals import EVIDENCE, FILE_SIGNALS
 from homein.ranking.model import TRAITS, Model, shipped_model
-from homein.ranking.query import Floats
+from homein.ranking.signals.chunks import CHUNK_EVIDENCE, CHUNK_SIGNALS
+from homein.ranking.signals.files import EVIDENCE, FILE_SIGNALS
+from homein.ranking.task.query import Floats
 
 WEIGHTS = Path(homein.ranking.__file__).parent / "data" / "weights.json"
 EVERY_REPOSITORY = ""

@@ -19,7 +19,7 @@ from benchmarks.play import CURVE_CAPS, REPLY_TOKENS, Lines
 from benchmarks.prepare import by_tree, in_parallel, root_of
 from benchmarks.tasks import Task
 from homein.index.terms import terms_of
-from homein.ranking.vocabulary import filler
+from homein.ranking.task.vocabulary import filler
 from homein.syntax import language_of
 from homein.tokens import load_counter
 from homein.workspace import Workspace

@@ -13,8 +13,8 @@ from homein.control import Control
 from homein.engine import Engine
 from homein.ranking.certainty import confidence_signals
 from homein.ranking.model import Model
-from homein.ranking.ranker import Ranking, Scope
-from homein.ranking.task import read_task
+from homein.ranking.ranker import Scope, rank
+from homein.ranking.task.parsing import read_task
 from homein_tools.text import cost
 from homein_tools.toolbox import Toolbox
 
@@ -82,7 +82,7 @@ def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool
             paged = _paged(toolbox, task, steps) if page and is_issue else steps[-1]
             snapshot = toolbox.engine.projects.served()[0].snapshot(PATIENT)
             assert snapshot
-            ranking = Ranking(read_task(task.query), snapshot, model, Scope())
+            ranking = rank(read_task(task.query), snapshot, model, Scope())
             played.append(
                 Played(task, steps, ranking.credibility_signals if ranking.hits else None, paged.sent, paged.used)
             )

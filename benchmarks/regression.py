@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from homein.ranking.query import Floats
+from homein.ranking.task.query import Floats
 
 Bounds = tuple[float | None, float | None]
 

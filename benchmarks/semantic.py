@@ -22,9 +22,9 @@ from benchmarks.tasks import Task, load_tasks
 from homein.control import Control
 from homein.engine import Engine
 from homein.index.terms import term_of, terms_of
-from homein.loop.request import Request
-from homein.loop.result import Result
 from homein.projects import Projects
+from homein.request import Request
+from homein.result import Result
 from homein.semantic.preparing import prepare_models
 from homein.settings import Settings
 from homein_tools.text import cost

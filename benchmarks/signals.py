@@ -11,12 +11,12 @@ import numpy as np
 from benchmarks.prepare import by_tree, in_parallel, snapshot_of
 from benchmarks.tasks import Task
 from homein.index.snapshot import Snapshot
-from homein.ranking.chunk_signals import chunk_signals
-from homein.ranking.evidence import Evidence
 from homein.ranking.model import shipped_model
-from homein.ranking.query import Floats
-from homein.ranking.ranker import Ranking, Scope
-from homein.ranking.task import read_task
+from homein.ranking.ranker import Scope, rank
+from homein.ranking.signals.chunks import chunk_signals
+from homein.ranking.signals.evidence import Evidence
+from homein.ranking.task.parsing import read_task
+from homein.ranking.task.query import Floats
 
 TITLES = "titles"
 
@@ -80,9 +80,9 @@ def _examples(work: Path, tasks: list[Task]) -> list[Example]:
 
 
 def _example(task: Task, snapshot: Snapshot) -> Example:
-    ranking = Ranking(read_task(task.query), snapshot, shipped_model(), Scope())
+    ranking = rank(read_task(task.query), snapshot, shipped_model(), Scope())
     gold = [task.inside(path) for path in task.files]
-    evidence = Evidence(ranking.candidates, dict.fromkeys([*gold, *list(ranking.probability)[:8]]))
+    evidence = Evidence(ranking.shortlist, dict.fromkeys([*gold, *list(ranking.probability)[:8]]))
     chunks = []
     signals = chunk_signals(evidence) if task.spans and evidence.paths else None
     for path in gold:

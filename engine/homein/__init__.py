@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from homein.control import Control
     from homein.engine import Engine
     from homein.errors import HomeinError
-    from homein.loop.request import Request
-    from homein.loop.result import Result
+    from homein.request import Request
+    from homein.result import Result
     from homein.settings import Settings
 
 __all__ = ["Control", "Engine", "HomeinError", "Request", "Result", "Settings", "__version__"]
@@ -21,8 +21,8 @@ _MODULES = {
     "Control": "control",
     "Engine": "engine",
     "HomeinError": "errors",
-    "Request": "loop.request",
-    "Result": "loop.result",
+    "Request": "request",
+    "Result": "result",
     "Settings": "settings",
 }
 

@@ -1,4 +1,4 @@
-"""The one place that wires the parts: projects, the session store, the model and the loop."""
+"""The one place that wires the parts: projects, the session store, the model, the calls and their sentences."""
 
 import threading
 import time
@@ -9,28 +9,32 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from homein.call.opening import informed, open_session
+from homein.call.retrieve import retrieve
+from homein.call.scoring import score_files
+from homein.call.state import Call, IndexNotReadyError, Outcome
 from homein.control import Control
 from homein.errors import HomeinError
 from homein.index.fulltext import IndexDamagedError
 from homein.index.project import Project
-from homein.loop.fitting import MIN_USEFUL_TOKENS, Scale, bare_result
-from homein.loop.opening import informed, open_session, reply_cap
-from homein.loop.request import Request
-from homein.loop.result import Cost, Result, plain_cost
-from homein.loop.scoring import score_files
-from homein.loop.turn import IndexNotReadyError, Outcome, Turn
 from homein.projects import Projects
 from homein.ranking.model import Model, shipped_model
-from homein.sessions.session import Session
+from homein.remarks import Remark
+from homein.reply.budget import MIN_USEFUL_TOKENS, ReplyBudget, bare_result
+from homein.reply.files import FileCache
+from homein.request import Request
+from homein.result import Cost, Result, plain_cost
+from homein.sessions.state import Session
 from homein.sessions.store import Event, SessionStore
 from homein.settings import Settings
 from homein.tokens import Counter, load_counter
 from homein.workspace import mask
+from homein_tools.sentences import say
 
 MAX_ATTEMPTS = 50  # each lost race is another process's committed call
 SESSION_LOCKS = 64
 MAX_REPEATED_BYTES = 200  # of arguments that an `indexing` reply hands back; more might pass the smallest cap
-Step = Callable[[Session, Project, list[str], Scale], Outcome | None]
+Step = Callable[[Call], Outcome | None]
 
 
 @dataclass(frozen=True)
@@ -74,25 +78,13 @@ class Engine:
             raise HomeinError(
                 "Pass `task` to search, `find` or `read` to look something up, or `session_id` to continue a session."
             )
-        control = control or Control()
-
-        def step(session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome | None:
-            ranker = self.projects.ranker(project, control)
-            return Turn(session, request, project, self._model, control, notes, ranker).run(scale)
-
-        return self._call("iterative_retrieve", request, control, step)
+        return self._call("iterative_retrieve", retrieve, request, control or Control())
 
     def score(self, request: Request, control: Control | None = None) -> Result:
         """Scores `request.paths` against a task or a session. It costs budget, and no round."""
         if not request.paths or not (request.task or request.session_id):
             raise HomeinError("score_files needs `paths` (files or globs), and either `task` or `session_id`.")
-        control = control or Control()
-
-        def step(session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome | None:
-            ranker = self.projects.ranker(project, control)
-            return score_files(session, request, project, self._model, control, notes, scale, ranker)
-
-        return self._call("score_files", request, control, step)
+        return self._call("score_files", score_files, request, control or Control())
 
     def session(self, session_id: str) -> Session:
         session = self.store.load(session_id)
@@ -128,53 +120,54 @@ class Engine:
             IndexStatus(project.root, *project.stored_counts(), project.folder) for project in self.projects.served()
         ]
 
-    def _call(self, tool: str, request: Request, control: Control, step: Step) -> Result:
+    def _call(self, tool: str, step: Step, request: Request, control: Control) -> Result:
         """Works a call out from a session's last revision, and commits it only if that is still the last."""
         started = time.perf_counter()
         lock = self._locks[zlib.crc32(request.session_id.encode()) % SESSION_LOCKS]
         with lock if request.session_id else nullcontext():
             for _ in range(MAX_ATTEMPTS):
-                notes: list[str] = []
-                session, project, repeats = self._begin(request, notes)
-                scale = Scale(self._cost, self.counter(session.counter), session, reply_cap(request, notes))
+                call, repeats = self._begin(request, control)
+                session = call.session
                 try:
-                    outcome = _answer(step, session, project, notes, scale)
+                    outcome = _answer(step, call)
                 except IndexNotReadyError:
-                    return _still_indexing(session, request, project)
+                    return _still_indexing(session, request, call.files.project)
                 control.check_cancelled()
                 event = _event(tool, request, session, outcome, started) | ({"repeats": repeats} if repeats else {})
                 if self.store.commit(replace(outcome.session, revision=session.revision + 1), event):
                     return outcome.result
         raise HomeinError("Too many calls are changing this session at once. Call again.")
 
-    def _begin(self, request: Request, notes: list[str]) -> tuple[Session, Project, str | None]:
-        """The session as this call finds it, its project, and the earlier session of the same task."""
+    def _begin(self, request: Request, control: Control) -> tuple[Call, str | None]:
+        """The call with its session as it finds it, and the earlier session of the same task."""
+        notes: list[Remark] = []
         if request.session_id:
             session = self.session(request.session_id)
             project = self.projects.at(Path(session.root))
-            return informed(session, request, project, notes), project, None
-        project = self.projects.named(request.root)
-        session = open_session(request, str(project.root), self.settings, self.counter().name, notes)
-        session = informed(session, request, project, notes)
-        repeats = self.store.same_task(session.root, session.task) if session.task else None
+        else:
+            project = self.projects.named(request.root)
+            session, notes = open_session(request, str(project.root), self.settings, self.counter().name)
+        files = FileCache(project)
+        session, more = informed(session, request, files)
+        cap, on_cap = request.reply_cap()
+        notes += [*more, *on_cap]
+        repeats = self.store.same_task(session.root, session.task) if session.task and not session.revision else None
         if repeats:
-            notes.append(f"session {repeats} had the same task")
-        if len(self.settings.roots) > 1:
-            notes.append(f"root: {project.root}")
-        return session, project, repeats
+            notes.append(Remark("same_task", session=repeats))
+        if len(self.settings.roots) > 1 and not session.revision:
+            notes.append(Remark("root", root=project.root))
+        budget = ReplyBudget(self._cost, self.counter(session.counter), say, session, cap)
+        semantic = self.projects.semantic_stage(project, control)
+        return Call(request, session, files, budget, self._model, semantic, control, say, notes), repeats
 
 
-def _answer(step: Step, session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome:
-    """The step's outcome, or the free notice of a spent budget."""
-    outcome = _mending(step, session, project, notes, scale) if session.remaining >= MIN_USEFUL_TOKENS else None
-    return outcome or Outcome(scale.notice(session), replace(session, status="budget_exhausted"), {})
-
-
-def _mending(step: Step, session: Session, project: Project, notes: list[str], scale: Scale) -> Outcome | None:
-    """Runs a step, and once more on a new index if the old one turns out to be damaged."""
+def _answer(step: Step, call: Call) -> Outcome:
+    """The step's outcome, or the free notice of a spent budget. A damaged index is built anew, once."""
+    project = call.files.project
     for _ in range(2):
         try:
-            return step(session, project, list(notes), scale)
+            outcome = step(call) if call.session.remaining >= MIN_USEFUL_TOKENS else None
+            return outcome or Outcome(call.budget.notice(), replace(call.session, status="budget_exhausted"), {})
         except IndexDamagedError:
             project.report_damage()
     raise HomeinError(f"The index in {project.folder} is damaged again after a rebuild. Check that disk.")
@@ -185,7 +178,8 @@ def _still_indexing(session: Session, request: Request, project: Project) -> Res
     result = bare_result(replace(session, id=request.session_id, status="indexing"))
     again = {name: _masked(value) for name, value in request.given().items()}
     is_short = len(str(again).encode()) <= MAX_REPEATED_BYTES
-    return replace(result, notes=[f"{done:,} of {total:,} files indexed"], next=again if is_short else None)
+    notes = [say(Remark("progress", done=done, total=total))]
+    return replace(result, advice=say(Remark("indexing")), notes=notes, next=again if is_short else None)
 
 
 def _masked(value: object) -> object:

@@ -12,7 +12,6 @@ from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.contents import Contents
 from homein.index.project import Project
-from homein.ranking.ranker import Ranker
 from homein.settings import Settings
 from homein.workspace import check_root, is_within_served
 from homein.workspace.names import VERSION_CONTROL
@@ -20,6 +19,7 @@ from homein.workspace.secrets.files import is_secret
 
 if TYPE_CHECKING:
     from homein.semantic.service import Semantic
+    from homein.semantic.stage import SemanticStage
 
 MAX_OTHER_ROOTS = 4  # worktrees and subfolders that stay open beside the served roots
 
@@ -51,13 +51,13 @@ class Projects:
                 self.semantic.follow(project)
         folders.remove_unused(self._settings.cache_dir)
 
-    def ranker(self, project: Project, control: Control) -> Ranker:
+    def semantic_stage(self, project: Project, control: Control) -> "SemanticStage | None":
         """For one call."""
         if self.semantic is None:
-            return Ranker()
-        from homein.semantic.stage import SemanticRanker
+            return None
+        from homein.semantic.stage import SemanticStage
 
-        return SemanticRanker(self.semantic, project, control)
+        return SemanticStage(self.semantic, project, control)
 
     def served(self) -> list[Project]:
         return [self.at(root) for root in self.roots]

@@ -27,7 +27,7 @@ __all__ = ["Finding", "examine"]
 class Finding:
     """A note is about something optional."""
 
-    verdict: Literal["ok", "note", "FAIL"]
+    level: Literal["ok", "note", "FAIL"]
     subject: str
     detail: str
     remedy: str = ""
@@ -48,7 +48,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     yield _counter(settings)
     if settings.semantic:
         yield from _models(settings)
-    if len(roots) == len(settings.roots) and all(finding.verdict == "ok" for finding in storage):
+    if len(roots) == len(settings.roots) and all(finding.level == "ok" for finding in storage):
         yield from _indexes(settings)
         yield _own_server(settings, roots)
         yield from _hosts(roots[0])

@@ -4,8 +4,8 @@ import math
 
 from homein import Control
 from homein.ranking.model import shipped_model
-from homein.ranking.ranker import Ranking, Scope
-from homein.ranking.task import read_task
+from homein.ranking.ranker import Scope, rank
+from homein.ranking.task.parsing import read_task
 
 __all__ = ["Ranker", "shipped_model"]
 
@@ -28,4 +28,4 @@ class Ranker:
         return {range(chunk.start, chunk.end + 1): math.log(share) for chunk, share in zip(chunks, shares, strict=True)}
 
     def _rank(self, task, model):
-        return Ranking(read_task(task), self._snapshot, model, Scope())
+        return rank(read_task(task), self._snapshot, model, Scope())

@@ -1,7 +1,7 @@
 import pytest
 
-from homein.ranking.frames import Place
-from homein.ranking.task import Zone, read_task
+from homein.ranking.task.frames import Place
+from homein.ranking.task.parsing import Zone, read_task
 
 TRACES = {
     "python": (

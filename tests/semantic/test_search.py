@@ -4,9 +4,8 @@ import pytest
 
 from homein.control import Control
 from homein.ranking.model import shipped_model
-from homein.ranking.ranker import Ranking, Scope
-from homein.ranking.task import read_task
-from homein.semantic.fusion import merged
+from homein.ranking.ranker import Scope, merged, rank
+from homein.ranking.task.parsing import read_task
 
 SHRINKING = "how photographs are shrunk into small previews"
 
@@ -106,8 +105,8 @@ def test_a_reply_says_how_much_is_covered_and_the_search_may_be_repeated(library
 def test_fusion_moves_files_and_keeps_the_probabilities(library, runtime):
     patient, task, model = Control(patient=True), read_task("sum of a message or photo"), shipped_model()
     snapshot = library.project.snapshot(patient)
-    fused = library.tools.engine.projects.ranker(library.project, patient).rank(task, snapshot, model, Scope())
-    plain = Ranking(task, snapshot, model, Scope(also=list(fused.probability)))
+    fused = library.tools.engine.projects.semantic_stage(library.project, patient).rank(task, snapshot, model, Scope())
+    plain = rank(task, snapshot, model, Scope(also=list(fused.probability)))
     assert list(fused.probability.values()) == pytest.approx(list(plain.probability.values()))
 
 

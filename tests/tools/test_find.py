@@ -1,6 +1,6 @@
 import pytest
 
-from homein.loop import finding
+from homein.lookup import find
 from tools.samples import SHOP, all_pages, hits
 
 
@@ -73,14 +73,14 @@ def test_a_hit_in_an_overlong_line_is_shown_with_its_surroundings(project):
     ],
 )
 def test_a_bad_pattern_is_an_error_and_not_an_empty_result(project, monkeypatch, pattern, message):
-    monkeypatch.setattr(finding, "REGEX_SECONDS", 0.05)
+    monkeypatch.setattr(find, "REGEX_SECONDS", 0.05)
     assert message in project({"a.txt": "a" * 200 + "!\n"}).error(find=pattern)
 
 
 def test_sound_patterns_are_not_taken_for_slow_ones(project, monkeypatch):
     served = project({"a.txt": "12345678-1234-1234-1234-123456789012 " * 2 + "\n"})
     assert served.retrieve(find="/" + r"\d{8}-\d{4}-\d{4}-\d{4}-\d{12} " * 2 + "/")["total_matches"] == 1
-    monkeypatch.setattr(finding, "REGEX_SECONDS", -1)
+    monkeypatch.setattr(find, "REGEX_SECONDS", -1)
     assert served.retrieve(find="1234")["total_matches"] == 1
 
 

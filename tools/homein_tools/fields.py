@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from homein.loop.result import Result
 from homein.ranking.relevance import band_of
-from homein.sessions.session import Gap, ScoredFile
+from homein.result import Gap, Result, ScoredFile
 
 
 def gap_fields(gap: Gap) -> dict[str, Any]:

@@ -4,14 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from homein.control import Control
 from homein.engine import Engine
 from homein.errors import HomeinError
-from homein.loop.opening import clamped, reply_cap
-from homein.loop.request import Request
+from homein.request import Request, clamped
 from homein.tokens import Counter
 from homein.workspace import printable
 from homein_tools.reply import Reply
+from homein_tools.sentences import say
 from homein_tools.views import View
 from homein_tools.views.citations import citations_view
 from homein_tools.views.handoff import handoff_view
@@ -26,20 +25,21 @@ _OF_ROOTS = {"sessions": sessions_view, "stats": stats_view}
 _OF_SESSION = {"report": report_view, "handoff": handoff_view, "events": events_view}
 
 
-def handle(engine: Engine, arguments: dict[str, Any], control: Control) -> Reply:
+def handle(engine: Engine, arguments: dict[str, Any]) -> Reply:
     request = Request(
         session_id=arguments.get("session_id", ""),
         citations=arguments.get("citations", ()),
         max_tokens=arguments.get("max_tokens"),
     )
     name = arguments.get("view") or ("citations" if request.citations else "report")
-    notes: list[str] = []
-    cap = reply_cap(request, notes)
+    cap, remarks = request.reply_cap()
+    notes = list(map(say, remarks))
     view = _view(engine, name, request)
     counter, as_json = engine.counter(), name == "events"
     room = cap - counter.count("\n".join(_footer([*notes, *_LONGEST_NOTES], as_json=as_json))) - 2
     pages = list(_pages(view.lines, counter, room, as_json=as_json))
-    page = clamped("page", arguments.get("page"), 1, 1, len(pages), notes)
+    page, remarks = clamped("page", arguments.get("page"), 1, 1, len(pages))
+    notes += map(say, remarks)
     if len(pages) > 1:
         notes.append(f"page {page} of {len(pages)}" + f"; pass page={page + 1} for the next" * (page < len(pages)))
     lines = pages[page - 1]

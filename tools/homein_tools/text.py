@@ -8,9 +8,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from homein.loop.result import Excerpt, Match, Outline, Pointer, Result, Term
 from homein.ranking.relevance import MEDIUM
-from homein.sessions.session import ScoredFile
+from homein.result import Excerpt, Match, Outline, Pointer, Result, ScoredFile, Term
 from homein.tokens import Counter
 from homein.workspace import printable
 

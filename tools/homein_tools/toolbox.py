@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from homein.control import Control
@@ -51,10 +50,13 @@ class Toolbox:
             if name not in _SPECS:
                 raise HomeinError(f"There is no tool {name[:60]!r}. The tools are {', '.join(_SPECS)}.")
             values, engine = _SPECS[name].parse(arguments), self.engine
-            reply: Reply = import_module(f"homein_tools.{name}").handle(engine, values, control or Control())
+            from homein_tools import get_trace, retrieval
+
+            if name == "get_trace":
+                return get_trace.handle(engine, values)
+            return retrieval.handle(name, engine, values, control or Control())
         except HomeinError as error:
             return Reply(printable(mask(str(error))[:MAX_ERROR_CHARACTERS]), is_error=True)
-        return reply
 
     def close(self) -> None:
         with self._lock:

@@ -175,7 +175,7 @@ class Snapshot:
             cache[key] = found
         return found
 
-    def imported_by(self, path: str) -> list[str]:
+    def imported_files(self, path: str) -> list[str]:
         """The project files that a file imports."""
         return list(dict.fromkeys(other for _, resolution in self.imports_of(path) for other in resolution.paths))
 

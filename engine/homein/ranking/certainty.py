@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from homein.ranking.evidence import Evidence
-from homein.ranking.query import Floats
-from homein.ranking.task import Zone
+from homein.ranking.signals.evidence import Evidence
+from homein.ranking.task.parsing import Zone
+from homein.ranking.task.query import Floats
 
 
 def title_coverage(evidence: Evidence) -> Floats:
@@ -20,7 +20,7 @@ def title_coverage(evidence: Evidence) -> Floats:
 
 
 def credibility_signals(evidence: Evidence, probabilities: Floats, coverage: Floats, short: float) -> dict[str, float]:
-    """Absolute measures of fit, where the ranker's signals only compare files with each other."""
+    """Absolute measures of the match, where the ranker's signals only compare files with each other."""
     query, snapshot, matches = evidence.query, evidence.snapshot, evidence.matches
     names = {mention.name for mention in query.task.mentions if mention.marked}
     spoken = {mention.name for mention in query.task.mentions if mention.marked and mention.zone <= Zone.PROSE}

@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from homein.ranking.intent import type_of
-from homein.ranking.query import Floats
-from homein.ranking.task import Task
+from homein.ranking.task.intent import type_of
+from homein.ranking.task.parsing import Task
+from homein.ranking.task.query import Floats
 
 SHORT_WORDS = 12  # up to here a task is wholly short; at eight times that, not at all
 TRAITS = ("issue", "request", "question")

@@ -1,23 +1,24 @@
 """Ranks files for a task, then the chunks inside the best of them."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from homein.index.snapshot import Snapshot
-from homein.ranking.candidates import Candidates
 from homein.ranking.certainty import credibility_signals, title_coverage
-from homein.ranking.chunk_signals import CHUNK_SIGNALS, chunk_signals
-from homein.ranking.evidence import Evidence
-from homein.ranking.file_signals import FILE_SIGNALS, file_signals
-from homein.ranking.intent import kinds_asked_for
 from homein.ranking.model import Model, logistic, softmax, traits_of, weights_for
-from homein.ranking.query import Floats, build_query
-from homein.ranking.task import Task
-from homein.ranking.text_signals import quotes_title
+from homein.ranking.signals.chunks import CHUNK_SIGNALS, chunk_signals
+from homein.ranking.signals.evidence import Evidence
+from homein.ranking.signals.files import FILE_SIGNALS, file_signals
+from homein.ranking.signals.shortlist import Shortlist
+from homein.ranking.signals.text import quotes_title
+from homein.ranking.task.intent import kinds_asked_for
+from homein.ranking.task.parsing import Task
+from homein.ranking.task.query import Floats, Query, build_query
+from homein.remarks import Remark
 from homein.workspace import Kind
 
 _NAMES = list(FILE_SIGNALS)
@@ -41,52 +42,105 @@ class Scope:
     also: Collection[str] = ()  # scored whether they match or not
     bonus: Mapping[str, float] = field(default_factory=dict)  # in logits
 
+    def allows(self, path: str) -> bool:
+        return self.among is None or path in self.among
 
-class Ranking:
-    """The candidates of one task, best first."""
 
-    def __init__(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> None:
-        self.task = task
-        self.meaning: Mapping[str, str] = {}  # the reasons of files that semantic search finds close
-        self.stages: Mapping[str, object] = {}  # what its stages did, for the trace
-        self.model = model
-        self.traits = traits_of(task)
-        self.shortness, self.is_question = 1 - float(self.traits[0]), float(self.traits[2])
-        self.is_short = self.shortness > 0.5
-        self.asked = kinds_asked_for(task)
-        self.query = build_query(task, snapshot)
-        self.candidates = Candidates(self.query, snapshot)
-        found = self.candidates.gather(self.asked, scope.among)
-        self.hits = len(found)
-        self.evidence = Evidence(self.candidates, sorted({*found, *scope.also}))
-        self.signals = file_signals(self.evidence) if self.evidence.paths else np.zeros((0, len(FILE_SIGNALS)))
-        self.weights = weights_for(model.file, list(FILE_SIGNALS), self.traits)
-        logits = self._logits() + self.evidence.per_path(scope.bonus.items())
-        self._probabilities = softmax(logits)
-        order = np.argsort(-logits.round(6), kind="stable").tolist()
-        self.probability = {self.evidence.paths[at]: float(self._probabilities[at]) for at in order}
+@dataclass(frozen=True)
+class AddedSignal:
+    """A signal from outside the fit, such as closeness in meaning.
 
-    def _logits(self) -> Floats:
-        logits: Floats = self.signals @ self.weights
-        if not len(logits):
-            return logits
-        kinds = self.evidence.kinds
+    Files change places by it while the probabilities stay where they are, so that those stay calibrated.
+    """
+
+    name: str
+    files: Mapping[str, float]  # a file without a value keeps its place
+    weight: float  # in the fusion of its order with the order so far
+    chunks: Callable[[str, int], Floats | None] = lambda path, count: None  # logits for a file's chunks
+    credibility: float = 0.0
+    reasons: Mapping[str, Remark] = field(default_factory=dict)
+    summary: Mapping[str, object] = field(default_factory=dict)  # for the trace
+    details: Callable[[str], Mapping[str, float]] = lambda path: {}  # likewise, of one file
+
+
+def rank(task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> "Ranking":
+    asked, shortlist = kinds_asked_for(task), Shortlist(build_query(task, snapshot), snapshot)
+    found = shortlist.gather(asked, scope.among)
+    evidence = Evidence(shortlist, sorted({*found, *scope.also}))
+    signals = file_signals(evidence) if evidence.paths else np.zeros((0, len(FILE_SIGNALS)))
+    traits = traits_of(task)
+    weights = weights_for(model.file, _NAMES, traits)
+    logits = signals @ weights
+    if evidence.paths:
         # The fit's short tasks hardly ever give a path or quote a message. One that does means just that.
-        pointed = self.signals[:, _NAMES.index("path_named")] + quotes_title(self.evidence)
-        logits += POINTED_LEAD * self.shortness * pointed
-        if self.asked:
-            priors = np.array([name.startswith(_SOURCE_ONLY_SIGNALS) for name in FILE_SIGNALS])
-            neutral = logits - self.signals @ (self.weights * priors)
-            is_asked = np.isin(kinds, list(self.asked))
-            fits = is_asked & (self.signals[:, _NAMES.index("body:all")] >= MIN_ASKED_MATCH)
-            logits = np.where(is_asked, neutral, np.minimum(logits, neutral))
-            if fits.any() and not is_asked.all():
-                logits += is_asked * max(0.0, logits[~is_asked].max() + ASKED_KIND_LEAD - logits[fits].max())
-        for at in ((kinds == Kind.GENERATED) | (kinds == Kind.VENDORED)).nonzero()[0].tolist():
-            paths = self.evidence.snapshot.sources_of(self.evidence.paths[at])
-            sources = [self.evidence.index[path] for path in paths if path in self.evidence.index]
-            logits[sources] = np.maximum(logits[sources], logits[at] + DERIVED_LAG)
+        logits += POINTED_LEAD * (1 - traits[0]) * (signals[:, _NAMES.index("path_named")] + quotes_title(evidence))
+        logits = _behind_sources(_for_kinds(asked, logits, signals, weights, evidence), evidence)
+    logits += evidence.per_path(scope.bonus.items())
+    shares = softmax(logits)
+    order = np.argsort(-logits.round(6), kind="stable").tolist()
+    probability = {evidence.paths[at]: float(shares[at]) for at in order}
+    return Ranking(task, model, traits, shortlist, evidence, signals, weights, shares, probability, len(found))
+
+
+def _for_kinds(asked: Collection[Kind], logits: Floats, signals: Floats, weights: Floats, evidence: Evidence) -> Floats:
+    """Puts the tests, docs or configuration that a task asks for first."""
+    if not asked:
         return logits
+    neutral = logits - signals @ (weights * np.array([name.startswith(_SOURCE_ONLY_SIGNALS) for name in _NAMES]))
+    is_asked = np.isin(evidence.kinds, list(asked))
+    matching = is_asked & (signals[:, _NAMES.index("body:all")] >= MIN_ASKED_MATCH)
+    logits = np.where(is_asked, neutral, np.minimum(logits, neutral))
+    if matching.any() and not is_asked.all():
+        logits += is_asked * max(0.0, logits[~is_asked].max() + ASKED_KIND_LEAD - logits[matching].max())
+    return np.asarray(logits)
+
+
+def _behind_sources(logits: Floats, evidence: Evidence) -> Floats:
+    for at in np.isin(evidence.kinds, [Kind.GENERATED, Kind.VENDORED]).nonzero()[0].tolist():
+        paths = evidence.snapshot.sources_of(evidence.paths[at])
+        sources = [evidence.index[path] for path in paths if path in evidence.index]
+        logits[sources] = np.maximum(logits[sources], logits[at] + DERIVED_LAG)
+    return logits
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The shortlisted files of one task."""
+
+    task: Task
+    model: Model
+    traits: Floats
+    shortlist: Shortlist
+    evidence: Evidence
+    signals: Floats  # a row for each of the evidence's files
+    weights: Floats
+    shares: Floats  # each row's probability
+    probability: Mapping[str, float]  # best first
+    hits: int
+    added: Sequence[AddedSignal] = ()
+
+    @property
+    def query(self) -> Query:
+        return self.shortlist.query
+
+    @property
+    def shortness(self) -> float:
+        return 1 - float(self.traits[0])
+
+    @property
+    def is_short(self) -> bool:
+        return self.shortness > 0.5
+
+    def with_signal(self, signal: AddedSignal) -> "Ranking":
+        known = [path for path in self.probability if path in signal.files]
+        order = iter(merged(known, sorted(known, key=lambda path: -signal.files[path]), signal.weight))
+        paths = [next(order) if path in signal.files else path for path in self.probability]
+        return replace(
+            self,
+            probability=dict(zip(paths, self.probability.values(), strict=True)),
+            hits=self.hits or (len(known) if signal.credibility else 0),
+            added=[*self.added, signal],
+        )
 
     @cached_property
     def coverage(self) -> Floats:
@@ -94,51 +148,50 @@ class Ranking:
 
     @cached_property
     def credibility_signals(self) -> dict[str, float]:
-        return credibility_signals(self.evidence, self._probabilities, self.coverage, self.shortness)
+        return credibility_signals(self.evidence, self.shares, self.coverage, self.shortness)
 
     @cached_property
     def credibility(self) -> float:
         """The probability that the task is about this project at all."""
         if not self.hits or not self.probability:
             return 0.0
-        return logistic(self.model.credibility, self.credibility_signals)
+        return max([logistic(self.model.credibility, self.credibility_signals), *(s.credibility for s in self.added)])
 
     def contributions(self, path: str) -> dict[str, float]:
         """What each signal adds to a file's logit, beside the average candidate."""
-        return dict(zip(_NAMES, self._added[self.evidence.index[path]].tolist(), strict=True))
+        return dict(zip(_NAMES, self._contributions[self.evidence.index[path]].tolist(), strict=True))
 
     def explained(self, path: str) -> dict[str, float]:
         """The contributions that move a file most."""
-        added = self._added[self.evidence.index[path]]
+        added = self._contributions[self.evidence.index[path]]
         strongest = np.argsort(-np.abs(added), kind="stable")[:EXPLAINED_SIGNALS].tolist()
-        return {_NAMES[at]: round(float(added[at]), 2) for at in strongest}
+        details = {name: value for signal in self.added for name, value in signal.details(path).items()}
+        return {_NAMES[at]: round(float(added[at]), 2) for at in strongest} | details
 
     @cached_property
-    def _added(self) -> Floats:
+    def _contributions(self) -> Floats:
         return np.asarray((self.signals - self.signals.mean(axis=0)) * self.weights)
 
     def chunk_shares(self, paths: Iterable[str]) -> dict[str, Floats]:
         """For each file, the probability of each chunk being the one that matters, if the file does."""
-        evidence = Evidence(self.candidates, paths)
+        evidence = Evidence(self.shortlist, paths)
         if not evidence.paths:
             return {}
         logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.traits)
-        logits -= UNMATCHED_LAG * self.shortness * (evidence.chunk_fit("all") + evidence.chunk_scores("related") == 0)
-        return {path: softmax(logits[evidence.matches.chunks_of(at)]) for at, path in enumerate(evidence.paths)}
+        logits -= UNMATCHED_LAG * self.shortness * (evidence.chunk_match("all") + evidence.chunk_scores("related") == 0)
+        shares = {}
+        for at, path in enumerate(evidence.paths):
+            own = logits[evidence.matches.chunks_of(at)]
+            more = (signal.chunks(path, len(own)) for signal in self.added)
+            shares[path] = softmax(sum((values for values in more if values is not None), own))
+        return shares
 
 
-class Ranker:
-    """Makes the rankings of one call by their words. The semantic package has one that also ranks by meaning."""
-
-    def __init__(self) -> None:
-        self.notes: list[str] = []
-
-    def state(self, snapshot: Snapshot) -> int:
-        """Stays the same while the same search gives the same answer."""
-        return snapshot.fingerprint
-
-    def rank(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> Ranking:
-        return Ranking(task, snapshot, model, scope)
+def merged(order: Sequence[str], other: Sequence[str], weight: float) -> list[str]:
+    """Weighted reciprocal rank fusion of two orders of the same files."""
+    ranks = {path: rank for rank, path in enumerate(other, 1)}
+    scores = {path: (1 - weight) / (RRF_K + at) + weight / (RRF_K + ranks[path]) for at, path in enumerate(order, 1)}
+    return sorted(order, key=lambda path: -scores[path])
 
 
 def fuse(lists: Iterable[Sequence[str]]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A file's score on the fixed scale, and the reason for it in words."""
+"""A file's score on the fixed scale, and the reasons for it."""
 
 import math
 from typing import Literal
@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from homein.ranking.ranker import Ranking
-from homein.ranking.task import Zone
+from homein.ranking.task.parsing import Zone
+from homein.remarks import Remark
 from homein.workspace import Kind
 
 Band = Literal["high", "medium", "low", "none"]
@@ -21,13 +22,14 @@ def band_of(score: float) -> Band:
 
 
 def score_of(ranking: Ranking, path: str) -> float:
-    """Maps a probability of 0.3 to high, 0.035 to medium and 0.004 to low, for a task that fits the project."""
+    """Maps a probability of 0.3 to high, 0.035 to medium and 0.004 to low, for a task about this project."""
     at = ranking.evidence.index[path]
     coverage = float(ranking.coverage[at])
     score = 0.97 + 0.14 * math.log(max(ranking.probability[path], 1e-9))
     if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.is_short:
         score = max(score, 0.45 * coverage**2)  # a clear winner does not make the others irrelevant
-    if path not in ranking.meaning and not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
+    has_other_reason = any(path in signal.reasons for signal in ranking.added)
+    if not has_other_reason and not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
         is_named = at in ranking.evidence.in_stems[0].row or any(
             item.path == path for item in ranking.evidence.named_files
         )
@@ -48,14 +50,14 @@ def matched_words(ranking: Ranking, path: str) -> list[str]:
     ]
 
 
-def reason_for(ranking: Ranking, path: str) -> str:
+def reasons_for(ranking: Ranking, path: str) -> list[Remark]:
     """The strongest evidence, in a form that a person can check."""
     evidence = ranking.evidence
     at = evidence.index[path]
     added = ranking.contributions(path)
     reasons = []
     if named := [item for item in evidence.named_files if item.path == path]:
-        reasons.append("in the stack trace" if named[0].place.depth >= 0 else "named in the task")
+        reasons.append(Remark("in_trace" if named[0].place.depth >= 0 else "named_in_task"))
     defined = [
         item
         for item in evidence.named_definitions
@@ -64,9 +66,9 @@ def reason_for(ranking: Ranking, path: str) -> str:
     defined.sort(key=lambda item: (item.mention.zone, -item.certainty))
     names = list(dict.fromkeys(item.definition.name for item in defined))[:2]
     if names:
-        reasons.append(f"defines {', '.join(names)}")
+        reasons.append(Remark("defines", names=names))
     if added["phrase:message"] > _NOTABLE:
-        reasons.append("has text that the task quotes")
+        reasons.append(Remark("quoted"))
     said = " ".join(names).lower()
     words: list[str] = []
     for word in matched_words(ranking, path):
@@ -74,11 +76,10 @@ def reason_for(ranking: Ranking, path: str) -> str:
             words.append(word)
             said += " " + word.lower()
     if words:
-        reasons.append(f"matches {', '.join(words[: MAX_WORDS - len(reasons)])}")
+        reasons.append(Remark("matches", words=words[: MAX_WORDS - len(reasons)]))
     elif not reasons and at in evidence.in_stems[0].row:
-        reasons.append("its name matches")
-    if path in ranking.meaning:
-        reasons.append(ranking.meaning[path])
+        reasons.append(Remark("name_matches"))
+    reasons += [signal.reasons[path] for signal in ranking.added if path in signal.reasons]
     if len(reasons) < 2 and sum(value for name, value in added.items() if "commit" in name) > _DECISIVE:
-        reasons.append("changed by similar commits")
-    return "; ".join(reasons) or ("its folder matches" if at in evidence.in_folders[0].row else "no word of the task")
+        reasons.append(Remark("similar_commits"))
+    return reasons or [Remark("folder_matches" if at in evidence.in_folders[0].row else "no_word")]

@@ -38,7 +38,7 @@ def passage(document: Document, at: int) -> str:
     code = "\n".join(line for is_comment, line in flagged if not is_comment)
     if not owner and at < 2 and _LICENCE.search(comments):
         comments = ""
-    # Comments are closest to how a person asks. A word of the code counts once, so that more of the code fits.
+    # Comments are closest to how a person asks. A word of the code counts once, so that a passage holds more of it.
     prose = _words(_MARKUP.sub(" ", comments[:4_000]))
     names = [word for word in dict.fromkeys(_words(code[:4_000])) if word not in _SYNTAX and len(word) > 1]
     body = prose[: max(PASSAGE_WORDS - len(names), 3 * PASSAGE_WORDS // 4)] + names

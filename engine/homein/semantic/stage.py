@@ -1,16 +1,24 @@
-"""Ranks by words and by meaning for one call, within its time limits, and says what it had to leave out."""
+"""Adds the semantic signals to the rankings of one call, within its time limits, and says what it had to leave out."""
 
 import time
+from dataclasses import replace
 
 from homein.control import Control
 from homein.index.project import Project
 from homein.index.snapshot import Snapshot
-from homein.ranking.intent import kinds_asked_for
 from homein.ranking.model import Model
-from homein.ranking.ranker import Ranker, Ranking, Scope
-from homein.ranking.task import Task, Zone
+from homein.ranking.ranker import Ranking, Scope, rank
+from homein.ranking.task.intent import kinds_asked_for
+from homein.ranking.task.parsing import Task, Zone
+from homein.remarks import Remark
 from homein.semantic.embedding import Coverage
-from homein.semantic.fusion import FusedRanking, is_plain_question, worth_of_meaning
+from homein.semantic.fusion import (
+    DENSE_CANDIDATES,
+    is_plain_question,
+    meaning_signal,
+    reranker_signal,
+    worth_of_meaning,
+)
 from homein.semantic.models import ModelError
 from homein.semantic.passages import passage, spelled_out
 from homein.semantic.runtime import Runtime
@@ -24,11 +32,11 @@ QUERY_WORDS = 60
 RERANKED_FILES = 10
 
 
-class SemanticRanker(Ranker):
+class SemanticStage:
     """Whatever goes wrong with the models, the lexical ranking is returned with a note."""
 
     def __init__(self, semantic: Semantic, project: Project, control: Control) -> None:
-        super().__init__()
+        self.notes: list[Remark] = []
         self._semantic = semantic
         self._project = project
         self._control = control
@@ -36,18 +44,20 @@ class SemanticRanker(Ranker):
         self._files: dict[str, FileVectors] | None = None
         self._left = {"query": QUERY_SECONDS, "rerank": semantic.settings.rerank_seconds}
 
-    def state(self, snapshot: Snapshot) -> int:
-        return snapshot.fingerprint + len(self._embedded(snapshot))
+    def progress(self, snapshot: Snapshot) -> int:
+        """While it grows, the same search may give another answer."""
+        return len(self._embedded(snapshot))
 
     def rank(self, task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> Ranking:
         files = _comparable(self._embedded(snapshot), task, snapshot, scope)
-        near = self._compare(task, files) if files and worth_of_meaning(task, snapshot) else None
-        if near and near.nearest:
-            ranking: Ranking = FusedRanking(task, snapshot, model, scope, near)
-        else:
-            ranking = Ranking(task, snapshot, model, scope)
-        if isinstance(ranking, FusedRanking) and is_plain_question(task):  # what the cross-encoder was trained on
-            self._rerank(ranking, snapshot)
+        worth = worth_of_meaning(task, snapshot) if files else 0.0
+        near = self._compare(task, files) if worth else None
+        nearest = near.nearest[:DENSE_CANDIDATES] if near else []
+        ranking = rank(task, snapshot, model, replace(scope, also=[*scope.also, *nearest]))
+        if near and nearest:
+            ranking = ranking.with_signal(meaning_signal(ranking, near, worth))
+            if is_plain_question(task):  # what the cross-encoder was trained on
+                ranking = self._reranked(ranking, near, snapshot)
         self._semantic.prefer(self._project, [*scope.also, *ranking.probability])
         return ranking
 
@@ -68,12 +78,11 @@ class SemanticRanker(Ranker):
     def _report(self, coverage: Coverage | None) -> None:
         fault = self._semantic.fault
         if coverage is None:
-            self._note(f"searched by words only: {self._semantic.why_absent()}")
+            self.notes.append(Remark("words_only", fault=self._semantic.why_absent()))
         elif not coverage.is_complete:
-            rest = f"embedding has stopped: {fault}" if fault else "the rest is searched by words meanwhile"
-            self._note(f"semantic search covers {coverage.done:,} of {coverage.total:,} files; {rest}")
+            self.notes.append(Remark("partly_embedded", done=coverage.done, total=coverage.total, fault=fault))
         if coverage and self._semantic.rerank_fault:
-            self._note(f"not reranked: {self._semantic.rerank_fault}")
+            self.notes.append(Remark("not_reranked", fault=self._semantic.rerank_fault))
 
     def _compare(self, task: Task, files: dict[str, FileVectors]) -> Similarities | None:
         assert self._runtime
@@ -81,29 +90,32 @@ class SemanticRanker(Ranker):
         try:
             query = self._runtime.query(_query_of(task), None if self._control.patient else self._left["query"])
         except (ModelError, TimeoutError) as error:
-            self._note(f"searched by words only: {str(error) or 'the embedding model did not answer in time'}")
+            self.notes.append(Remark("words_only", fault=str(error)))
             self._semantic.follow(self._project)
             return None
         finally:
             self._left["query"] -= time.monotonic() - started
         return Similarities(query, files)
 
-    def _rerank(self, ranking: FusedRanking, snapshot: Snapshot) -> None:
+    def _reranked(self, ranking: Ranking, near: Similarities, snapshot: Snapshot) -> Ranking:
+        """The runners-up, each by its nearest chunk: the cross-encoder picks a worse first file than the fusion."""
         if not self._runtime or not self._runtime.can_rerank:
-            return
+            return ranking
         started = time.monotonic()
-        chunks = ranking.to_rerank(RERANKED_FILES)
-        texts = {path: text for path, at in chunks.items() if (text := self._passage(path, at, snapshot))}
+        runners_up = [path for path in list(ranking.probability)[1:RERANKED_FILES] if path in near.closeness]
+        passages = {path: self._passage(path, next(iter(near.of_chunks(path))), snapshot) for path in runners_up}
+        texts = {path: text for path, text in passages.items() if text}
         if len(texts) < 2:
-            return
+            return ranking
         scores: list[float] = []
         try:
             if self._left["rerank"] > 0:
                 scores = self._runtime.rerank(_query_of(ranking.task), list(texts.values()), self._left["rerank"])
         except (ModelError, TimeoutError) as error:
-            self._note(f"not reranked: {str(error) or 'the cross-encoder did not answer in time'}")
+            self.notes.append(Remark("not_reranked", fault=str(error)))
         self._left["rerank"] -= time.monotonic() - started
-        ranking.rerank(dict(zip(texts, scores, strict=False)), len(texts))
+        scored = dict(zip(texts, scores, strict=False))
+        return ranking.with_signal(reranker_signal(scored, len(texts), ranking.added[-1].reasons))
 
     def _passage(self, path: str, at: int, snapshot: Snapshot) -> str:
         try:
@@ -111,10 +123,6 @@ class SemanticRanker(Ranker):
         except Unreadable:
             return ""
         return passage(document, at) if document.facts.key == snapshot.files[path].key else ""
-
-    def _note(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes.append(note)
 
 
 def _query_of(task: Task) -> str:

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from filelock import FileLock
 
 from homein.errors import HomeinError
-from homein.sessions.session import Session
+from homein.sessions.state import Session
 from homein.storage import connect, files_of, is_damage, private_folder, share, transaction, unwritable
 
 FORMAT = 1

@@ -45,8 +45,8 @@ class Lines:
         """Ranges of about `size` characters that cover every non-blank line from start to end."""
         start, end = self.trim(start, end)
         while start <= end:
-            fits = start == end or self.size(start, end) <= size * _LONGEST
-            following = end + 1 if fits else self._cut(start, end, size, comments)
+            is_last = start == end or self.size(start, end) <= size * _LONGEST
+            following = end + 1 if is_last else self._cut(start, end, size, comments)
             yield self.trim(start, following - 1)
             start = self.trim(following, end)[0]
 

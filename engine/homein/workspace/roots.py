@@ -13,7 +13,7 @@ _MAX_PATH_CHARS = 4096
 
 
 def check_root(value: str | Path) -> Path:
-    """The real path of a folder that is fit to be a root."""
+    """The real path of a folder that may be a root."""
     shown = printable(str(value))
     if "${" in shown:
         raise HomeinError(f"The root {shown} holds a variable that the host did not expand. {_HOW_TO_SET}")

@@ -23,9 +23,9 @@ def doctor(**flags: Any) -> None:
 
     faults = 0
     for finding in examine(settings_from(flags)):
-        faults += finding.verdict == "FAIL"
-        verdict = click.style(f"{finding.verdict:<4}", fg=_COLOURS[finding.verdict])
-        click.echo(f"{verdict}  {finding.subject}: {printable(finding.detail)}")
+        faults += finding.level == "FAIL"
+        level = click.style(f"{finding.level:<4}", fg=_COLOURS[finding.level])
+        click.echo(f"{level}  {finding.subject}: {printable(finding.detail)}")
         if finding.remedy:
             click.echo(f"      {printable(finding.remedy)}")
     click.echo(f"\n{faults} to mend." if faults else "\nNothing to mend.")

@@ -41,9 +41,10 @@ def search(
 
     A TASK of - is read from standard input. Exits with 1 if nothing is found.
     """
+    from homein.workspace import decode
     from homein_server.terminal.progress import progress_bar
 
-    task = (sys.stdin.buffer.read().decode("utf-8", "replace") if words == ("-",) else " ".join(words)).strip()
+    task = (decode(sys.stdin.buffer.read()) or "" if words == ("-",) else " ".join(words)).strip()
     if not task:
         raise click.UsageError("TASK is empty.")
     settings = settings_from(flags)

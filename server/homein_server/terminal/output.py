@@ -11,12 +11,11 @@ from rich.text import Text
 
 from homein.workspace import printable
 
-__all__ = ["budget_bar", "file_line", "first_line", "left_open", "line", "place", "show", "status_text"]
+__all__ = ["budget_bar", "file_line", "left_open", "line", "place", "show", "status_text"]
 
 Fields = Mapping[str, Any]
 
 BAR_WIDTH = 24
-TITLE_WIDTH = 100
 _STATUS_COLOURS = {"sufficient": "green", "refine": "cyan", "not_found": "red"}
 
 
@@ -33,11 +32,6 @@ def line(*parts: str | tuple[str, str] | Text) -> Text:
     """A pair is text and its style."""
     pairs = ((part, "") if isinstance(part, str) else part for part in parts)
     return Text.assemble(*(pair if isinstance(pair, Text) else (printable(pair[0]), pair[1]) for pair in pairs))
-
-
-def first_line(text: str) -> str:
-    first, _, rest = text.strip().partition("\n")
-    return first[:TITLE_WIDTH].rstrip() + ("…" if rest or len(first) > TITLE_WIDTH else "")
 
 
 def place(root: Path, path: str, start: int | None = None, end: int | None = None) -> Text:

@@ -5,23 +5,15 @@ from pathlib import Path
 
 from rich.text import Text
 
-from homein_server.terminal.output import (
-    Fields,
-    budget_bar,
-    file_line,
-    first_line,
-    left_open,
-    line,
-    place,
-    status_text,
-)
+from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
+from homein_tools.views import headline
 
 __all__ = ["session_list_lines", "trace_lines"]
 
 
 def trace_lines(report: Fields, root: Path) -> Iterator[Text]:
     budget = report["budget"]
-    yield line((f"session {report['session_id']}", "bold"), f" · {report['task_type']} · ", first_line(report["task"]))
+    yield line((f"session {report['session_id']}", "bold"), f" · {report['task_type']} · ", headline(report["task"]))
     for call in report["calls"]:
         yield Text()
         yield from _call(call, budget["limit"], root)
@@ -44,7 +36,7 @@ def session_list_lines(sessions: Sequence[Fields]) -> Iterator[Text]:
             (session["session_id"], "bold"),
             (f"  {session['opened']}  ", "dim"),
             (f"{status:<16}", style),
-            f"  round {session['round']}  {session['used']:>6,} tokens  {first_line(session['task'])}",
+            f"  round {session['round']}  {session['used']:>6,} tokens  {headline(session['task'])}",
         )
 
 
@@ -57,7 +49,7 @@ def _call(call: Fields, limit: int, root: Path) -> Iterator[Text]:
     )
     for search in call["searches"]:
         yield line(
-            "  search ", first_line(search["query"]), (f"  {search['hits']} hits, best {search['best']:.2f}", "dim")
+            "  search ", headline(search["query"]), (f"  {search['hits']} hits, best {search['best']:.2f}", "dim")
         )
     for file in call["files"]:
         yield file_line(file, root, indent="  ")

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from homein.engine import Engine
 from homein.errors import HomeinError
-from homein.loop.shelf import Shelf, position_of
-from homein.sessions.session import Session
+from homein.reply.files import FileCache
+from homein.reply.sent import SentLines, position_of
+from homein.sessions.state import Session
 from homein_tools.text import place
 from homein_tools.views import View
 
@@ -18,20 +19,21 @@ _PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:[-–](\d{1,9}))?)?", re.S)
 def citations_view(engine: Engine, session: Session, citations: Sequence[str]) -> View:
     if not citations:
         raise HomeinError('The citations view needs `citations`, such as ["[2]", "src/app.py:10-20"].')
-    shelf = Shelf(engine.projects.at(Path(session.root)), session.sent)
+    files = FileCache(engine.projects.at(Path(session.root)))
+    earlier = SentLines(files, session.sent)
     rows = []
     for citation in map(str.strip, citations):
         number = _NUMBER.fullmatch(citation)
-        status, detail = _by_number(shelf, int(number[1])) if number else _by_place(shelf, citation)
+        status, detail = _by_number(files, earlier, int(number[1])) if number else _by_place(files, earlier, citation)
         rows.append({"citation": citation, "status": status, "detail": detail})
     return View([f"{row['status']}: {row['citation']} {row['detail']}".rstrip() for row in rows], {"citations": rows})
 
 
-def _by_number(shelf: Shelf, number: int) -> tuple[str, str]:
-    sent = next((sent for sent in shelf.sent if sent.number == number), None)
+def _by_number(files: FileCache, earlier: SentLines, number: int) -> tuple[str, str]:
+    sent = next((sent for sent in earlier.chunks if sent.number == number), None)
     if sent is None:
         return "not_delivered", "(no chunk has this number)"
-    document = shelf.document(sent.path)
+    document = files.document(sent.path)
     if document is None:
         return "missing", f"({sent.path} is gone)"
     start = position_of(sent, document.lines)
@@ -40,18 +42,18 @@ def _by_number(shelf: Shelf, number: int) -> tuple[str, str]:
     return "delivered", f"({place(sent.path, start, start + sent.end_line - sent.start_line)})"
 
 
-def _by_place(shelf: Shelf, citation: str) -> tuple[str, str]:
+def _by_place(files: FileCache, earlier: SentLines, citation: str) -> tuple[str, str]:
     found = _PLACE.fullmatch(citation)
     assert found
     try:
-        path = shelf.project.workspace.locate(found[1])
+        path = files.locate(found[1])
     except HomeinError:
         return "missing", "(outside the root)"
-    document = shelf.document(path) if path in shelf.listing.files else None
+    document = files.document(path) if path in files.listing.files else None
     if document is None:
-        reason = shelf.why_skipped(path) or shelf.unreadable.get(path)
+        reason = files.why_skipped(path) or files.unreadable.get(path)
         return ("not_delivered", f"({reason})") if reason else ("missing", "(no such file)")
-    delivered, outdated = shelf.delivered(path), shelf.outdated(path)
+    delivered, outdated = earlier.delivered(path), earlier.outdated(path)
     if not found[2]:
         return "changed" if outdated else "delivered" if delivered else "not_delivered", ""
     start, end = sorted((int(found[2]), int(found[3] or found[2])))
@@ -60,7 +62,7 @@ def _by_place(shelf: Shelf, citation: str) -> tuple[str, str]:
     if start >= 1 and end <= len(document.lines) and numbers and None not in numbers:
         return "delivered", "(" + ", ".join(f"[{number}]" for number in sorted(filter(None, numbers))) + ")"
     overlapping = [
-        sent for sent in shelf.sent if sent.path == path and sent.start_line <= end and start <= sent.end_line
+        sent for sent in earlier.chunks if sent.path == path and sent.start_line <= end and start <= sent.end_line
     ]
     if moved := [sent for sent in overlapping if position_of(sent, document.lines) != sent.start_line]:
         return "changed", f"(since [{moved[-1].number}])"

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from homein.engine import Engine
 from homein.errors import HomeinError
-from homein.loop.request import MAX_REPLY_TOKENS
-from homein.loop.shelf import Shelf, position_of
-from homein.sessions.session import Session
+from homein.reply.files import FileCache
+from homein.reply.sent import position_of
+from homein.request import MAX_REPLY_TOKENS
+from homein.result import Gap
+from homein.sessions.state import Session, converted
 from homein.workspace import Kind, PathFilter
 from homein_tools.fields import gap_fields
 from homein_tools.text import as_json, plural
@@ -29,9 +31,9 @@ _RULES = (
 
 
 def handoff_view(engine: Engine, session: Session) -> View:
-    shelf = Shelf(engine.projects.at(Path(session.root)), session.sent)
-    sources = list(dict.fromkeys(_sources(session, shelf)))[:MAX_SOURCES]
-    rule_files = _rule_files(shelf, [path for path, _, _ in sources])
+    cache = FileCache(engine.projects.at(Path(session.root)))
+    sources = list(dict.fromkeys(_sources(session, cache)))[:MAX_SOURCES]
+    rule_files = _rule_files(cache, [path for path, _, _ in sources])
     call: dict[str, object] = {"read": [target for _, target, _ in sources], "max_tokens": MAX_REPLY_TOKENS}
     if Path(session.root) != engine.projects.roots[0]:
         call["root"] = session.root
@@ -56,12 +58,12 @@ def handoff_view(engine: Engine, session: Session) -> View:
         "sources": [{"path": path, "target": target, "symbol": symbol} for path, target, symbol in sources],
         "rule_files": rule_files,
         "call": call if sources else None,
-        "gaps": list(map(gap_fields, session.gaps)),
+        "gaps": list(map(gap_fields, converted(Gap, session.gaps))),
     }
     return View(lines, fields)
 
 
-def _sources(session: Session, shelf: Shelf) -> Iterator[tuple[str, str, str]]:
+def _sources(session: Session, cache: FileCache) -> Iterator[tuple[str, str, str]]:
     """The path, `read` target and symbol of each source, at the lines where it stands now."""
     files = [file for file in session.files if not session.rejects(file.path)]
     good = [file for file in files if file.score >= GOOD_SCORE] or files[:FALLBACK_FILES]
@@ -69,7 +71,7 @@ def _sources(session: Session, shelf: Shelf) -> Iterator[tuple[str, str, str]]:
     paths = [file.path for file in (*good, *(file for file in files if file.role == Kind.TEST))]
     paths += [sent.path for sent in session.sent if sent.path not in scored and not session.rejects(sent.path)]
     for path in dict.fromkeys(paths):
-        document = shelf.document(path)
+        document = cache.document(path)
         if document is None:
             continue
         own = sorted((sent for sent in session.sent if sent.path == path), key=lambda sent: sent.start_line)
@@ -86,20 +88,20 @@ def _sources(session: Session, shelf: Shelf) -> Iterator[tuple[str, str, str]]:
             yield path, path, ""
 
 
-def _rule_files(shelf: Shelf, sources: Sequence[str]) -> list[str]:
+def _rule_files(cache: FileCache, sources: Sequence[str]) -> list[str]:
     """Agent instructions in the root and in the folders above the sources, and the Cursor rules that apply."""
-    files = shelf.listing.files
+    files = cache.listing.files
     folders = {"", *(path[: match.end()] for path in sources for match in re.finditer("/", path))}
     found = [
         folder + name
         for folder in sorted(folders)
         for name in _RULE_FILES
-        if folder + name in files or shelf.why_skipped(folder + name) in ("ignored", "symlink")
+        if folder + name in files or cache.why_skipped(folder + name) in ("ignored", "symlink")
     ]
     for path in sorted(path for path in files if ".cursor/rules/" in path):
         rule = _CURSOR_RULE.fullmatch(path)
         base = (rule[1] or "") if rule else None
-        if base in folders and (document := shelf.document(path)):
+        if base in folders and (document := cache.document(path)):
             below = [source.removeprefix(base or "") for source in sources if source.startswith(base or "")]
             if _applies("\n".join(document.lines[:30]), below):
                 found.append(path)

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import UTC, datetime
 
 from homein.engine import Engine
-from homein.sessions.session import Session
+from homein.sessions.state import Session
 from homein_tools.text import plural
 from homein_tools.views import View, headline
 

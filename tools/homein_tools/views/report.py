@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from homein.engine import Engine
-from homein.sessions.session import Session
+from homein.result import Gap, ScoredFile
+from homein.sessions.state import Session, converted
 from homein.sessions.store import Event
 from homein_tools.fields import file_fields, gap_fields
 from homein_tools.text import file_line, place, plural
@@ -25,6 +26,7 @@ _LISTS = {
 
 def report_view(engine: Engine, session: Session) -> View:
     events = engine.store.events(session.id)
+    files = converted(ScoredFile, session.files)
     calls = [
         {
             **{name: event[name] for name in _CALL_FIELDS},
@@ -37,7 +39,7 @@ def report_view(engine: Engine, session: Session) -> View:
         f"session {session.id} · {session.task_type} · round {session.round}/{session.max_rounds} · {session.status} · "
         f"confidence {session.confidence:.2f} · {session.used:,}/{session.limit:,} tokens ({session.counter})",
         f"task: {headline(session.task, 300) or 'none yet'}",
-        *map(file_line, session.files),
+        *map(file_line, files),
         *(f"gap ({gap.kind}{', critical' * gap.critical}): {gap.detail}" for gap in session.gaps),
         *(f"question covered by [{item.covered_by}]: {item.text}" for item in session.questions if item.covered_by),
         *(f"skipped: {path} ({reason})" for path, reason in session.skipped.items()),
@@ -50,8 +52,8 @@ def report_view(engine: Engine, session: Session) -> View:
             for name in ("task", "task_type", "status", "round", "max_rounds", "confidence")
         },
         "budget": {"limit": session.limit, "used": session.used, "counter": session.counter},
-        "files": list(map(file_fields, session.files)),
-        "gaps": list(map(gap_fields, session.gaps)),
+        "files": list(map(file_fields, files)),
+        "gaps": list(map(gap_fields, converted(Gap, session.gaps))),
         "questions": list(map(vars, session.questions)),
         "skipped": [{"path": path, "reason": reason} for path, reason in session.skipped.items()],
         "calls": calls,

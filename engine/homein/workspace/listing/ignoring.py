@@ -25,7 +25,7 @@ class _Rule:
 
 @dataclass(frozen=True)
 class _Run:
-    """Neighbouring rules with one verdict, joined so that a path costs two matches however many there are."""
+    """Neighbouring rules with one effect, joined so that a path costs two matches however many there are."""
 
     ignores: bool
     names: re.Pattern[str]
@@ -48,7 +48,7 @@ def extend_chain(chain: IgnoreChain, base: str, content: bytes, *, ignore_case: 
     return (IgnoreFile(base, *_compile(content, ignore_case)), *chain) if content else chain
 
 
-def verdict(chain: IgnoreChain, location: str, name: str, *, is_folder: bool) -> bool | None:
+def is_ignored(chain: IgnoreChain, location: str, name: str, *, is_folder: bool) -> bool | None:
     """True if the entry at this absolute location is ignored, False if a `!` rule keeps it, None if no rule applies."""
     for file in chain:
         for run in file.for_folders if is_folder else file.for_files:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from homein.workspace.decoding import decode
 from homein.workspace.git.commands import GitFolders, find_git_folders
 from homein.workspace.git.repository import Repository
-from homein.workspace.listing.ignoring import GIT_IGNORE, OWN_IGNORE, IgnoreChain, extend_chain, verdict
+from homein.workspace.listing.ignoring import GIT_IGNORE, OWN_IGNORE, IgnoreChain, extend_chain, is_ignored
 from homein.workspace.reading import read_control_file
 
 
@@ -52,17 +52,17 @@ class Scope:
         return self.repository is not None and self.repository.tracks(location)
 
     def ignores_file(self, location: str, name: str) -> bool:
-        if self.own_rules and (own := verdict(self.own_rules, location, name, is_folder=False)) is not None:
+        if self.own_rules and (own := is_ignored(self.own_rules, location, name, is_folder=False)) is not None:
             return own
-        if self.only_tracked or verdict(self.git_rules, location, name, is_folder=False):
+        if self.only_tracked or is_ignored(self.git_rules, location, name, is_folder=False):
             return not self.tracks(location)
         return False
 
     def enter(self, location: str, name: str) -> "Scope | None":
         """The scope that a subfolder inherits, or None if all of it is ignored."""
-        if self.own_rules and (own := verdict(self.own_rules, location, name, is_folder=True)) is not None:
+        if self.own_rules and (own := is_ignored(self.own_rules, location, name, is_folder=True)) is not None:
             return None if own else replace(self, only_tracked=False)
-        if self.only_tracked or verdict(self.git_rules, location, name, is_folder=True):
+        if self.only_tracked or is_ignored(self.git_rules, location, name, is_folder=True):
             return replace(self, only_tracked=True) if self.tracks(location) else None
         return self
 
@@ -102,6 +102,6 @@ def inherited_scope(base: str, surroundings: Surroundings | None) -> Scope:
     for folder, controls in above:
         scope = scope.with_controls(folder, controls)
         name = base[len(folder) :].partition("/")[0]
-        if any(verdict(rules, folder + name, name, is_folder=True) for rules in (scope.own_rules, scope.git_rules)):
+        if any(is_ignored(rules, folder + name, name, is_folder=True) for rules in (scope.own_rules, scope.git_rules)):
             return Scope(repository)
     return scope

@@ -1,0 +1,99 @@
+"""Judges where a packed reply leaves the session: its gaps, confidence and status, and the call that should follow."""
+
+from dataclasses import replace
+from typing import Any
+
+from homein.call.gather import Gathered
+from homein.call.state import Call, Outcome
+from homein.ranking.ranker import fuse
+from homein.remarks import Remark
+from homein.reply.budget import MIN_USEFUL_TOKENS, bare_result
+from homein.reply.packer import Packed
+from homein.result import Gap, Question, ScoredFile, Status
+from homein.round import stopping
+from homein.round.evaluation import Evaluation, evaluate
+from homein.round.suggestion import next_call
+from homein.sessions.state import Session, Unfinished, converted
+
+RANKING_LENGTH = 20
+REMINDED_FILES = 3  # in the reply to a search that is not run
+TRACED_DROPS = 20
+
+
+def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
+    plan, this_round, before = gathered.plan, gathered.round, call.session
+    session = replace(
+        before,
+        sent=[*before.sent, *packed.sent],
+        skipped=before.skipped | gathered.fields["skipped"],
+        searched=[*before.searched, *filter(None, [plan.signature])],
+    )
+    judged = evaluate(this_round, session, packed, call.say) if this_round else Evaluation(session)
+    is_starved = call.budget.cap == before.remaining and packed.room < MIN_USEFUL_TOKENS
+    left = (
+        _unfinished(gathered, packed, judged, is_starved=is_starved) if this_round or plan.asked else before.unfinished
+    )
+    session = _settled(call, gathered, packed, replace(judged.session, unfinished=left))
+    status = "budget_exhausted" if is_starved and left else _status(gathered, packed, session, judged)
+    session = replace(session, status=status)
+
+    in_full = bool(this_round or plan.refused) or status == "budget_exhausted"
+    advice = "nothing_by_name" if status == "not_found" and not this_round else status
+    passed_over = [call.say(Remark("path_too_long", path=path)) for path in packed.passed_over]
+    fields: dict[str, Any] = {"files": converted(ScoredFile, session.files[:REMINDED_FILES] if plan.refused else ())}
+    result = replace(
+        bare_result(session),
+        **fields | gathered.fields | judged.fields,
+        advice=call.say(Remark(advice, searched=session.round > 0, weak=stopping.is_weak(session))),
+        has_more=bool(left),
+        next=next_call(session, this_round.search if this_round else None),
+        ranking=[path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH],
+        chunks=packed.chunks,
+        pointers=packed.pointers,
+        outlines=packed.outlines,
+        matches=packed.matches,
+        gaps=converted(Gap, (gap for gap in session.gaps if in_full or gap.critical)),
+        questions=converted(Question, session.questions if in_full else ()),
+    )
+    result = replace(result, notes=[*passed_over, *result.notes, *map(call.say, judged.notes)])
+    trace = {"sent": packed.sent, "deduplicated": packed.pointers, "saved": packed.saved}
+    return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
+
+
+def _unfinished(gathered: Gathered, packed: Packed, judged: Evaluation, *, is_starved: bool) -> Unfinished:
+    left = gathered.plan.asked
+    for answer, stop in zip(gathered.answers, packed.stops, strict=True):
+        left = replace(left, **answer.rest(stop))
+    if gathered.round:  # a page without code is the last one
+        left = replace(left, search=judged.has_more and bool(packed.chunks or gathered.round.is_new or is_starved))
+    return left
+
+
+def _settled(call: Call, gathered: Gathered, packed: Packed, session: Session) -> Session:
+    """Closes the gaps that the host now has the lines for, or has tried to read, and weighs what it has."""
+    tried = set() if session.unfinished.read else set(gathered.plan.asked.read)
+    gaps = [
+        gap for gap in session.gaps if gap.target not in tried and not (gap.line and packed.has(gap.path, gap.line))
+    ]
+    paths = {*(sent.path for sent in session.sent), *packed.lines}
+    paths |= {copy for file in session.files if file.path in paths for copy in file.copies}
+    return replace(session, gaps=gaps, confidence=stopping.confidence_of(session, paths, call.model))
+
+
+def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evaluation) -> Status:
+    if gathered.plan.refused:
+        return gathered.plan.refused
+    trouble = judged.status or _trouble(gathered, packed, session)
+    if not trouble and not session.unfinished.by_name and (not session.round or stopping.is_sufficient(session)):
+        return "sufficient"
+    return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"
+
+
+def _trouble(gathered: Gathered, packed: Packed, session: Session) -> Status | None:
+    """What went wrong with this call, however well the session stands."""
+    if gathered.round:
+        return "stagnant" if not packed.chunks and (session.round > 1 or not gathered.round.is_new) else None
+    if any(answer.is_ambiguous for answer in gathered.answers):
+        return "ambiguous"
+    is_found = not packed.is_empty or session.unfinished.by_name or gathered.fields.get("total_matches")
+    return None if is_found else "not_found"

@@ -1,0 +1,70 @@
+"""Asks each lookup, and the search, for its candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from homein.call.opening import task_of
+from homein.call.plan import Plan, plan_call
+from homein.call.state import Call, IndexNotReadyError
+from homein.lookup.answer import Answer, Lookup
+from homein.lookup.find import find
+from homein.lookup.read import read
+from homein.remarks import Remark
+from homein.reply.candidate import Page, Selection
+from homein.round.context import skipped_files
+from homein.round.gathering import Round, gather_round
+
+LOOKUPS: Sequence[Lookup] = (read, find)  # in the order in which they are packed
+
+
+@dataclass(frozen=True)
+class Gathered:
+    plan: Plan
+    answers: Sequence[Answer]
+    round: Round | None
+    fields: dict[str, Any]  # of the result, as far as they are known before packing
+
+    @property
+    def pages(self) -> list[Page]:
+        return [answer.page for answer in self.answers]
+
+    @property
+    def selection(self) -> Selection | None:
+        return self.round.selection if self.round else None
+
+
+def gather(call: Call) -> Gathered:
+    request, session = call.request, call.session
+    words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
+    snapshot = cache(lambda: call.snapshot(words))  # only a search waits for the index
+    plan = plan_call(
+        session, request, lambda: snapshot().fingerprint + (call.semantic.progress(snapshot()) if call.semantic else 0)
+    )
+    answers = [answer for lookup in LOOKUPS if (answer := lookup(plan.asked, call.files, call.control))]
+    wording = session.wordings[-1] if plan.pages_search else plan.wording
+    filters = wording or plan.asked
+    notes = list(plan.notes)
+    notes += [
+        Remark("filter", name=name, globs=globs)
+        for name in ("patterns", "excludes")
+        if (globs := getattr(filters, name))
+    ]
+    if not (snapshot().files if wording else call.files.listing.files):
+        notes.append(Remark("nothing_to_search"))
+    notes += [note for answer in answers for note in answer.notes]
+    this_round, skipped = None, {}
+    if wording:
+        search = call.search(wording, snapshot())
+        is_new = bool(plan.wording)
+        this_round = gather_round(search, session, call.files, call.sent, call.say, call.budget.cap, is_new=is_new)
+        notes += this_round.notes
+        skipped = {} if wording.suggested else skipped_files(search)
+        if pending := snapshot().pending:
+            if not this_round.selection:
+                raise IndexNotReadyError  # part of an index cannot say that something is not there
+            notes.append(Remark("still_indexing", count=len(pending)))
+    fields = {name: value for answer in answers for name, value in answer.fields.items()}
+    skipped |= {path: reason for answer in answers for path, reason in answer.skipped.items()}
+    return Gathered(plan, answers, this_round, fields | {"notes": call.said(notes), "skipped": skipped})

@@ -1,0 +1,63 @@
+"""Opens a session, and applies what a call says about one: its caps, its type, its verdicts."""
+
+import time
+from dataclasses import replace
+
+from homein.lookup.paths import paths_meant
+from homein.ranking.task.intent import type_of
+from homein.ranking.task.parsing import read_task
+from homein.remarks import Remark
+from homein.reply.files import FileCache
+from homein.request import MIN_REPLY_TOKENS, Request, clamped
+from homein.sessions.state import Session, new_session_id
+from homein.settings import Settings
+from homein.workspace import mask
+
+CONTEXT_SHARE = 0.3
+MIN_CONTEXT_WINDOW = 1_000
+MAX_VERDICTS = 2_000
+
+
+def task_of(request: Request) -> str:
+    """What a call says the work is. A session that `find` or `read` opened has no task until a round gives it one."""
+    return mask(request.task or request.query or " ".join([*request.questions, *request.keywords]))
+
+
+def open_session(request: Request, root: str, settings: Settings, counter: str) -> tuple[Session, list[Remark]]:
+    largest = settings.context_window
+    window, notes = clamped("context_window", request.context_window, largest, MIN_CONTEXT_WINDOW, largest)
+    ceiling = int(window * CONTEXT_SHARE)
+    limit, more = clamped("budget_tokens", request.budget_tokens, settings.budget_tokens, MIN_REPLY_TOKENS, ceiling)
+    return Session(new_session_id(), root, "", "lookup", time.time(), settings.max_rounds, limit, counter), notes + more
+
+
+def informed(session: Session, request: Request, files: FileCache) -> tuple[Session, list[Remark]]:
+    """The session with the call's task, type and verdicts."""
+    late = [name for name in ("budget_tokens", "context_window", "root") if getattr(request, name)]
+    notes = [Remark("only_on_opening", names=late)] if session.revision and late else []
+    if not session.task and (task := task_of(request)):
+        session = replace(session, task=task, task_type=type_of(read_task(task)))
+    if request.task_type not in ("", "auto"):
+        session = replace(session, task_type=request.task_type)
+    good = [paths_meant(typed, files) for typed in request.relevant]
+    bad = [paths_meant(typed, files, whole_folders=True) for typed in request.irrelevant]
+    if good or bad:
+        session = _with_verdicts(session, *([path for paths, _ in meant for path in paths] for meant in (good, bad)))
+    return session, notes + [note for _, notes in (*good, *bad) for note in notes]
+
+
+def _with_verdicts(session: Session, good: list[str], bad: list[str]) -> Session:
+    """A later verdict on a path replaces an earlier one. The files and gaps that they rule out are forgotten."""
+
+    def merged(old: list[str], new: list[str], overruling: list[str]) -> list[str]:
+        overruled = set(overruling)
+        return [path for path in dict.fromkeys([*old, *new]) if path not in overruled][-MAX_VERDICTS:]
+
+    session = replace(
+        session, relevant=merged(session.relevant, good, bad), irrelevant=merged(session.irrelevant, bad, good)
+    )
+    return replace(
+        session,
+        files=[file for file in session.files if not session.rejects(file.path)],
+        gaps=[gap for gap in session.gaps if not session.rejects(gap.path)],
+    )

@@ -1,0 +1,125 @@
+"""`score_files`: how much given files have to do with a task, and where in them to look."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from homein.call.state import Call, Outcome
+from homein.errors import HomeinError
+from homein.index.snapshot import Snapshot
+from homein.lookup.paths import located, paths_meant
+from homein.ranking.relevance import LINKED, LOW, MEDIUM
+from homein.ranking.task.parsing import read_task
+from homein.ranking.task.query import Floats, build_query
+from homein.remarks import Remark
+from homein.reply.budget import bare_result
+from homein.reply.files import FileCache
+from homein.result import ScoredFile
+from homein.round import context, stopping
+from homein.round.gaps import GapFinder
+from homein.round.gathering import named_spans
+from homein.round.links import Focus, Links, focus_among
+from homein.round.search import Search
+from homein.sessions.state import FileRow, Wording, converted
+from homein.workspace import mask
+
+PER_GLOB = 50
+MAX_SCORED = 150
+RANGES_A_FILE = 3
+MIN_RANGE_SHARE = 0.2  # of the probability of its file's best range
+FILES_WITH_GAPS, GAPS_A_FILE = 5, 2
+
+
+def score_files(call: Call) -> Outcome | None:
+    request, session, say = call.request, call.session, call.say
+    if not session.task:
+        raise HomeinError("score_files needs a task to score against. Pass `task`.")
+    task = mask(request.task) or session.task
+    given = [path for typed in request.paths for path in paths_meant(typed, call.files)[0][:PER_GLOB]]
+    snapshot = call.snapshot(task, given[:MAX_SCORED])
+    paths, skipped, notes = _chosen(request.paths, task, call.files, snapshot)
+    search = call.search(Wording(task), snapshot, paths)
+    links = Links(search, call.files)
+    is_credible = stopping.is_credible(search, named_spans(search, session, call.files, call.sent)[0])
+    linked = _linked_to_best(links) if is_credible else {}
+    files = sorted((_scored(call, search, path, linked.get(path)) for path in paths), key=lambda file: -file.score)
+    shares = search.main.chunk_shares([file.path for file in files if file.score >= LOW])
+    best = {path: _best_chunks(links, path, values) for path, values in shares.items()}
+    sent_paths = {chunk.path for chunk in session.sent}
+    finder = GapFinder(links, lambda path, line: line in call.sent.delivered(path), sent_paths, session.task_type, say)
+    gaps = {
+        file.path: finder.best(list(finder.of(best[file.path][0], first=True)), GAPS_A_FILE)
+        for file in files[:FILES_WITH_GAPS]
+        if file.score >= MEDIUM and best.get(file.path)
+    }
+    ranges = {
+        path: [(item.start, item.end, item.definition.qualified if item.definition else "") for item in items]
+        for path, items in best.items()
+    }
+    known = {file.path: file for file in (*session.files, *converted(FileRow, files)) if file.score >= LOW}
+    session = replace(
+        session, files=sorted(known.values(), key=lambda file: -file.score), skipped=session.skipped | skipped
+    )
+    result = replace(bare_result(session), is_scoring=True, files=files, ranges=ranges, file_gaps=gaps, skipped=skipped)
+    outcome = call.charged(Outcome(replace(result, notes=call.said(notes)), session, {}))
+    if outcome and len(outcome.result.files) < len(files):
+        return call.charged(
+            Outcome(replace(result, notes=[say(Remark("lowest_left_out")), *call.said(notes)]), session, {})
+        )
+    return outcome
+
+
+def _chosen(
+    given: Sequence[str], task: str, files: FileCache, snapshot: Snapshot
+) -> tuple[list[str], dict[str, str], list[Remark]]:
+    """The files to score, and those that are not searched, with the reason."""
+    clauses = build_query(read_task(task), snapshot).clauses()
+    paths: dict[str, None] = {}
+    skipped: dict[str, str] = {}
+    notes = []
+    for typed in given:
+        path = located(typed, files)
+        if isinstance(path, str) and (reason := files.why_skipped(path) or snapshot.skipped.get(path)):
+            skipped[path] = reason
+            continue
+        meant, more = paths_meant(typed, files)
+        meant = [path for path in meant if path in snapshot.files]
+        notes += more
+        if len(meant) > PER_GLOB:
+            notes.append(Remark("best_of_glob", glob=typed, kept=PER_GLOB, count=len(meant)))
+            best = [path for path, _ in snapshot.search(clauses, PER_GLOB, among=meant)]
+            meant = list(dict.fromkeys([*best, *meant]))[:PER_GLOB]
+        paths |= dict.fromkeys(meant)
+    if len(paths) > MAX_SCORED:
+        notes.append(Remark("first_scored", kept=MAX_SCORED, count=len(paths)))
+    if snapshot.pending:
+        notes.append(Remark("not_scored_yet", count=len(snapshot.pending)))
+    return list(paths)[:MAX_SCORED], skipped, notes
+
+
+def _scored(call: Call, search: Search, path: str, link: Remark | None) -> ScoredFile:
+    file = context.scored_file(search, path, call.session, call.say)
+    if not search.allows(path):
+        return replace(file, score=0.0, reason=call.say(Remark("marked_irrelevant")))
+    return replace(file, score=LINKED, reason=call.say(link)) if link and file.score < LINKED else file
+
+
+def _linked_to_best(links: Links) -> dict[str, Remark]:
+    """The files that the best code of the whole project needs, whether or not that code was asked about."""
+    linked = {}
+    for item in focus_among(filter(None, [links.search.best_of(links.search.main)]), links.files, 1):
+        name = item.definition.name if item.definition else item.path
+        for use, site in links.used_by(item):
+            if links.overlap(use.name) or use.kind != "call":
+                linked[site.path] = Remark("used_by_best", name=use.name, best=name)
+        if test := links.test_of(item):
+            linked[test.path] = Remark("linked_test", best=name)
+    return linked
+
+
+def _best_chunks(links: Links, path: str, shares: Floats) -> list[Focus]:
+    best = np.argsort(-shares, kind="stable")[:RANGES_A_FILE].tolist()
+    chunks = (links.search.candidate(path, at, "ranked", float(shares[at])) for at in best)
+    likely = [chunk for chunk in chunks if chunk and chunk.value >= MIN_RANGE_SHARE * shares.max()]
+    return [focus for chunk in likely for focus in focus_among([chunk], links.files, 1)]

@@ -1,0 +1,1 @@
+"""What a task says, and which of its words a project has."""

@@ -1,0 +1,69 @@
+"""What a task is after: its type, and whether it asks for tests, docs or configuration."""
+
+import re
+from typing import Literal
+
+from homein.ranking.task.parsing import Task, Zone
+from homein.workspace import Kind
+
+TaskType = Literal["lookup", "bugfix", "feature", "explain"]
+SHORT_WORDS = 25
+
+_LOOKUP = re.compile(
+    r"^(?:where(?:'s| is| are| do| does)?|find|locate|show|which (?:file|class|function)|definition of)\b"
+)
+_EXPLAIN = re.compile(r"^(?:how|what|explain|describe|understand|trace|walk|why(?! .*(?:fail|not\b|n't)))\b")
+_FEATURE = re.compile(
+    r"^\W*(?:add|implement|support|allow|introduce|create|provide|enable|expose|extend|make|write|build|new|refactor"
+    r"|rename|replace|remove|deprecate|migrate|update|use|feat|enh|proposal|rfe)\b"
+    r"|^(?:prevent|avoid|improve|speed up|optimi[sz]e|simplify)\b|^[a-z]+(?<!ing)(?<!s) (?:the|an?|all|every)\b"
+    r"|feature request|would be (?:nice|useful)"
+)
+_FAULT = re.compile(
+    r"\b(?:fix|bug|crash\w*|fail\w*|broken|breaks?|wrong\w*|incorrect\w*|regression|leaks?|hangs?|panics?"
+    r"|ignore[sd]?|unexpected\w*|not|never|cannot|raises|throws|should|instead|missing|twice|slow)\b"
+    r"|n't|false (?:positive|negative)"
+)
+_SUBJECT = (
+    r"^(?:(?:where|which|what|find|show|list|add|write|update|fix|edit|change|is|are|do|does|the|an?|all|our|me|new"
+    r"|more)\s+)*"
+)
+_ASKS = {
+    Kind.TEST: rf"{_SUBJECT}(?:(?:unit|integration|e2e|regression|failing|flaky|existing) )?"
+    r"(?:tests?|specs?|test cases?) "
+    r"(?:for|of|that|which|cover\w*|check\w*|exercis\w+|verif\w+|to)\b|^(?:where|how) (?:is|are) .* tested\b"
+    r"|\b(?<!in )(?<!running )(?<!for )tests\W*$",
+    Kind.DOCS: rf"{_SUBJECT}(?:docs?|documentation|readme|guide|tutorial|manual)(?: page| section)? "
+    r"(?:for|of|on|about|that|say\w*|to|describ\w+|explain\w*|mention\w*)\b|^(?:where|how) (?:is|are) .* documented\b"
+    r"|^document (?:the|how|that|an?)\b|\b(?:docs|documentation|readme)\W*$",
+    Kind.CHANGELOG: r"\b(?:change ?log|release notes?)\b",
+    Kind.CONFIG: r"\b(?:dockerfile|makefile|docker[- ]compose|github actions?"
+    r"|ci (?:workflow|job|pipeline|config\w*|matrix)"
+    r"|(?:config(?:uration)?|ya?ml|toml|ini|settings) files? (?:for|of|that|with|sets?)|(?:ya?ml|toml) config\w*)\b"
+    rf"|{_SUBJECT}config(?:uration)? (?:for|of)\b|^where (?:is|are) .* configured\b",
+    Kind.EXAMPLE: rf"{_SUBJECT}(?:examples?|samples?|demos?) (?:for|of|that|using|showing)\b",
+}
+_ASKS_FOR = {kind: re.compile(pattern) for kind, pattern in _ASKS.items()}
+
+
+def type_of(task: Task) -> TaskType:
+    title = task.title.lower()
+    short = task.words <= SHORT_WORDS
+    if task.symbol or (short and _LOOKUP.match(title)):
+        return "lookup"
+    if short and _EXPLAIN.match(title):
+        return "explain"
+    if _FEATURE.search(title) and not title.startswith(("fix ", "debug ")):
+        return "feature"
+    if _FAULT.search(title) or any(zone in (Zone.TRACE, Zone.MESSAGE) for zone, _ in task.lines):
+        return "bugfix"
+    if short:
+        return "lookup"
+    return "feature" if any(_FEATURE.search(line.lower()) for _, line in task.lines[1:3]) else "bugfix"
+
+
+def kinds_asked_for(task: Task) -> frozenset[Kind]:
+    """The kinds of file, other than source, that a short task asks for. An issue only ever mentions them."""
+    if task.words > 2 * SHORT_WORDS or task.symbol:
+        return frozenset()
+    return frozenset(kind for kind, pattern in _ASKS_FOR.items() if pattern.search(task.title.lower()))

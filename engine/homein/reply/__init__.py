@@ -1,0 +1,1 @@
+"""What goes into one reply: candidates, the packer, the budget, and the lines that the host already has."""

@@ -1,0 +1,67 @@
+"""What every source of results yields, and the packer takes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from homein.result import Match, ScoredFile
+
+Range = tuple[int, int]
+Reason = Literal[
+    "asked",  # by `read`, or by the suggestion on the host's behalf
+    "hit",  # of `find`
+    "named",  # by a keyword or the task, or the best match of a query
+    "ranked",  # worth its tokens
+    "later",  # worth a later page only
+    "glance",  # the best of a likely file, if nothing else comes from there
+    "linked",  # a caller or a test of the best code
+]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A span that may go into a reply, what it is worth, and why."""
+
+    path: str
+    start: int
+    end: int
+    reason: Reason
+    value: float = 1.0  # from a search, the probability that it is the one that matters
+    symbol: str = ""
+    position: int = 0  # among its lookup's candidates
+    match: Match | None = None  # one line that stands for the span
+    outline: Sequence[tuple[int, int, str]] = ()  # what to send if the span is too long for a reply
+    extents: Sequence[Sequence[Range]] = ()  # of a search's candidate: the ways to send it, the fullest first
+    limit: int | None = None  # in tokens
+    version: str = ""  # the content that the lines refer to, if they come from the index
+
+
+class Stop(NamedTuple):
+    """Where a page ended: the first candidate that is not done, and how far into it the page got."""
+
+    position: int
+    last_line: int = 0
+    entries: int = 0  # of its outline
+
+
+@dataclass(frozen=True)
+class Page:
+    """A lookup's candidates, all matches or all passages. The first that finds no room ends the page."""
+
+    candidates: Iterable[Candidate]
+    share: float = 1.0  # of the room that is left, if a search follows
+    resend: bool = False
+    entries_before: int = 0  # of the first candidate's outline, on earlier pages
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A search's candidates, best first. Each goes in if there is room for it."""
+
+    candidates: Sequence[Candidate]
+    describe: Callable[[str], ScoredFile]  # the line that a reply has for each file with code
+    aim: float  # tokens after which no further ranked candidate goes in
+    kept_free: int  # tokens that ranked candidates leave for those after them
+    sought: Sequence[str]  # words to keep in a line that has to be cut
+    joins_neighbours: bool  # where many small chunks go, adjacent ones share a heading
+    points_back: bool  # whether to say so when a named candidate was sent before

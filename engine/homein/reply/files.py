@@ -1,0 +1,40 @@
+"""The files that one call reads."""
+
+import os
+from functools import cached_property
+
+from homein.index.contents import Document
+from homein.index.project import Project
+from homein.workspace import Listing, Unreadable
+
+
+class FileCache:
+    """Reads each file once, so that everything in a reply comes from one version of it."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.unreadable: dict[str, str] = {}
+        self._documents: dict[str, Document] = {}
+
+    @cached_property
+    def listing(self) -> Listing:
+        return self.project.workspace.scan()
+
+    def locate(self, typed: str) -> str:
+        """A typed path, relative to the root. One outside it is an error."""
+        return self.project.workspace.locate(typed)
+
+    def why_skipped(self, path: str) -> str | None:
+        """Asks the workspace only when it must: without file events, each answer costs a sweep of the tree."""
+        if path in self.listing.files or not os.path.lexists(self.project.root / path):
+            return None
+        return self.project.workspace.why_skipped(path)
+
+    def document(self, path: str) -> Document | None:
+        """None if it cannot be read; `unreadable` then has the reason."""
+        if path not in self._documents and path not in self.unreadable:
+            try:
+                self._documents[path] = self.project.document(path)
+            except Unreadable as error:
+                self.unreadable[path] = error.reason
+        return self._documents.get(path)

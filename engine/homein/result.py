@@ -1,0 +1,169 @@
+"""What a call returns, before it is rendered. `sessions.state` has what is stored of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from homein.tokens import Counter
+
+Status = Literal[
+    "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
+]
+GapKind = Literal[
+    "definition", "caller", "sibling", "type", "config", "test", "terminology", "generated", "broken_link", "question"
+]
+
+
+@dataclass(frozen=True)
+class ScoredFile:
+    path: str
+    score: float
+    role: str
+    reason: str
+    copies: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that the task may need and the host has not seen."""
+
+    kind: GapKind
+    detail: str
+    critical: bool = False
+    path: str = ""  # where to look
+    line: int = 0
+    keyword: str = ""  # what to search for
+    target: str = ""  # what to `read`
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    covered_by: int = 0  # a chunk's number
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One contiguous range of a file."""
+
+    number: int
+    id: str
+    path: str
+    start_line: int
+    end_line: int
+    symbol: str
+    text: str
+    replaces: int = 0  # the number under which it was sent before it changed
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """Stands in for lines that the host already has."""
+
+    path: str
+    start_line: int
+    end_line: int
+    number: int
+    is_copy: bool = False  # the same text was sent from another place
+
+
+@dataclass(frozen=True)
+class Match:
+    path: str
+    line: int
+    symbol: str
+    text: str
+    is_definition: bool = False
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The exact totals of one `find` pattern."""
+
+    pattern: str
+    lines: int
+    files: int
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The definitions of something too long to send."""
+
+    path: str
+    start_line: int
+    end_line: int
+    entries: Sequence[tuple[int, int, str]]
+    left_out: int
+
+
+@dataclass(frozen=True)
+class Companion:
+    """A file that a change should also touch."""
+
+    path: str
+    line: int
+    detail: str
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word of the task that the project lacks, what it says instead, and names that show it."""
+
+    word: str
+    project_words: Sequence[str]
+    examples: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Budget:
+    limit: int
+    used: int
+    counter: str
+
+
+@dataclass(frozen=True)
+class Result:
+    session_id: str
+    task_type: str
+    round: int
+    max_rounds: int
+    status: Status
+    confidence: float
+    budget: Budget
+    advice: str = ""
+    has_more: bool = False
+    next: Mapping[str, object] | None = None
+    files: Sequence[ScoredFile] = ()
+    ranges: Mapping[str, Sequence[tuple[int, int, str]]] = field(default_factory=dict)  # of files that were only scored
+    ranking: Sequence[str] = ()
+    chunks: Sequence[Excerpt] = ()
+    pointers: Sequence[Pointer] = ()
+    outlines: Sequence[Outline] = ()
+    matches: Sequence[Match] = ()
+    total_matches: int = 0
+    matches_before: int = 0  # on earlier pages
+    tallies: Sequence[Tally] = ()
+    terms: Sequence[Term] = ()
+    gaps: Sequence[Gap] = ()
+    file_gaps: Mapping[str, Sequence[Gap]] = field(default_factory=dict)
+    questions: Sequence[Question] = ()
+    companions: Sequence[Companion] = ()
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    is_scoring: bool = False  # files were scored, and none was searched for
+
+
+Cost = Callable[[Result, Counter], int]
+"""The tokens that a result takes once it is rendered."""
+
+
+def plain_cost(result: Result, counter: Counter) -> int:
+    """For callers that render nothing: the code, the matches and the reasons."""
+    parts = (
+        *(f"{chunk.path} {chunk.text}" for chunk in result.chunks),
+        *(f"{match.path} {match.text}" for match in result.matches),
+        *(f"{file.path} {file.reason}" for file in result.files),
+        *(name for outline in result.outlines for _, _, name in outline.entries),
+        *(gap.detail for gap in result.gaps),
+    )
+    return counter.count("\n".join(parts))

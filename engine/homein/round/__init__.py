@@ -1,0 +1,1 @@
+"""One round of search: its candidates, and what follows from those that were packed."""

@@ -1,0 +1,131 @@
+"""The chunks that a search offers: the most probability for the fewest tokens."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+
+from homein.index.facts import Facts
+from homein.reply.candidate import Candidate, Range, Reason
+from homein.reply.excerpts import MAX_CHUNK_CHARACTERS
+from homein.reply.sent import SentLines
+from homein.round.keywords import NamedSpan
+from homein.round.search import Search
+
+CHARACTERS_A_TOKEN = 3.6
+CHUNK_OVERHEAD = 20  # tokens for a chunk's heading
+# What a thousand tokens must be worth, as a probability of holding code that matters: for an issue, a short request
+# and a short question. A short task is cheap to ask again, and its answer is usually one place.
+MIN_YIELD = (0.032, 0.10, 0.12)
+MIN_YIELD_LATER = (0.0008, 0.03, 0.06)  # once the host has asked for more
+MIN_VALUE = (0.0, 0.006, 0.012)  # however small the chunk
+HOP_VALUE = 0.7  # of a chunk that was fetched to close a gap, beside the best: the next gaps are looked for there
+NEIGHBOUR_GAIN = 0.6  # a refinement favours the code beside what was sent
+GLANCE_TOKENS, SMALL_TOKENS = 130, 250
+MAX_RANKED = 80
+MAX_SIGNATURE_LINES = 6
+
+
+def named_candidates(search: Search, named: Sequence[NamedSpan]) -> Iterator[Candidate]:
+    """What the keywords name, the best chunk, and the answer to each question."""
+    top = max((float(values.max()) for values in search.values.values()), default=1.0)
+    bonus = top * (search.main.shortness * HOP_VALUE if search.wording.suggested else 1.0)
+    for span in named:
+        facts, values = search.snapshot.facts(span.path), search.values.get(span.path)
+        chunks = list(range(facts.chunk_at(span.start), facts.chunk_at(span.end) + 1)) if facts else []
+        if len(chunks) > 2 and values is not None:  # its head, and its best part
+            chunks = [chunks[0], max(chunks[1:], key=lambda at: values[at])]
+        for at in chunks[:2]:
+            value = (float(values[at]) if values is not None else 0.0) + (bonus if at == chunks[0] else 0.0)
+            if candidate := search.candidate(span.path, at, "named", value):
+                yield with_extents(search, candidate, flexible=at == chunks[0])
+    best = None if search.main.task.symbol and named else search.best_of(search.main)
+    for candidate in filter(None, (best, *map(search.answer_to, search.questions.values()))):
+        yield with_extents(search, candidate, flexible=True)
+
+
+def ranked_candidates(search: Search, sent: SentLines, *, is_later: bool, alone: bool) -> Iterator[Candidate]:
+    """Chunks by their worth. If they come `alone`, a part of the first will do, so that a page is never empty."""
+    ranking = search.main
+    floor, last_floor = ranking.traits @ (MIN_YIELD_LATER if is_later else MIN_YIELD), ranking.traits @ MIN_YIELD_LATER
+    unsent = 0
+    for worth, path, facts, at in _by_worth(search, sent):
+        chunk, value = facts.chunk(at), float(search.values[path][at])
+        is_new = not all(line in sent.delivered(path) for line in (chunk.start, chunk.end))
+        if worth < last_floor or unsent > MAX_RANKED:
+            return
+        if is_new and (value < ranking.traits @ MIN_VALUE or (ranking.is_short and chunk.kind == "imports")):
+            continue
+        unsent += is_new
+        reason: Reason = "ranked" if worth >= floor and unsent <= MAX_RANKED else "later"
+        if candidate := search.candidate(path, at, reason, value):
+            yield with_extents(search, candidate, flexible=alone and is_new and unsent == 1)
+
+
+def _by_worth(search: Search, sent: SentLines) -> Iterator[tuple[float, str, Facts, int]]:
+    """Chunks with their probability per thousand tokens, highest first."""
+    known = [(path, facts) for path in search.values if (facts := search.snapshot.facts(path))]
+    yields = []
+    for path, facts in known:
+        rows = facts.chunk_rows
+        characters = facts.line_ends[rows[:, 1]] - facts.line_ends[rows[:, 0] - 1]
+        tokens = CHUNK_OVERHEAD + characters / CHARACTERS_A_TOKEN + 2 * (rows[:, 1] - rows[:, 0] + 1)
+        yields.append(1_000 * search.values[path] / tokens)
+        if search.wording.suggested and (delivered := sent.delivered(path)):
+            is_sent = np.pad([start in delivered for start in rows[:, 0].tolist()], 1)
+            yields[-1] *= 1 + NEIGHBOUR_GAIN * (is_sent[:-2].astype(float) + is_sent[2:])
+    starts = list(accumulate(map(len, yields), initial=0))
+    joined = np.concatenate([np.zeros(0), *yields])
+    for at in np.argsort(-joined, kind="stable")[: 8 * MAX_RANKED].tolist():
+        file = bisect_right(starts, at) - 1
+        yield float(joined[at]), *known[file], at - starts[file]
+
+
+def glances(search: Search) -> Iterator[Candidate]:
+    """The best chunk of each likely file, or a few lines of it."""
+    limit = SMALL_TOKENS if search.main.is_short else GLANCE_TOKENS
+    for path in search.glanced:
+        values = search.values.get(path)
+        if values is not None and (best := search.candidate(path, int(values.argmax()), "glance", float(values.max()))):
+            yield replace(with_extents(search, best, flexible=True), limit=limit)
+
+
+def small_chunk(search: Search, path: str, line: int) -> Candidate | None:
+    """The chunk around a line, if it costs little more than a second call would."""
+    facts = search.snapshot.facts(path)
+    candidate = search.candidate(path, facts.chunk_at(line), "linked", 0.0) if facts else None
+    return replace(with_extents(search, candidate, flexible=False), limit=SMALL_TOKENS) if candidate else None
+
+
+def with_extents(search: Search, candidate: Candidate, *, flexible: bool) -> Candidate:
+    """A window comes with its function's signature. A `flexible` one may grow to the whole function, or shrink."""
+    facts = search.snapshot.facts(candidate.path)
+    if not facts:
+        return candidate
+    chunk, ranges = facts.chunk(facts.chunk_at(candidate.start)), [(candidate.start, candidate.end)]
+    extents = [ranges]
+    if chunk.partial and (owner := facts.definitions[chunk.owner]).kind == "function":
+        ranges.append((owner.line, min(owner.signature_end, owner.line + MAX_SIGNATURE_LINES - 1)))
+        if flexible and facts.line_ends[owner.end] - facts.line_ends[owner.start - 1] <= MAX_CHUNK_CHARACTERS:
+            extents.insert(0, [(owner.start, owner.end)])
+    if flexible:
+        extents += ([window] for window in _windows(search, facts, candidate.start, candidate.end))
+    return replace(candidate, extents=extents)
+
+
+def _windows(search: Search, facts: Facts, first: int, last: int) -> Iterator[Range]:
+    """Ever shorter runs of lines around the best match."""
+    evidence = search.main.evidence
+    weights = dict(zip(evidence.query.terms.tolist(), evidence.weights("all").tolist(), strict=True))
+
+    def worth(line: int) -> float:
+        terms = facts.terms[facts.line_offsets[line - 1] : facts.line_offsets[line]]
+        return sum(weights.get(term, 0.0) for term in set(terms.tolist()))
+
+    centre, length = max(range(first, last + 1), key=worth), last - first
+    while length >= 1:
+        start = max(first, min(centre - length // 3, last - length + 1))
+        yield start, start + length - 1
+        length = length * 2 // 3

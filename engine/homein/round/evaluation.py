@@ -1,0 +1,145 @@
+"""What follows from a search once its code is packed: the files, the gaps, and the session's next state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from homein.remarks import Remark, Say
+from homein.reply.packer import Packed
+from homein.result import Gap, ScoredFile, Status
+from homein.round import context, stopping
+from homein.round.gaps import GapFinder
+from homein.round.gathering import Round
+from homein.round.links import Focus, focus_among
+from homein.round.search import Search
+from homein.sessions.state import FileRow, GapRow, QuestionRow, Session, converted
+
+FOCUS = 3
+LIST_LENGTH = 30
+TRACED_CANDIDATES = 20
+TRACED_TERMS = 40
+MAX_SESSION_FILES = 60
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    session: Session
+    status: Status | None = None  # if the search went wrong
+    has_more: bool = False
+    fields: dict[str, Any] = field(default_factory=dict)  # of the result
+    notes: Sequence[Remark] = ()
+    trace: dict[str, object] = field(default_factory=dict)
+
+
+def evaluate(this_round: Round, session: Session, packed: Packed, say: Say) -> Evaluation:
+    """`session` already holds the chunks of this reply."""
+    search, links, selection = this_round.search, this_round.links, this_round.selection
+    terms = context.project_terms(search) if this_round.is_new and not search.wording.suggested else []
+    if not selection:
+        session = _with_questions(_advanced(this_round, session), search, say)
+        return Evaluation(session, "not_found", fields={"terms": terms}, trace=_trace(search, []))
+    focus = focus_among((item for item in packed.held if item.reason != "linked"), links.files, FOCUS)
+    sent_paths = {*packed.lines, *(chunk.path for chunk in session.sent)}
+    gaps = GapFinder(links, packed.has, sent_paths, session.task_type, say).around(focus, terms)
+    files = _files(this_round, session, packed, focus, gaps, say)
+    companions = [] if session.round else context.companions(links, focus, session.task_type, say)
+    notes = context.existing_feature(links, focus) if not session.round and session.task_type == "feature" else []
+    if rivals := stopping.rival_definitions(search, this_round.named):
+        notes.append(Remark("rivals", symbol=this_round.named[0].keyword, paths=rivals))
+    best = {file.path: file for file in session.files}
+    best |= {
+        row.path: row for row in converted(FileRow, files) if row.path not in best or row.score > best[row.path].score
+    }
+    held = {(item.path, item.start) for item in packed.held}
+    session = replace(
+        _advanced(this_round, session),
+        gaps=converted(GapRow, gaps),
+        mass=round(search.share_of(held), 3),
+        files=sorted(best.values(), key=lambda file: -file.score)[:MAX_SESSION_FILES],
+    )
+    return Evaluation(
+        _with_questions(session, search, say),
+        "ambiguous" if rivals else None,
+        any(
+            item.reason in ("ranked", "later") and (item.path, item.start) not in held for item in selection.candidates
+        ),
+        {"files": files, "terms": terms, "companions": companions},
+        notes,
+        _trace(search, files),
+    )
+
+
+def _files(
+    this_round: Round, session: Session, packed: Packed, focus: Sequence[Focus], gaps: Sequence[Gap], say: Say
+) -> list[ScoredFile]:
+    chosen = {candidate.path for candidate in packed.held}
+    sent = [path for path in packed.lines if path in chosen]  # and not only because they were asked for
+    linking: list[Gap | GapRow] = [gap for gap in reversed(gaps) if gap.kind in ("test", "generated") and gap.path]
+    linking += [gap for gap in gaps if gap.kind == "caller" and gap.path in sent]
+    linking += [gap for gap in session.gaps if gap.path in sent]
+    linked = {path: reason for path, reason in this_round.linked.items() if path in sent}
+    linked |= {gap.path: context.link_reason(gap.kind, gap.keyword, best) for best in focus[:1] for gap in linking}
+    files = context.kept_files(this_round.search, session, sent, linked, say)
+    if this_round.is_new and not this_round.search.wording.suggested:
+        return files
+    listed = {file.path for file in session.files}  # the host has these from an earlier reply
+    return [file for file in files if file.path in packed.lines or file.path not in listed]
+
+
+def _advanced(this_round: Round, session: Session) -> Session:
+    """The session with the round spent."""
+    search = this_round.search
+    if not this_round.is_new:
+        return session
+    lists = [list(ranking.probability)[:LIST_LENGTH] for ranking in search.rankings]
+    # A task that is one name needs its definition, and nothing else.
+    symbol = search.task.task.symbol
+    defined = {span.path for span in this_round.named if span.is_definition and symbol.endswith(span.keyword)}
+    likely = dict.fromkeys(sorted(defined), 1 / len(defined)) if defined else search.probability
+    return replace(
+        session,
+        round=session.round + 1,
+        wordings=[*session.wordings, search.wording],
+        lists=[*session.lists, *(paths for paths in lists if paths not in session.lists)],
+        probabilities={path: round(value, 5) for path, value in list(likely.items())[:LIST_LENGTH]},
+        credibility=1.0 if defined else round(max(search.main.credibility, search.task.credibility), 4),
+        traits=search.task.traits.round(3).tolist(),
+    )
+
+
+def _with_questions(session: Session, search: Search, say: Say) -> Session:
+    """Marks each question as covered by a chunk that was sent, or as an open gap."""
+    questions = {question.text: question for question in session.questions}
+    for text, ranking in search.questions.items():
+        best = search.answer_to(ranking)
+        holding = (
+            sent.number
+            for sent in reversed(session.sent)
+            if best and sent.path == best.path and sent.start_line <= best.end and best.start <= sent.end_line
+        )
+        questions[text] = QuestionRow(text, next(holding, 0))
+    unanswered = [item.text for item in questions.values() if not item.covered_by]
+    gaps = [GapRow("question", say(Remark("open_question", text=text)), critical=True) for text in unanswered]
+    gaps += [gap for gap in session.gaps if gap.kind != "question"]
+    return replace(session, questions=list(questions.values()), gaps=gaps)
+
+
+def _trace(search: Search, files: Sequence[ScoredFile]) -> dict[str, object]:
+    searches = [
+        {
+            "query": ranking.task.title[:200],
+            "terms": ranking.query.telling_words[:TRACED_TERMS],
+            "rewritten": {item.word: item.others for item in ranking.query.rewordings},
+            "hits": ranking.hits,
+            "best": max((file.score for file in files if file.path in ranking.probability), default=0.0),
+            "credibility": round(ranking.credibility, 3),
+            **{signal.name: signal.summary for signal in ranking.added},
+        }
+        for ranking in search.rankings
+    ]
+    candidates = [
+        {"path": path, "probability": round(value, 4), "signals": ranking.explained(path)}
+        for path, value in list(search.probability.items())[:TRACED_CANDIDATES]
+        if (ranking := search.ranking_for(path))
+    ]
+    return {"searches": searches, "candidates": candidates}

@@ -1,0 +1,276 @@
+"""Follows the code from a chunk: what it calls, who calls it, what looks like it, and where else its strings stand."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from homein.index.contents import Document
+from homein.index.facts import distinct
+from homein.index.snapshot import Snapshot, stem_of
+from homein.index.terms import parts_of, term_of, terms_of
+from homein.ranking.signals.links import subject_of
+from homein.reply.candidate import Candidate
+from homein.reply.files import FileCache
+from homein.round.search import Search
+from homein.syntax import Definition, Reference, is_builtin
+from homein.workspace import Kind
+
+MAX_DEFINERS = 12
+MAX_USES = 30  # of a name in one file
+MAX_FILES = 8  # opened to follow one link
+MIN_SHAPE_TERMS = 10
+SAME_SHAPE = 0.72  # the share of terms that two chunks have in common
+MAX_STRING_FILES = 15  # a string in more files than this links nothing in particular
+_QUOTED = re.compile(r"""(["'`])([^\s"'`{}%\\]{3,80})\1""")
+_LINKING = re.compile(r"--?[a-z][\w-]+|/[\w:<>./-]{3,}|[A-Za-z]\w*(?:[_.:/-]\w+)+")
+_SETTING = re.compile(r"\b(?:settings|config|conf|cfg|env|environ|options)\.([A-Za-z][a-z\d]*[_A-Z]\w{2,})\b(?!\()")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place in the project."""
+
+    path: str
+    line: int
+    definition: Definition | None = None
+
+    @property
+    def name(self) -> str:
+        return self.definition.name if self.definition else ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A chunk that the task most likely turns on. Links are followed from it."""
+
+    document: Document
+    definition: Definition | None
+    start: int
+    end: int
+    value: float
+
+    @property
+    def path(self) -> str:
+        return self.document.path
+
+
+def focus_among(candidates: Iterable[Candidate], files: FileCache, count: int) -> list[Focus]:
+    """The most valuable definitions. The windows of one function count as one."""
+    chunks: dict[tuple[str, int], Candidate] = {}
+    for candidate in candidates:
+        chunks.setdefault((candidate.path, candidate.start), candidate)
+    merged: dict[tuple[str, int], Focus] = {}
+    for candidate in sorted(chunks.values(), key=lambda candidate: -candidate.value):
+        document = files.document(candidate.path)
+        if document and document.facts.key == candidate.version:
+            owner = document.facts.chunk(document.facts.chunk_at(candidate.start)).owner
+            definition = document.facts.definitions[owner] if owner >= 0 else None
+            key = (candidate.path, definition.line if definition else -candidate.start)
+            known = merged.get(key) or Focus(document, definition, candidate.start, candidate.end, 0.0)
+            merged[key] = replace(known, value=known.value + candidate.value)
+    return sorted(merged.values(), key=lambda focus: -focus.value)[:count]
+
+
+def is_distinctive(name: str) -> bool:
+    """Whether a name is unlikely to mean something else elsewhere."""
+    return len(parts_of(name)) > 1
+
+
+class Links:
+    """Answers from the index. The search decides which of several places is the likelier."""
+
+    def __init__(self, search: Search, files: FileCache) -> None:
+        self.search = search
+        self.snapshot: Snapshot = search.snapshot
+        self.files = files
+
+    def kind(self, path: str) -> str:
+        return self.snapshot.files[path].kind
+
+    def _likeliest(self, paths: Collection[str], near: str) -> list[str]:
+        folder, probability = near.rpartition("/")[0], self.search.probability
+        allowed = filter(self.search.allows, paths)
+        return sorted(allowed, key=lambda path: (-probability.get(path, 0.0), path.rpartition("/")[0] != folder, path))
+
+    def used_by(self, focus: Focus) -> Iterator[tuple[Reference, Site]]:
+        """The project's definitions that a chunk uses. Built-in and third-party names are passed over."""
+        facts = focus.document.facts
+        imported = self.snapshot.imported_files(focus.path)
+        foreign = {
+            name for item, found in self.snapshot.imports_of(focus.path) if not found.paths for name in item.names
+        }
+        references = {reference.name: reference for reference in facts.references_in(focus.start, focus.end)}
+        for name, reference in references.items():
+            if name in foreign or (focus.definition and name == focus.definition.name):
+                continue
+            if site := self._definition_of(name, focus, imported):
+                yield reference, site
+
+    def _definition_of(self, name: str, focus: Focus, imported: Collection[str]) -> Site | None:
+        facts = focus.document.facts
+        builtin = is_builtin(facts.language, name)
+        paths = [focus.path] if name.lower() in facts.named else []
+        if not paths and not builtin and 0 < self.snapshot.count("defines", name) <= MAX_DEFINERS:
+            holders = [path for path in self.snapshot.holders("defines", name) if self.kind(path) != Kind.TEST]
+            folder = focus.path.rpartition("/")[0]
+            paths = [path for path in holders if path in imported]
+            if not paths and is_distinctive(name):
+                paths = [path for path in holders if path.rpartition("/")[0] == folder] or holders
+            elif (not paths and not facts.imports) or facts.language == "go":
+                paths = paths or [path for path in holders if path.rpartition("/")[0] == folder]
+        sites = [
+            Site(path, definition.line, definition)
+            for path in self._likeliest(paths, focus.path)[:3]
+            if (known := self.snapshot.facts(path))
+            for definition in (known.definitions[at] for at in known.named.get(name.lower(), ()))
+            if definition.name == name and definition.kind not in ("section", "module")
+        ]
+        scope = focus.definition.qualified.rpartition(".")[0] if focus.definition else ""
+        own = [site for site in sites if site.definition and site.definition.qualified in (name, f"{scope}.{name}")]
+        if builtin or (not is_distinctive(name) and len(sites) > 1):
+            sites = own
+        real = [site for site in own or sites if site.definition and site.definition.kind != "declaration"]
+        return next(iter(real or own or sites), None)
+
+    def possible_definers(self, site: Site, focus: Focus) -> int:
+        """Among how many files a used definition was guessed. An import or the file itself settles it."""
+        if not site.definition or site.path == focus.path or site.path in self.snapshot.imported_files(focus.path):
+            return 1
+        return sum(self.kind(path) == Kind.SOURCE for path in self.snapshot.holders("defines", site.definition.name))
+
+    def callers(self, focus: Focus, kinds: Collection[str]) -> list[Site]:
+        """Where a definition is used, likeliest first. A common name counts only in files that can see this one."""
+        definition = focus.definition
+        if definition is None or definition.kind == "section":
+            return []
+        name = definition.name
+        if name.lower() in ("__init__", "constructor", "initialize", "__construct") and "." in definition.qualified:
+            name = definition.qualified.split(".")[-2]
+        sure = is_distinctive(name) and self.snapshot.count("defines", name) <= MAX_DEFINERS
+        paths = [path for path in self.snapshot.holders("uses", name) if self.kind(path) in kinds]
+        sites = []
+        for path in self._likeliest(paths, focus.path)[:MAX_FILES]:
+            facts = self.snapshot.facts(path)
+            beside = (
+                path.rpartition("/")[0] == focus.path.rpartition("/")[0] and self.snapshot.count("defines", name) == 1
+            )
+            if facts and (sure or beside or path == focus.path or focus.path in self.snapshot.imported_files(path)):
+                lines = [item.line for item in facts.references_to(name)]
+                lines = [line for line in lines if path != focus.path or not definition.start <= line <= definition.end]
+                lines.sort(key=lambda line: -self.search.value_at(path, line, line))
+                sites += [Site(path, line, facts.enclosing(line)) for line in lines[:MAX_USES]]
+                if len(sites) >= 3:
+                    break
+        return sites
+
+    def test_of(self, focus: Focus) -> Site | None:
+        """The test to run and to imitate: one that uses the definition, else the best match of a namesake."""
+        if sites := self.callers(focus, (Kind.TEST,)):
+            return self._best_test_in(sites[0].path, [site.line for site in sites if site.path == sites[0].path])
+        stem = stem_of(focus.path).lower().lstrip("_")
+        for path in self.search.probability:
+            if self.kind(path) == Kind.TEST and (
+                subject_of(path) == stem or focus.path in self.snapshot.imported_files(path)
+            ):
+                return self._best_test_in(path, [])
+        return None
+
+    def _best_test_in(self, path: str, lines: list[int]) -> Site | None:
+        facts, evidence = self.snapshot.facts(path), self.search.main.evidence
+        if not facts:
+            return None
+        if path in evidence.index:
+            scores = evidence.chunk_scores("all")[evidence.matches.chunks_of(evidence.index[path])]
+            lines = sorted(lines, key=lambda line: -scores[facts.chunk_at(line)]) or [
+                facts.chunk(int(scores.argmax())).start
+            ]
+        around = facts.enclosing(lines[0]) if lines else None
+        return Site(path, around.line if around else lines[0], around) if lines else None
+
+    def lookalikes(self, focus: Focus) -> list[tuple[Site, bool]]:
+        """Source chunks made of nearly the same terms, and whether each is the same code word for word."""
+        facts = focus.document.facts
+        sequence = facts.terms[facts.line_offsets[focus.start - 1] : facts.line_offsets[focus.end]]
+        own = distinct(sequence)
+        own_terms = set(own.tolist())
+        if len(own) < MIN_SHAPE_TERMS:
+            return []
+        rarest = sorted(own[:60].tolist(), key=self.snapshot.frequency)
+        shared = [term for term in rarest if self.snapshot.frequency(term) > 1][:2]
+        holders = {path for term in shared for path in self.snapshot.containing(term)}
+        if focus.definition and self.snapshot.count("defines", focus.definition.name) <= MAX_DEFINERS:
+            holders.update(self.snapshot.holders("defines", focus.definition.name))
+        paths = [path for path in {focus.path, *holders} if self.kind(path) == self.kind(focus.path)]
+        marks = np.zeros(2**16, dtype=bool)
+        marks[own.astype(np.uint16)] = True
+        found = []
+        for path in self._likeliest(paths, focus.path)[: MAX_FILES + MAX_FILES // 2]:
+            other = self.snapshot.facts(path)
+            if not other:
+                continue
+            starts, ends = other.line_offsets[other.chunk_rows[:, 0] - 1], other.line_offsets[other.chunk_rows[:, 1]]
+            running = np.concatenate(([0], marks.take(other.terms.astype(np.uint16)).cumsum()))
+            close = (running[ends] - running[starts] >= SAME_SHAPE * (ends - starts)) & (
+                ends - starts >= SAME_SHAPE * len(own)
+            )
+            for at in close.nonzero()[0].tolist()[:20]:
+                chunk, terms = other.chunk(at), other.terms[starts[at] : ends[at]]
+                owner = other.definitions[chunk.owner] if chunk.owner >= 0 else None
+                itself = path == focus.path and (chunk.start == focus.start or (owner and owner == focus.definition))
+                if not itself and len(own_terms.intersection(terms.tolist())) >= SAME_SHAPE * len(own):
+                    line = owner.line if owner and not chunk.partial else chunk.start
+                    found.append((Site(path, line, owner), np.array_equal(terms, sequence)))
+        return found
+
+    def namesakes(self, focus: Focus) -> list[Site]:
+        """Other implementations of a method with a telling name."""
+        definition = focus.definition
+        if not definition or definition.kind != "function" or not is_distinctive(definition.name):
+            return []
+        if self.snapshot.count("defines", definition.name) > MAX_DEFINERS:
+            return []
+        sites = [
+            Site(path, other.line, other)
+            for path, other in self.snapshot.definitions(definition.name)
+            if other.name == definition.name and other.kind == "function" and self.kind(path) == Kind.SOURCE
+            if self.search.allows(path) and (path, other.line) != (focus.path, definition.line)
+        ]
+        return sorted(sites, key=lambda site: -self.search.probability.get(site.path, 0.0))
+
+    def strings_of(self, focus: Focus) -> list[str]:
+        """The flags, routes, events, tables and settings in a chunk, those with words of the task first."""
+        comments = focus.document.facts.comment_lines
+        lines = [focus.document.lines[at] for at in range(focus.start - 1, focus.end) if not comments[at]]
+        text = "\n".join(line for line in lines if not re.search(r"\b(?:import|require|include)\b", line))
+        found = [match[2] for match in _QUOTED.finditer(text) if _LINKING.fullmatch(match[2])] + _SETTING.findall(text)
+        return sorted(dict.fromkeys(found), key=lambda string: -self.overlap(string))
+
+    def overlap(self, name: str) -> float:
+        """The share of a name's words that the task has."""
+        query = self.search.main.query
+        wanted = set(query.terms[query.view("all") > 0].tolist())
+        words = [part for part in parts_of(name) if len(part) > 2]
+        return sum(term_of(word) in wanted for word in words) / len(words) if words else 0.0
+
+    def occurrences(self, string: str, near: str, kinds: Collection[str]) -> list[Site]:
+        """One line of each other file that holds a string, unless very many do."""
+        terms = terms_of(string)
+        if not terms:
+            return []
+        rarest = min(terms, key=self.snapshot.frequency)
+        if self.snapshot.frequency(rarest) > 4 * MAX_STRING_FILES:
+            return []
+        paths = [path for path in self.snapshot.containing(rarest) if path != near and self.kind(path) in kinds]
+        whole = re.compile(rf"(?<![\w-]){re.escape(string)}(?![\w-])")
+        sites = []
+        for path in self._likeliest(paths, near)[:MAX_FILES]:
+            facts = self.snapshot.facts(path)
+            if facts and all(term in facts.vocabulary for term in terms) and (document := self.files.document(path)):
+                lines = [line for line in document.facts.lines_with(rarest) if whole.search(document.lines[line - 1])]
+                sites += [Site(path, line, document.facts.enclosing(line)) for line in lines[:1]]
+        return sites

@@ -1,0 +1,201 @@
+"""Runs the queries of one round and merges what they rank."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from homein.index.snapshot import Snapshot
+from homein.ranking.ranker import Ranking, Scope
+from homein.ranking.signals.naming import NamedFile
+from homein.ranking.task.parsing import Task, read_task
+from homein.ranking.task.query import Floats
+from homein.reply.candidate import Candidate, Reason
+from homein.reply.files import FileCache
+from homein.reply.sent import SentLines
+from homein.round.keywords import MAX_SPANS, KeywordFinder, NamedSpan, defining
+from homein.sessions.state import Session, Wording
+from homein.workspace import Kind, PathFilter
+
+DETAILED_FILES, DETAILED_FILES_LATER = 8, 14
+MIN_PROBABILITY = 0.002
+GLANCED_FILES, GLANCED_PROBABILITY = 4, 0.02
+GLANCED_PROBABILITY_SHORT = 0.08
+MAX_PARTNERS, PARTNER_SHARE = 2, 0.08  # of the best files' commits
+ANSWERING_COVERAGE = 0.45
+RELEVANT_BONUS, NEIGHBOUR_BONUS, QUOTED_BONUS = 3.0, 1.0, 4.0  # in logits
+TASK_SHARE = 0.25  # of a later round: the host's new wording knows more than the task did
+QUESTIONS_SHARE = 0.5
+MAX_QUOTED_PLACES = 2  # a message that stands in more places points at none
+Rank = Callable[[Task, Scope], Ranking]
+
+
+def scope_of(session: Session, wording: Wording, snapshot: Snapshot) -> Scope:
+    """The files that a search may return, and how the host's verdicts favour some."""
+    paths = PathFilter(wording.patterns, wording.excludes)
+    among = None
+    if paths.active or session.irrelevant:
+        among = {path for path in snapshot.files if paths.allows(path) and not session.rejects(path)}
+    relevant = [path for path in session.relevant if path in snapshot.files]
+    bonus = {other: NEIGHBOUR_BONUS for path in relevant for other in snapshot.imported_files(path)[:20]}
+    bonus |= dict.fromkeys(relevant, RELEVANT_BONUS)
+    return Scope(among, [path for path in bonus if among is None or path in among], bonus)
+
+
+def search_for(
+    session: Session,
+    wording: Wording,
+    snapshot: Snapshot,
+    rank: Rank,
+    files: FileCache,
+    sent: SentLines,
+    also: Collection[str] = (),
+) -> "Search":
+    """Ranks the task, the round's own wording, and each question. `also` are scored whether they match or not."""
+    scope = scope_of(session, wording, snapshot)
+    in_source = KeywordFinder(
+        snapshot, files, sent, lambda path: scope.allows(path) and snapshot.files[path].kind == Kind.SOURCE
+    )
+    quoted: list[NamedSpan] = []
+
+    def ranked(text: str, keywords: Sequence[str] = (), also: Collection[str] = ()) -> Ranking:
+        task = read_task(text, keywords)
+        spans = [
+            span
+            for spans in map(in_source.literal, task.quotations)
+            if len(spans) <= MAX_QUOTED_PLACES
+            for span in spans
+        ]
+        quoted.extend(spans)
+        bonus = {span.path: QUOTED_BONUS for span in spans}
+        return rank(task, replace(scope, also=[*scope.also, *also, *bonus], bonus={**bonus, **scope.bonus}))
+
+    defined = (defining(keyword, snapshot, scope.allows)[:MAX_SPANS] for keyword in wording.keywords)
+    also = [*(span.path for spans in defined for span in spans), *also]
+    # The server's own keywords fetch what the best code needs. They are no evidence of where the task lies.
+    is_worded = (wording.query or wording.keywords) and not wording.suggested
+    own = ranked(wording.query, wording.keywords, also) if is_worded else None
+    task = own if own and wording.query == session.task else ranked(session.task, also=also)
+    questions = {question: ranked(question) for question in wording.questions}
+    shares = {task: TASK_SHARE if own is not task and (own or questions) else 1.0}
+    if own and own is not task:
+        shares[own] = (1 - TASK_SHARE) * own.credibility
+    shares |= {ranking: QUESTIONS_SHARE * ranking.credibility / len(questions) for ranking in questions.values()}
+    total = sum(share for ranking, share in shares.items() if ranking.probability) or 1.0
+    shares = {ranking: share / total for ranking, share in shares.items()}
+    detailed = DETAILED_FILES_LATER if session.round else DETAILED_FILES
+    return Search(wording, snapshot, scope, task, own or task, questions, shares, quoted, detailed)
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """One round's rankings, and what they say together."""
+
+    wording: Wording
+    snapshot: Snapshot
+    scope: Scope
+    task: Ranking
+    main: Ranking  # of the round's own wording, or else of the task
+    questions: Mapping[str, Ranking]
+    rankings: Mapping[Ranking, float]  # each with its share
+    quoted: Sequence[NamedSpan]  # where the source has a quoted message word for word
+    detailed: int  # how many files have their chunks ranked
+    _chunk_shares: dict[Ranking, dict[str, Floats]] = field(default_factory=dict)
+
+    @cached_property
+    def probability(self) -> dict[str, float]:
+        """Of each file, best first."""
+        totals: dict[str, float] = {}
+        for ranking, share in self.rankings.items():
+            for path, value in ranking.probability.items():
+                totals[path] = totals.get(path, 0.0) + share * value
+        return dict(sorted(totals.items(), key=lambda item: -item[1]))
+
+    def allows(self, path: str) -> bool:
+        return self.scope.allows(path)
+
+    def ranking_for(self, path: str) -> Ranking | None:
+        """The ranking that speaks most for a file."""
+        known = [ranking for ranking in reversed(list(self.rankings)) if path in ranking.probability]
+        return max(known, key=lambda ranking: self.rankings[ranking] * ranking.probability[path], default=None)
+
+    def shares_of(self, ranking: Ranking) -> dict[str, Floats]:
+        """The chunk probabilities of a ranking's best files, leaving out whole-file copies."""
+        if ranking not in self._chunk_shares:
+            best: dict[str, str] = {}
+            for path, value in ranking.probability.items():
+                if (len(best) < self.detailed and value >= MIN_PROBABILITY) or (
+                    ranking is self.main and path in self.glanced
+                ):
+                    best.setdefault(self.snapshot.files[path].key.partition("/")[0], path)
+            self._chunk_shares[ranking] = ranking.chunk_shares(best.values())
+        return self._chunk_shares[ranking]
+
+    @cached_property
+    def values(self) -> dict[str, Floats]:
+        """For the best files, each chunk's probability of being the one that matters."""
+        values: dict[str, Floats] = {}
+        for ranking, share in self.rankings.items():
+            for path, chunks in self.shares_of(ranking).items():
+                values[path] = values.get(path, 0.0) + share * ranking.probability[path] * chunks
+        return values
+
+    def value_at(self, path: str, start: int, end: int) -> float:
+        facts = self.snapshot.facts(path) if path in self.values else None
+        if not facts:
+            return 0.0
+        return float(self.values[path][facts.chunk_at(start) : facts.chunk_at(end) + 1].sum())
+
+    def share_of(self, chunks: Collection[tuple[str, int]]) -> float:
+        """The share of all chunks' probability in those that start at these lines."""
+        held = sum(self.value_at(path, start, start) for path, start in chunks)
+        return held / max(sum(float(values.sum()) for values in self.values.values()), 1e-9)
+
+    def candidate(self, path: str, chunk: int, reason: Reason, value: float) -> Candidate | None:
+        """A chunk of an indexed file, to be sent as it is."""
+        facts = self.snapshot.facts(path)
+        if not facts or chunk >= len(facts.chunk_rows):
+            return None
+        start, end, _, owner, _ = facts.chunk(chunk)
+        symbol = facts.definitions[owner].qualified if owner >= 0 else ""
+        return Candidate(path, start, end, reason, value, symbol, extents=[[(start, end)]], version=facts.key)
+
+    def best_of(self, ranking: Ranking) -> Candidate | None:
+        shares = self.shares_of(ranking)
+        values = {path: ranking.probability[path] * float(chunks.max()) for path, chunks in shares.items()}
+        path = max(values, key=values.__getitem__, default=None)
+        return self.candidate(path, int(shares[path].argmax()), "named", values[path]) if path else None
+
+    def answer_to(self, question: Ranking) -> Candidate | None:
+        """The best chunk for a question, if it has enough of the question's words to be an answer."""
+        best = self.best_of(question) if question.hits else None
+        if best is None:
+            return None
+        held = question.coverage[question.evidence.index[best.path]] * question.query.title_known**0.5
+        return best if held >= ANSWERING_COVERAGE else None
+
+    @cached_property
+    def glanced(self) -> list[str]:
+        """The files that are worth a look each: the likeliest, and for a long task those that change with them."""
+        is_short = self.main.is_short
+        least = GLANCED_PROBABILITY_SHORT if is_short else GLANCED_PROBABILITY
+        likely = [path for path, value in list(self.probability.items())[:GLANCED_FILES] if value >= least]
+        if is_short or not likely:
+            return [] if self.main.task.symbol else likely
+        history, best = self.snapshot.history, list(self.probability.items())[:3]
+        together = sum(value * history.changed_with(path) for path, value in best) / sum(value for _, value in best)
+        others = [
+            path
+            for path, value in self.probability.items()
+            if path not in likely and value >= MIN_PROBABILITY / 2 and self.snapshot.files[path].kind == Kind.SOURCE
+        ]
+        shares = dict(zip(others, np.asarray(together)[history.numbers(others)].tolist(), strict=True))
+        partners = sorted((path for path in others if shares[path] >= PARTNER_SHARE), key=lambda path: -shares[path])
+        return [*likely, *partners[:MAX_PARTNERS]]
+
+    @property
+    def given_lines(self) -> list[NamedFile]:
+        """Each `path:line` of the wording that can mean only one file."""
+        named_files = self.main.evidence.named_files
+        return [named for named in named_files if named.place.line and named.certainty == 1 and self.allows(named.path)]

@@ -1,0 +1,158 @@
+"""What is remembered between the calls of one task. It holds no source text.
+
+These classes are the stored format: a new field needs a default, and any other change a migration in the store.
+"""
+
+import json
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, Self, TypeVar
+
+from homein.result import GapKind, Status
+
+Stored = TypeVar("Stored")
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True)
+class Sent:
+    """Lines that the host has."""
+
+    number: int
+    id: str
+    path: str
+    start_line: int
+    end_line: int
+    symbol: str
+    content: str  # a hash of the lines
+    first_line: int  # a checksum, to find them again after an edit has moved them
+
+
+@dataclass(frozen=True)
+class FileRow:
+    path: str
+    score: float
+    role: str
+    reason: str
+    copies: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class GapRow:
+    kind: GapKind
+    detail: str
+    critical: bool = False
+    path: str = ""
+    line: int = 0
+    keyword: str = ""
+    target: str = ""
+
+
+@dataclass(frozen=True)
+class QuestionRow:
+    text: str
+    covered_by: int = 0
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One search, as it was asked for."""
+
+    query: str = ""
+    keywords: list[str] = field(default_factory=list)
+    questions: list[str] = field(default_factory=list)
+    patterns: list[str] = field(default_factory=list)
+    excludes: list[str] = field(default_factory=list)
+    suggested: bool = False  # by the server
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """What `more` continues."""
+
+    read: list[str] = field(default_factory=list)
+    outline_offset: int = 0
+    resend: bool = False
+    find: list[str] = field(default_factory=list)
+    find_offset: int = 0
+    patterns: list[str] = field(default_factory=list)
+    excludes: list[str] = field(default_factory=list)
+    search: bool = False  # the last search has more to give
+    origin: list[int] = field(default_factory=list)  # checksums of the targets and patterns as they were first given
+
+    @property
+    def by_name(self) -> bool:
+        """Whether a lookup has more to give."""
+        return bool(self.read or self.find)
+
+    def __bool__(self) -> bool:
+        return self.by_name or self.search
+
+
+@dataclass(frozen=True)
+class Session:
+    id: str
+    root: str
+    task: str
+    task_type: str
+    opened: float
+    max_rounds: int
+    limit: int
+    counter: str
+    revision: int = 0  # how many calls were committed
+    round: int = 0
+    used: int = 0
+    status: Status = "refine"
+    confidence: float = 0.0
+    credibility: float = 0.0
+    mass: float = 0.0  # the share of the chunks' probability that the searches have sent
+    traits: list[float] = field(default_factory=list)
+    probabilities: dict[str, float] = field(default_factory=dict)  # of the likely files
+    lists: list[list[str]] = field(default_factory=list)  # each query's best paths
+    searched: list[str] = field(default_factory=list)  # a hash of each search and the tree that it ran on
+    wordings: list[Wording] = field(default_factory=list)  # one a round
+    sent: list[Sent] = field(default_factory=list)
+    files: list[FileRow] = field(default_factory=list)
+    gaps: list[GapRow] = field(default_factory=list)
+    questions: list[QuestionRow] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    relevant: list[str] = field(default_factory=list)
+    irrelevant: list[str] = field(default_factory=list)
+    unfinished: Unfinished = field(default_factory=Unfinished)
+
+    @property
+    def remaining(self) -> int:
+        return self.limit - self.used
+
+    def rejects(self, path: str) -> bool:
+        """Whether the host called a file, or a folder above it, irrelevant."""
+        return path not in self.relevant and any(f"{path}/".startswith(f"{item}/") for item in self.irrelevant)
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        values: dict[str, Any] = json.loads(text)
+        lists = {"wordings": Wording, "sent": Sent, "files": FileRow, "gaps": GapRow, "questions": QuestionRow}
+        for name, kind in lists.items():
+            values[name] = [_restored(kind, item) for item in values.get(name, ())]
+        values["unfinished"] = _restored(Unfinished, values.get("unfinished", {}))
+        return _restored(cls, values)
+
+
+def converted(kind: type[Stored], items: Iterable[object]) -> list[Stored]:
+    """Rows as result types, or the reverse, by the fields that they share."""
+    return [_restored(kind, vars(item)) for item in items]
+
+
+def _restored(kind: type[Stored], values: dict[str, Any]) -> Stored:
+    """A later homein that shares the store may have added fields."""
+    known = {item.name for item in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in values.items() if name in known})
+
+
+def new_session_id() -> str:
+    """Starts with a letter, so that no host takes it for a number."""
+    return secrets.choice(_ID_LETTERS[:20]) + "".join(secrets.choice(_ID_LETTERS) for _ in range(9))

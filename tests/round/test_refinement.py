@@ -1,0 +1,74 @@
+import pytest
+
+from webapp import WEBAPP, follow, sent
+
+
+def test_rate_limiting_reaches_the_throttle_and_says_that_it_exists(project):
+    reply = project(WEBAPP).retrieve(task="Add rate limiting")
+    assert (reply["task_type"], sent(reply)[0]) == ("feature", "src/middleware/throttle.ts#throttle")
+    assert [term["project_words"][0] for term in reply["terms"] if term["word"] == "rate limiting"] == ["throttle"]
+    assert "may already exist: throttle (src/middleware/throttle.ts:2)" in reply["text"]
+
+
+def test_renewing_reaches_refresh_its_caller_and_its_test(project):
+    replies = follow(project(WEBAPP), task="token is not renewed")
+    assert '"renewed" is not in this project; it says refresh (refreshSession)' in replies[0]["text"]
+    assert "src/session/session-manager.ts#refreshSession" in sent(replies[0])
+    reached = {chunk["path"] for reply in replies for chunk in reply["chunks"]}
+    assert {"src/auth/auth.ts", "test/session.test.ts"} <= reached
+
+
+@pytest.mark.parametrize(
+    ("task", "symbol"),
+    [
+        ("where is the cart turned into an order", "placeOrder"),  # a synonym
+        ("dispalyName", "displayName"),  # a misspelt name
+        ("sign out", "AuthService"),  # a phrase
+    ],
+)
+def test_other_words_for_a_thing_reach_it(project, task, symbol):
+    assert project(WEBAPP).retrieve(task=task)["chunks"][0]["symbol"] == symbol
+
+
+def test_next_follows_one_call_a_round(project):
+    replies = follow(project(WEBAPP), task="checkExpiry", task_type="explain")
+    hops = [{chunk["symbol"] for chunk in reply["chunks"]} for reply in replies]
+    assert ("refreshSession" in hops[1], "persistRow" in hops[2]) == (True, True)
+    assert replies[2]["status"] == "rounds_exhausted"
+    assert "src/storage/pool.ts#openPool" in replies[2]["next"]["read"]
+
+
+def test_next_follows_an_event_to_its_listener(project):
+    first, second, *_ = follow(project(WEBAPP), task="placeOrder", task_type="explain")
+    assert "order.placed" in first["next"]["keywords"]
+    assert "src/mail/hooks.ts#installHooks" in sent(second)
+
+
+def test_a_verdict_moves_the_next_round(project):
+    app = project(WEBAPP)
+    first = app.retrieve(task="where does a token expire")
+    best, last = first["ranking"][0], "src/storage/rows.ts"
+    second = app.retrieve(session_id=first["session_id"], irrelevant=[best], relevant=[last])
+    assert best not in second["ranking"]
+    assert [file["band"] for file in second["files"] if file["path"] == last] == ["high"]
+    assert f"{last}#persistRow" in sent(second)
+
+
+def test_a_literal_keyword_is_matched_exactly_and_a_missing_one_is_said(project):
+    reply = project(WEBAPP).retrieve(task="sessions", keywords=["REGION: north", "flux_capacitor"])
+    assert "deploy/app.yaml#" in sent(reply)
+    assert "no exact match for the keyword flux_capacitor" in reply["notes"]
+
+
+def test_docs_and_the_changelog_are_companions_of_a_change(project):
+    reply = project(WEBAPP).retrieve(task="refreshSession", task_type="bugfix")
+    assert "also touch: docs/sessions.md:3 names refreshSession; CHANGELOG.md" in reply["text"]
+
+
+def test_completions_are_companions_of_a_flag(project):
+    files = {
+        "src/cli.py": 'def parse_arguments(parser):\n    parser.add_argument("--paging", choices=["auto", "never"])\n',
+        "completions/tool.fish": "complete -c tool -a '--paging'\n",
+    }
+    reply = project(files).retrieve(task="Add an always choice to --paging in parse_arguments")
+    assert {"path": "completions/tool.fish", "line": 1, "detail": "names --paging"} in reply["companions"]

@@ -1,0 +1,165 @@
+"""The words for each kind of remark. An entry is a format string, or a function of the facts that it needs."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from homein.remarks import Remark
+
+MAX_SITES = 8  # named in one gap
+_DOUBT = "This may be incomplete. "
+
+
+def say(remark: Remark) -> str:
+    sentence = SENTENCES[remark.kind]
+    if callable(sentence):
+        return sentence(**remark.facts)
+    return sentence.format_map({name: _listed(value) for name, value in remark.facts.items()})
+
+
+def _listed(value: object) -> object:
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
+
+
+def _after(prefix: str, value: object) -> str:
+    """Nothing for an empty value."""
+    return f"{prefix}{_listed(value)}" if value else ""
+
+
+def _sites(sites: Sequence[Any]) -> str:
+    lines: dict[str, list[str]] = {}
+    for site in sites[:MAX_SITES]:
+        lines.setdefault(site.path, []).append(str(site.line))
+    extra = f" and {len(sites) - MAX_SITES} more" if len(sites) > MAX_SITES else ""
+    return ", ".join(f"{path}:{','.join(numbers)}" for path, numbers in lines.items()) + extra
+
+
+def _named_site(site: Any) -> str:
+    return f"{site.name[:60]}, {site}" if site.name else str(site)
+
+
+def _unread(what: str) -> Callable[..., str]:
+    def sentence(symbol: str, sites: Sequence[Any], definers: int) -> str:
+        doubt = f", one of {definers} files that define it" if definers > 1 else ""
+        return f"{what} {symbol} not read ({sites[0]}{doubt})"
+
+    return sentence
+
+
+def _at_sites(template: str) -> Callable[..., str]:
+    return lambda symbol, sites: f"{template.format(symbol)} {_sites(sites)}"
+
+
+def _advice(text: str) -> Callable[..., str]:
+    return lambda weak, **_: _DOUBT + text if weak else text
+
+
+Sentences = dict[str, str | Callable[..., str]]
+_ADVICE: Sentences = {
+    "indexing": "The index is still being built. Call again; `find` and `read` work already.",
+    "budget_exhausted": f"{_DOUBT}The session's budget is spent: work from what you have, or open a new session.",
+    "sufficient": lambda searched, **_: "Stop searching: this covers the task." if searched else "That is all of it.",
+    "rounds_exhausted": f"{_DOUBT}No rounds are left; `find`, `read` and `more` still work.",
+    "stagnant": _advice("Nothing new. Use other words or `find`, or work from what you have."),
+    "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",
+    "nothing_by_name": "Check the spelling, or search with `task`.",
+    "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
+    "refine": _advice("If you need more, pass `next` back."),
+}
+_REASONS: Sentences = {
+    "reasons": lambda reasons: "; ".join(map(say, reasons)),
+    "in_trace": "in the stack trace",
+    "named_in_task": "named in the task",
+    "defines": "defines {names}",
+    "quoted": "has text that the task quotes",
+    "matches": "matches {words}",
+    "name_matches": "its name matches",
+    "folder_matches": "its folder matches",
+    "similar_commits": "changed by similar commits",
+    "no_word": "no word of the task",
+    "close_in_meaning": lambda symbol, line: f"close in meaning at {symbol[:60] or f'line {line}'}",
+    "best_runner_up": "the reranker's best runner-up",
+    "marked_relevant": "marked relevant",
+    "marked_irrelevant": "marked irrelevant",
+    "used_by_best": "defines {name}, which {best} uses",
+    "linked_test": "tests {best}",
+    "linked_generated": "the source of generated code that matches",
+    "linked_caller": lambda keyword, **_: "has the caller" + _after(" ", keyword),
+    "linked_definition": "defines {keyword}, which the best code needs",
+    "linked_type": "defines {keyword}, which the best code needs",
+    "linked_config": "sets {keyword}",
+    "names": "names {name}",
+}
+_GAPS: Sentences = {
+    "unread_definition": _unread("definition of"),
+    "unread_type": _unread("type"),
+    "unread_caller": lambda symbol, sites: f"no caller of {symbol} read ({_named_site(sites[0])})",
+    "unread_test": lambda sites, **_: f"test to imitate not read ({_named_site(sites[0])})",
+    "same_code": _at_sites("the same code as {} at"),
+    "same_shape": _at_sites("the same shape as {} at"),
+    "also_defined": _at_sites("{} is also defined at"),
+    "set_at": _at_sites("{} is set at"),
+    "also_stands": _at_sites('"{}" also stands at'),
+    "generated": lambda symbol, sites: f"{symbol} is generated: change {sites[0].path}",
+    "generated_elsewhere": lambda symbol, origin, **_: (
+        f"{symbol} is generated{_after(' from ', origin)}: change its source"
+    ),
+    "no_such_module": "{importer} imports {symbol}, which does not exist",
+    "no_such_export": "{importer} imports {symbol}, which {files} does not have",
+    "other_word": '"{word}" may be {symbol} here ({sites})',
+    "open_question": "open: {text:.120}",
+}
+_NOTES: Sentences = {
+    "clamped": "{name} {value} is out of range; clamped to {result}",
+    "only_on_opening": "{names}: ignored, only for opening a session",
+    "same_task": "session {session} had the same task",
+    "same_search": "the same search of an unchanged tree; it cost no round",
+    "no_more": "there is no more of the last search, `find` or `read`",
+    "root": "root: {root}",
+    "filter": "{name}: {globs}",
+    "refused": "{message}",
+    "more_notes": "{count} more notes",
+    "best_files": lambda paths, unread: _after("best files: ", paths) + _after("; unread: ", unread),
+    "nothing_to_search": "the root has no file to search: it is empty, or everything in it is ignored or skipped. "
+    "A line such as `!src/` in a .homeinignore file brings back what git ignores",
+    "progress": "{done:,} of {total:,} files indexed",
+    "still_indexing": "still indexing: {count:,} files are only skimmed for the task's words",
+    "no_such_path": lambda path, nearest, **_: (
+        f"{path[:200]} does not exist{_after('; the nearest path is ', nearest)}"
+    ),
+    "not_searched": "{path} is not searched ({reason})",
+    "path_too_long": lambda path: f"left out …{path[-30:]}: its path needs a larger max_tokens",
+    "empty_file": "{path} is empty",
+    "folder": "{path} is a folder of {count}: {names}",
+    "starts_past_end": "{path} has only {count} lines",
+    "ends_past_end": "{path} ends at line {count}",
+    "not_in_file": lambda path, symbol, near: f"{path} defines no {symbol[:80]}{_after('; it has ', near)}",
+    "not_defined": lambda symbol, searched, near: (
+        f"nothing is defined as {symbol[:80]}"
+        + (f" in the first {searched} files that hold it" if searched else "")
+        + _after("; near: ", near)
+    ),
+    "namesakes": lambda symbol, count, targets: (
+        f"{symbol} has {count} definitions. Which one is meant{_after(': ', targets)}?"
+    ),
+    "rivals": lambda symbol, paths: f"Which {symbol} is meant: {' or '.join(paths)}?",
+    "nearest_name": "nothing is called {keyword}; the nearest name is {nearest}",
+    "no_match": lambda keyword, partial: (
+        f"no exact match for the keyword {keyword[:80]}" + (" among the files indexed so far" if partial else "")
+    ),
+    "searched": lambda count, words: (
+        f'searched the text, paths and names of {count:,} files for "{" ".join(words):.100}"'
+    ),
+    "try": lambda queries: "try: " + "; ".join(f'"{query}"' for query in queries),
+    "may_exist": "something like this may already exist: {symbol} ({path}:{line})",
+    "lowest_left_out": "the lowest files are left out to fit the reply",
+    "best_of_glob": "{glob:.80}: the best {kept} of {count:,} files",
+    "first_scored": "only the first {kept} of {count:,} files are scored",
+    "not_scored_yet": "still indexing: {count:,} files cannot be scored yet",
+    "words_only": lambda fault: f"searched by words only: {fault or 'the embedding model did not answer in time'}",
+    "not_reranked": lambda fault: f"not reranked: {fault or 'the cross-encoder did not answer in time'}",
+    "partly_embedded": lambda done, total, fault: (
+        f"semantic search covers {done:,} of {total:,} files; "
+        + (f"embedding has stopped: {fault}" if fault else "the rest is searched by words meanwhile")
+    ),
+}
+SENTENCES = _ADVICE | _REASONS | _GAPS | _NOTES
