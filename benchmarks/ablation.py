@@ -18,7 +18,7 @@ from benchmarks.options import task_options
 from benchmarks.prepare import grouped, prepare
 from benchmarks.regression import Choice, fit_softmax
 from benchmarks.report import percent, table
-from benchmarks.signals import TITLES, Example, load_examples
+from benchmarks.signals import Example, load_examples
 from benchmarks.tasks import load_tasks
 from homein.ranking.signals.chunks import CHUNK_EVIDENCE, CHUNK_SIGNALS
 from homein.ranking.signals.files import EVIDENCE, FILE_SIGNALS
@@ -42,7 +42,7 @@ FILE_GROUPS = {
 }
 CHUNK_GROUPS = {
     "Words in the chunk": "text:* code_only:*",
-    "Kind, size and share of comments": "kind:* is_window size code_lines comment_share",
+    "Kind, size and share of comments": "kind:* size code_lines comment_share",
     "Words that are rare in its file": "distinctive:*",
     "Words in its name and class": "name:* scope:*",
     "Word pairs and quoted messages": "pairs:* phrase",
@@ -75,11 +75,11 @@ def _ranked(example: Example, weights: Floats) -> list[str]:
 
 
 def _first(example: Example, weights: Floats) -> list[float]:
-    return [measures.accuracy(example.task, _ranked(example, weights), 1)] if example.task.is_issue else []
+    return [measures.accuracy(example.task, _ranked(example, weights), 1)] if example.task.spans else []
 
 
 def _first_five(example: Example, weights: Floats) -> list[float]:
-    return [measures.accuracy(example.task, _ranked(example, weights), 5)] if example.task.is_issue else []
+    return [measures.accuracy(example.task, _ranked(example, weights), 5)] if example.task.spans else []
 
 
 def _answered(example: Example, weights: Floats) -> list[float]:
@@ -100,7 +100,7 @@ FILES = Stage(
     EVIDENCE,
     FILE_PENALTY,
     file_choices,
-    {"Issues, Acc@1": _first, "Issues, Acc@5": _first_five, "Questions, NDCG@10": _answered},
+    {"Changes, Acc@1": _first, "Changes, Acc@5": _first_five, "Questions, NDCG@10": _answered},
 )
 CHUNKS = Stage(
     CHUNK_GROUPS,
@@ -129,7 +129,7 @@ def held_out_scores(stage: Stage, examples: Sequence[Example], groups: Collectio
     weights = np.zeros((FOLDS, len(stage.names), len(stage.penalty)))
     for fold in range(FOLDS):
         weights[fold, kept] = fit_softmax([choice for own, choice in choices if own != fold], stage.penalty, bounds)
-    scored = [(item, weights[folds[item.task.repo]] @ item.traits) for item in examples if item.task.set != TITLES]
+    scored = [(item, weights[folds[item.task.repo]] @ item.traits) for item in examples]
     return [percent(value for item in scored for value in scorer(*item)) for scorer in stage.scorers.values()]
 
 

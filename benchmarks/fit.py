@@ -15,12 +15,12 @@ import click
 import numpy as np
 
 import homein.ranking
-from benchmarks.measures import gold_files
+from benchmarks.measures import gold_files, located
 from benchmarks.options import task_options
 from benchmarks.play import Played, play
 from benchmarks.prepare import prepare
 from benchmarks.regression import Bounds, Choice, fit_logistic, fit_softmax
-from benchmarks.signals import TITLES, Example, load_examples, misplaced, with_titles
+from benchmarks.signals import Example, load_examples, misplaced
 from benchmarks.tasks import Task, load_tasks
 from homein.ranking.model import TRAITS, Model, shipped_model
 from homein.ranking.signals.chunks import CHUNK_EVIDENCE, CHUNK_SIGNALS
@@ -46,7 +46,6 @@ KNOWN_BOUNDS: dict[str, Bounds] = {
     "kind:derived": (None, -2.0),
 }
 LOGISTIC_PENALTY = 0.5
-TITLE_WEIGHT = 0.5  # a title repeats its issue
 SECONDARY_WEIGHT = 0.5
 TYPICAL_TASKS = 20  # a repository with more counts for somewhat less than their number
 Models = dict[str, Model]
@@ -55,8 +54,7 @@ Models = dict[str, Model]
 def importances(examples: Sequence[Example]) -> list[float]:
     counts = Counter((example.task.repo, example.task.set) for example in examples)
     return [
-        (TITLE_WEIGHT if task.set == TITLES else 1.0) * min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.25
-        for task in (example.task for example in examples)
+        min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.25 for task in (example.task for example in examples)
     ]
 
 
@@ -102,30 +100,30 @@ def fit_rankers(examples: Sequence[Example]) -> Models:
 
 
 def fit_certainty(models: Models, played: Sequence[Played]) -> Models:
-    """Fits credibility and confidence on sessions whose rankers had not seen their repository."""
+    """Fits credibility, confidence and the located share on sessions whose rankers had not seen their repository."""
     fitted = {}
     for repo, model in models.items():
         seen = [
             item for item in played if repo == EVERY_REPOSITORY or repo not in (item.task.repo, item.task.meant_for)
         ]
         judged = [(item.credibility_signals, bool(item.task.files)) for item in seen if item.credibility_signals]
-        steps = [
-            (step.confidence_signals, gold_files(item.task) <= step.files)
-            for item in seen
-            for step in item.steps
-            if item.task.files and step.confidence_signals
-            if item.task.set != TITLES or not step.confidence_signals["question"]  # a title only reads like one
-        ]
+        steps = [(item.task, step) for item in seen if item.task.files for step in (item.places, *item.steps)]
+        files = [(step.confidence_signals, gold_files(task) <= step.files) for task, step in steps]
+        lines = [(step.located_signals, located(task, step.sent + step.listed)) for task, step in steps]
+        tables = {"credibility": judged, "confidence": files, "located": lines}
         fitted[repo] = replace(
-            model, credibility=fit_logistic(judged, LOGISTIC_PENALTY), confidence=fit_logistic(steps, LOGISTIC_PENALTY)
+            model,
+            **{
+                name: fit_logistic([case for case in cases if case[0]], LOGISTIC_PENALTY)
+                for name, cases in tables.items()
+            },
         )
     return fitted
 
 
 def fit(work: Path, tasks: list[Task], *, fresh: bool) -> Models:
     models = fit_rankers(load_examples(work, tasks, fresh=fresh))
-    everything = with_titles(tasks)
-    models = fit_certainty(models, play(work, models, everything + misplaced(everything), follow=True))
+    models = fit_certainty(models, play(work, models, tasks + misplaced(tasks), page=False))
     (work / "models.pickle").write_bytes(pickle.dumps(models))
     return models
 

@@ -25,11 +25,18 @@ def ndcg(task: Task, ranking: Sequence[str], k: int = 10) -> float:
 
 
 def spans_covered(task: Task, sent: Collection[tuple[str, int, int]]) -> float:
-    """The share of the gold spans that overlap code that was sent."""
+    """The share of the gold spans that overlap some lines."""
     return fmean(
         any(path == task.inside(gold) and start <= last and first <= end for path, start, end in sent)
         for gold, first, last in task.spans
     )
+
+
+def located(task: Task, lines: Collection[tuple[str, int, int]]) -> float:
+    """The share of the gold spans that were sent or listed. A question has no spans, so its files count."""
+    if task.spans:
+        return spans_covered(task, lines)
+    return len(gold_files(task) & {path for path, _, _ in lines}) / len(task.files)
 
 
 def calibration(pairs: Sequence[tuple[float, bool]]) -> list[tuple[float, float, int]]:

@@ -1,4 +1,4 @@
-"""Plays tasks through the real tools, as an agent that always passes `next` back."""
+"""Plays tasks through the real tools, once as a list of places and once as code, passing `next` back."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -20,7 +20,8 @@ from homein_tools.toolbox import Toolbox
 
 ENCODING = "cl100k_base"  # the development install brings this vocabulary
 LOOP_TOKENS = 12_000
-REPLY_TOKENS = 4_000
+REPLY_TOKENS, LIST_TOKENS = 4_000, 1_500
+MAX_PLACE_LINES = 80  # a longer place would not count as located
 CURVE_CAPS = (500, 1_000, 2_000, REPLY_TOKENS, 8_000, LOOP_TOKENS)
 PATIENT = Control(patient=True)
 Lines = tuple[str, int, int]
@@ -35,24 +36,27 @@ class Step:
     used: int
     ranking: list[str]
     sent: list[Lines]
-    files: set[str]  # that code has come from, copies included
+    listed: list[Lines]
+    files: set[str]  # that code or places have come from, copies included
+    located: float  # as the reply states it
+    characters: int
     confidence_signals: dict[str, float]
+    located_signals: dict[str, float]
 
 
 @dataclass(frozen=True)
 class Played:
     task: Task
-    steps: list[Step]
+    places: Step | None  # the first reply as a list
+    steps: list[Step]  # the replies as code
     credibility_signals: dict[str, float] | None
     paged: list[Lines] = field(default_factory=list)  # what one search sends when it is paged to as many tokens
     paged_tokens: int = 0
 
 
-def play(
-    work: Path, models: Mapping[str, Model], tasks: list[Task], *, follow: bool, page: bool = False
-) -> list[Played]:
+def play(work: Path, models: Mapping[str, Model], tasks: list[Task], *, page: bool) -> list[Played]:
     """Each repository is ranked by its own model. Only issues are followed past round 1."""
-    return in_parallel("sessions", partial(_play_tree, work, models, follow, page), by_tree(tasks))
+    return in_parallel("sessions", partial(_play_tree, work, models, page), by_tree(tasks))
 
 
 def play_small(work: Path, models: Mapping[str, Model], tasks: list[Task]) -> list[Played]:
@@ -70,21 +74,23 @@ def _toolbox(work: Path, model: Model, task: Task) -> Iterator[Toolbox]:
 def _play_small(work: Path, models: Mapping[str, Model], tasks: list[Task]) -> list[Played]:
     caps = [cap for cap in CURVE_CAPS if cap < REPLY_TOKENS]
     with _toolbox(work, models[tasks[0].repo], tasks[0]) as toolbox:
-        return [Played(task, [_session(toolbox, task, cap=cap)[0] for cap in caps], None) for task in tasks]
+        return [Played(task, None, [_session(toolbox, task, cap=cap)[0] for cap in caps], None) for task in tasks]
 
 
-def _play_tree(work: Path, models: Mapping[str, Model], follow: bool, page: bool, tasks: list[Task]) -> list[Played]:
+def _play_tree(work: Path, models: Mapping[str, Model], page: bool, tasks: list[Task]) -> list[Played]:
     model, played = models[tasks[0].repo], []
     with _toolbox(work, model, tasks[0]) as toolbox:
         for task in tasks:
-            is_issue = follow and task.is_issue
-            steps = _session(toolbox, task, follow=is_issue)
-            paged = _paged(toolbox, task, steps) if page and is_issue else steps[-1]
+            [places] = _session(toolbox, task, cap=LIST_TOKENS, show="places")
+            steps = _session(toolbox, task, follow=task.is_issue) if task.files else []
+            paged = _paged(toolbox, task, steps) if page and task.is_issue else places
             snapshot = toolbox.engine.projects.served()[0].snapshot(PATIENT)
             assert snapshot
             ranking = rank(read_task(task.query), snapshot, model, Scope())
             played.append(
-                Played(task, steps, ranking.credibility_signals if ranking.hits else None, paged.sent, paged.used)
+                Played(
+                    task, places, steps, ranking.credibility_signals if ranking.hits else None, paged.sent, paged.used
+                )
             )
     return played
 
@@ -100,18 +106,29 @@ def _call(toolbox: Toolbox, arguments: dict[str, Any], steps: list[Step]) -> dic
         *(steps[-1].sent if steps else ()),
         *((item["path"], item["start_line"], item["end_line"]) for item in places),
     ]
-    files = {path for path, _, _ in sent}
+    listed = [
+        (row["path"], row["start_line"], row["end_line"])
+        for row in fields["places"]
+        if row["end_line"] - row["start_line"] < MAX_PLACE_LINES
+    ]
+    files = {path for path, _, _ in (*sent, *listed)}
     files |= {copy for file in session.files if file.path in files for copy in file.copies}
-    signals = confidence_signals(session.probabilities, files, session.traits) if files and session.round else {}
     steps.append(
-        Step(fields["status"], fields["confidence"], fields["budget"]["used"], fields["ranking"], sent, files, signals)
+        Step(
+            *(fields["status"], fields["confidence"], fields["budget"]["used"], fields["ranking"]),
+            *(sent, listed, files, fields["located"], len(reply.text)),
+            confidence_signals(session.probabilities, files, session.traits) if files and session.round else {},
+            toolbox.engine.events(session.id)[-1].get("stop", {}),
+        )
     )
     return fields
 
 
-def _session(toolbox: Toolbox, task: Task, *, follow: bool = False, cap: int = REPLY_TOKENS) -> list[Step]:
+def _session(
+    toolbox: Toolbox, task: Task, *, follow: bool = False, cap: int = REPLY_TOKENS, show: str = "code"
+) -> list[Step]:
     steps: list[Step] = []
-    fields = _call(toolbox, {"task": task.query, "budget_tokens": LOOP_TOKENS, "max_tokens": cap}, steps)
+    fields = _call(toolbox, {"task": task.query, "budget_tokens": LOOP_TOKENS, "max_tokens": cap, "show": show}, steps)
     while follow and fields["next"] and len(steps) < fields["max_rounds"]:
         fields = _call(toolbox, fields["next"], steps)
     return steps

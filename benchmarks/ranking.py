@@ -35,7 +35,7 @@ def scores(tasks: Sequence[Task], answers: Mapping[str, Answer]) -> list[object]
         percent(
             measures.spans_covered(task, answer.sent)
             for task, answer in pairs
-            if task.is_issue and answer.sent is not None
+            if answer.sent is not None and all(other.spans for other in tasks)
         ),
     ]
 
@@ -52,6 +52,32 @@ def first_round(played: Sequence[Played]) -> Iterator[Sequence[object]]:
     tokens = {item.task.id: item.steps[0].used for item in played}
     for tasks in grouped((item.task for item in played), lambda task: task.set):
         yield tasks[0].set, *scores(tasks, first_answers(played)), f"{fmean(tokens[task.id] for task in tasks):,.0f}"
+
+
+def as_places(played: Sequence[Played], elsewhere: Sequence[Played]) -> Iterator[Sequence[object]]:
+    yield (
+        "Set",
+        "Located",
+        "Mean characters",
+        "Mean lines a place",
+        "`sufficient`",
+        "Located of those",
+        "Error of `located`",
+        "Wrong project, `sufficient`",
+    )
+    for name in dict.fromkeys(item.task.set for item in played):
+        lists = [(item.task, item.places) for item in played if item.task.set == name]
+        shares = [(step, measures.located(task, step.sent + step.listed)) for task, step in lists]
+        yield (
+            name,
+            percent(share for _, share in shares),
+            f"{fmean(step.characters for _, step in lists):,.0f}",
+            f"{fmean(end - start + 1 for _, step in lists for _, start, end in step.listed):.0f}",
+            percent(step.status == "sufficient" for _, step in lists),
+            percent(share for step, share in shares if step.status == "sufficient"),
+            f"{measures.calibration_error([(step.located, share) for step, share in shares]):.3f}",
+            percent(item.places.status == "sufficient" for item in elsewhere if item.task.set == name),
+        )
 
 
 def peer_sample(tasks: Iterable[Task], trees: int) -> list[Task]:
@@ -108,8 +134,8 @@ def loop(issues: Sequence[Played], elsewhere: Sequence[Played]) -> Iterator[Sequ
     yield "  mean tokens", f"{fmean(item.paged_tokens for item in issues):,.0f}"
     yield "Round 1 says `sufficient`, %", percent(item in stopped for item in issues)
     yield (
-        "  and code from every gold file was sent, %",
-        percent(measures.gold_files(item.task) <= item.steps[0].files for item in stopped),
+        "  gold spans that those replies sent, %",
+        percent(measures.spans_covered(item.task, item.steps[0].sent) for item in stopped),
     )
     yield (
         "Expected calibration error, round 1",
@@ -120,11 +146,10 @@ def loop(issues: Sequence[Played], elsewhere: Sequence[Played]) -> Iterator[Sequ
         "An issue put to its own project is `not_found`, %",
         percent(item.steps[0].status == "not_found" for item in issues),
     )
-    for status in ("sufficient", "not_found"):
-        yield (
-            f"An issue put to another project is `{status}`, %",
-            percent(item.steps[0].status == status for item in elsewhere),
-        )
+    yield (
+        "An issue put to another project is `not_found`, %",
+        percent(item.places.status == "not_found" for item in elsewhere if "\n" in item.task.query),
+    )
 
 
 def find_beside_ripgrep(work: Path, tasks: list[Task]) -> str:
@@ -145,12 +170,14 @@ def find_beside_ripgrep(work: Path, tasks: list[Task]) -> str:
 def main(task_files: list[Path], clones: Path, work: Path, peer_trees: int, charts: Path | None) -> None:
     tasks = load_tasks(task_files)
     prepare(clones, work, tasks)
-    models, elsewhere = held_out_models(work, tasks), misplaced([task for task in tasks if task.is_issue])
-    everything = play(work, models, tasks + elsewhere, follow=True, page=True)
+    models = held_out_models(work, tasks)
+    everything = play(work, models, tasks + misplaced(tasks), page=True)
     played = [item for item in everything if item.task.files]
+    elsewhere = [item for item in everything if not item.task.files]
+    table(as_places(played, elsewhere))
     table(first_round(played))
     if issues := [item for item in played if item.task.is_issue]:
-        table(loop(issues, [item for item in everything if not item.task.files]))
+        table(loop(issues, elsewhere))
         if charts:
             (charts / "calibration.svg").write_text(calibration_svg(measures.calibration(confidences(issues))))
     if sample := peer_sample(tasks, peer_trees):

@@ -46,7 +46,7 @@ def fit_softmax(
     return found.x.reshape(signals.shape[1], -1)
 
 
-def fit_logistic(cases: Sequence[tuple[dict[str, float], bool]], penalty: float) -> dict[str, float]:
+def fit_logistic(cases: Sequence[tuple[dict[str, float], float]], penalty: float) -> dict[str, float]:
     rows, outcomes = zip(*cases, strict=True)
     names = list(rows[0])
     signals, target = np.array([[row[name] for name in names] for row in rows]), np.array(outcomes, dtype=float)

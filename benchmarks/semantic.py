@@ -17,7 +17,7 @@ from benchmarks.fit import Models, held_out_models
 from benchmarks.measures import accuracy, calibration_error, gold_files, ndcg, spans_covered
 from benchmarks.options import task_options
 from benchmarks.prepare import by_tree, grouped, prepare, root_of, settings_of, snapshot_of
-from benchmarks.signals import misplaced, with_titles
+from benchmarks.signals import misplaced
 from benchmarks.tasks import Task, load_tasks
 from homein.control import Control
 from homein.engine import Engine
@@ -55,6 +55,14 @@ class Answer:
 
 def _is_issue(task: Task) -> bool:
     return task.set.startswith("issues")
+
+
+def with_titles(tasks: list[Task]) -> list[Task]:
+    """Adds each issue again as its first line alone."""
+    long = [task for task in tasks if task.is_issue]
+    return tasks + [
+        replace(task, set="titles", id=f"{task.id}:title", query=task.query.strip().split("\n")[0]) for task in long
+    ]
 
 
 def blinded(work: Path, tasks: list[Task]) -> Iterator[Task]:

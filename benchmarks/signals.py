@@ -18,8 +18,6 @@ from homein.ranking.signals.evidence import Evidence
 from homein.ranking.task.parsing import read_task
 from homein.ranking.task.query import Floats
 
-TITLES = "titles"
-
 
 @dataclass(frozen=True)
 class Example:
@@ -30,14 +28,6 @@ class Example:
     paths: list[str]
     signals: Floats
     chunks: list[tuple[Floats, Floats]]  # for each gold file: its chunks' signals, and their share of the gold spans
-
-
-def with_titles(tasks: list[Task]) -> list[Task]:
-    """Adds each issue again as its first line alone, which is how an agent tends to state a task."""
-    long = [task for task in tasks if task.is_issue]
-    return tasks + [
-        replace(task, set=TITLES, id=f"{task.id}:title", query=task.query.strip().split("\n")[0]) for task in long
-    ]
 
 
 def misplaced(tasks: list[Task]) -> list[Task]:
@@ -64,7 +54,6 @@ def misplaced(tasks: list[Task]) -> list[Task]:
 
 def load_examples(work: Path, tasks: list[Task], *, fresh: bool) -> list[Example]:
     cache = work / "signals.pickle"
-    tasks = with_titles(tasks)
     if not fresh and cache.exists():
         examples: list[Example] = pickle.loads(cache.read_bytes())
         if {example.task for example in examples} == set(tasks):
@@ -95,6 +84,4 @@ def _example(task: Task, snapshot: Snapshot) -> Example:
                 target += touched / max(touched.sum(), 1) / len(task.spans)
             if target.any():
                 chunks.append((signals[own].astype(np.float32), target))
-    # A title asks for a change, even when it reads like a question.
-    traits = np.array([1 - ranking.shortness, ranking.shortness, 0.0]) if task.set == TITLES else ranking.traits
-    return Example(task, traits, ranking.evidence.paths, ranking.signals.astype(np.float32), chunks)
+    return Example(task, ranking.traits, ranking.evidence.paths, ranking.signals.astype(np.float32), chunks)

@@ -3,10 +3,11 @@
     python examples/demo.py                      searches this checkout
     python examples/demo.py DIR "your task"      searches yours
 
-Where a model would choose the next call, the demo asks one fixed question or follows the server's `next` line.
+Where a model would pick, the demo reads the row that is marked as the best, and finds its symbol.
 """
 
 import json
+import re
 import sys
 import tempfile
 import time
@@ -17,8 +18,8 @@ from mcp import Client, StdioServerParameters
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 TASK = "a foreign Origin header should be refused with JSON, not plain text"
-# What a model might wonder after reading the first answer.
-FOLLOW_UP = {"questions": ["what stops the server from listening beyond loopback without a token?"]}
+FILE_LINE = re.compile(r"\d\.\d\d (.+?)(?: \(\w+\))?: ")
+BEST_ROW = re.compile(r" \*(\d+-\d+) ([\w.]*)")
 
 
 async def call(client: Client, tool: str, arguments: dict[str, object]) -> str:
@@ -32,13 +33,17 @@ async def call(client: Client, tool: str, arguments: dict[str, object]) -> str:
     return text
 
 
-def suggestion(reply: str) -> dict[str, object] | None:
-    refining = " · refine · " in reply.partition("\n")[0]
-    lines = [line.removeprefix("next: ") for line in reply.splitlines() if line.startswith("next: ")]
-    return json.loads(lines[-1]) if refining and lines else None
+def pick(reply: str) -> dict[str, object]:
+    path = ""
+    for line in reply.splitlines():
+        if file := FILE_LINE.match(line):
+            path = file[1]
+        elif row := BEST_ROW.match(line):
+            return {"read": [f"{path}:{row[1]}"]} | ({"find": [row[2].rpartition(".")[2]]} if row[2] else {})
+    return {}
 
 
-async def run(root: Path, task: str, follow_up: dict[str, object] | None) -> None:
+async def run(root: Path, task: str) -> None:
     with tempfile.TemporaryDirectory() as home:
         arguments = ["-P", "-m", "homein_server", "serve", "--root", str(root), "--home", home]
         async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
@@ -47,11 +52,8 @@ async def run(root: Path, task: str, follow_up: dict[str, object] | None) -> Non
             always = {"max_tokens": 1200} | ({"excludes": ["examples/"]} if root == CHECKOUT else {})
             reply = await call(client, "iterative_retrieve", {"task": task} | always)
             session = {"session_id": reply.split()[1]}
-            if follow_up:
-                reply = await call(client, "iterative_retrieve", session | follow_up | always)
-            for _ in range(1 if follow_up else 2):
-                if following := suggestion(reply):
-                    reply = await call(client, "iterative_retrieve", following | always)
+            if picked := pick(reply):
+                await call(client, "iterative_retrieve", session | picked | always)
             await call(client, "get_trace", session)
 
 
@@ -59,8 +61,8 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(errors="backslashreplace")
     match sys.argv[1:]:
         case []:
-            anyio.run(run, CHECKOUT, TASK, FOLLOW_UP)
+            anyio.run(run, CHECKOUT, TASK)
         case [root, task]:
-            anyio.run(run, Path(root).resolve(), task, None)
+            anyio.run(run, Path(root).resolve(), task)
         case _:
             sys.exit(__doc__)

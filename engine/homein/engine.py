@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from homein.call.opening import informed, open_session
+from homein.call.opening import informed, open_session, show_of
 from homein.call.retrieve import retrieve
 from homein.call.scoring import score_files
 from homein.call.state import Call, IndexNotReadyError, Outcome
@@ -156,7 +156,9 @@ class Engine:
             notes.append(Remark("same_task", session=repeats))
         if len(self.settings.roots) > 1 and not session.revision:
             notes.append(Remark("root", root=project.root))
-        budget = ReplyBudget(self._cost, self.counter(session.counter), say, session, cap)
+        budget = ReplyBudget(
+            self._cost, self.counter(session.counter), say, session, cap, show_of(request, session, self.settings)
+        )
         semantic = self.projects.semantic_stage(project, control)
         return Call(request, session, files, budget, self._model, semantic, control, say, notes), repeats
 

@@ -11,6 +11,7 @@ MAX_TEXT = 100_000
 MAX_ITEM = 2_000
 MAX_ITEMS = 100
 MAX_QUESTIONS = 10
+SHOWS = ("places", "code")
 TASK_TYPES = ("auto", "lookup", "bugfix", "feature", "explain")
 
 
@@ -38,6 +39,7 @@ class Request:
     root: str = ""
     paths: Sequence[str] = ()
     citations: Sequence[str] = ()
+    show: str = ""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -54,8 +56,9 @@ class Request:
                         "Keep the description and the end of any log."
                     )
                 object.__setattr__(self, field.name, _valid(value).strip())
-        if self.task_type and self.task_type not in TASK_TYPES:
-            raise HomeinError(f"`task_type` must be one of {', '.join(TASK_TYPES)}, not {self.task_type[:40]!r}.")
+        for name, choices in (("task_type", TASK_TYPES), ("show", SHOWS)):
+            if (value := getattr(self, name)) and value not in choices:
+                raise HomeinError(f"`{name}` must be one of {', '.join(choices)}, not {value[:40]!r}.")
 
     @property
     def has_wording(self) -> bool:

@@ -9,6 +9,7 @@ from homein.tokens import Counter
 Status = Literal[
     "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
 ]
+Show = Literal["places", "code"]
 GapKind = Literal[
     "definition", "caller", "sibling", "type", "config", "test", "terminology", "generated", "broken_link", "question"
 ]
@@ -54,6 +55,22 @@ class Excerpt:
     symbol: str
     text: str
     replaces: int = 0  # the number under which it was sent before it changed
+    left_out: Sequence[tuple[int, int]] = ()  # the lines of its function that the host does not have
+
+
+@dataclass(frozen=True)
+class Place:
+    """A span to pick, and the one line of it that best shows why it is listed."""
+
+    path: str
+    start_line: int
+    end_line: int
+    symbol: str
+    line: int
+    text: str
+    score: float  # the ranker's probability that the task's lines are here
+    reason: str
+    beside: Sequence[str] = ()  # the names of its other definitions, the likeliest first
 
 
 @dataclass(frozen=True)
@@ -151,6 +168,11 @@ class Result:
     skipped: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     is_scoring: bool = False  # files were scored, and none was searched for
+    places: Sequence[Place] = ()  # best first
+    located: float = 0.0  # the expected share of the task's lines that were sent or listed
+    show: Show = "code"
+    is_search: bool = False
+    echoes: Sequence[str] = ()  # those of the notes that only repeat an argument
 
 
 Cost = Callable[[Result, Counter], int]
@@ -158,10 +180,11 @@ Cost = Callable[[Result, Counter], int]
 
 
 def plain_cost(result: Result, counter: Counter) -> int:
-    """For callers that render nothing: the code, the matches and the reasons."""
+    """For callers that render nothing: the code, the places, the matches and the reasons."""
     parts = (
         *(f"{chunk.path} {chunk.text}" for chunk in result.chunks),
         *(f"{match.path} {match.text}" for match in result.matches),
+        *(f"{place.symbol} {place.text}" for place in result.places),
         *(f"{file.path} {file.reason}" for file in result.files),
         *(name for outline in result.outlines for _, _, name in outline.entries),
         *(gap.detail for gap in result.gaps),

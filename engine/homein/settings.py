@@ -12,6 +12,7 @@ from typing import Any, Self
 import platformdirs
 
 from homein.errors import HomeinError
+from homein.request import SHOWS
 from homein.tokens import check_encoding
 
 __all__ = ["MAX_ROUNDS", "Option", "Settings", "options_of", "read_options"]
@@ -48,6 +49,9 @@ class Settings:
     query_prefix: str = field(default="", metadata={"help": "What the embedding model expects before a query."})
     document_prefix: str = field(default="", metadata={"help": "What the embedding model expects before code."})
     trust_model_code: bool = field(default=False, metadata={"help": "Let a model run the Python code it ships."})
+    show: str = field(
+        default="", metadata={"help": "How a search answers: places or code. A server of text replies lists places."}
+    )
 
     def __post_init__(self) -> None:
         for name in ("max_rounds", "budget_tokens", "context_window"):
@@ -59,6 +63,9 @@ class Settings:
         if "${" in str(self.home):
             raise HomeinError(f"home is {self.home}, with a variable that was not expanded. Give a real folder.")
         check_encoding(self.encoding)
+        object.__setattr__(self, "show", self.show.strip().lower())
+        if self.show and self.show not in SHOWS:
+            raise HomeinError(f"show must be {' or '.join(SHOWS)}, not {self.show!r}.")
         if not 0 <= self.rerank_seconds <= 60:
             raise HomeinError(f"rerank_seconds must be between 0 and 60, not {self.rerank_seconds}.")
         for name in ("embedding_model", "rerank_model"):

@@ -10,14 +10,7 @@ from ranking.margins import SLACK, recorded
 from ranking.odds import shipped_model
 
 MARGINS = recorded()
-# A signal whose weights are all below this moves a lead by little more than the slack.
-NEGLIGIBLE_WEIGHT = 0.1
-SIGNALS = [
-    (table, signal)
-    for table in ("file", "chunk")
-    for signal, weights in getattr(shipped_model(), table).items()
-    if max(map(abs, weights)) >= NEGLIGIBLE_WEIGHT
-]
+SIGNALS = [(table, signal) for table in ("file", "chunk") for signal in getattr(shipped_model(), table)]
 
 
 @pytest.fixture(scope="module")
@@ -65,4 +58,4 @@ def test_a_case_fails_without_any_one_signal(projects, passing, table, signal):
     weights = getattr(shipped_model(), table)
     model = replace(shipped_model(), **{table: {**weights, signal: [0.0] * len(weights[signal])}})
     noticed = any(faults(case, rankers[case.project], model) for case in passing if case.table == table)
-    assert noticed, f"No case needs the {table} signal {signal}. Add one in which it favours the right answer."
+    assert noticed, f"No case needs the {table} signal {signal}. Add one that it decides, or delete the signal."

@@ -12,7 +12,7 @@ def test_rate_limiting_reaches_the_throttle_and_says_that_it_exists(project):
 
 def test_renewing_reaches_refresh_its_caller_and_its_test(project):
     replies = follow(project(WEBAPP), task="token is not renewed")
-    assert '"renewed" is not in this project; it says refresh (refreshSession)' in replies[0]["text"]
+    assert replies[0]["terms"] == [{"word": "renewed", "project_words": ["refresh"], "examples": ["refreshSession"]}]
     assert "src/session/session-manager.ts#refreshSession" in sent(replies[0])
     reached = {chunk["path"] for reply in replies for chunk in reply["chunks"]}
     assert {"src/auth/auth.ts", "test/session.test.ts"} <= reached
@@ -62,7 +62,10 @@ def test_a_literal_keyword_is_matched_exactly_and_a_missing_one_is_said(project)
 
 def test_docs_and_the_changelog_are_companions_of_a_change(project):
     reply = project(WEBAPP).retrieve(task="refreshSession", task_type="bugfix")
-    assert "also touch: docs/sessions.md:3 names refreshSession; CHANGELOG.md" in reply["text"]
+    assert [(item["path"], item["line"]) for item in reply["companions"]] == [
+        ("docs/sessions.md", 3),
+        ("CHANGELOG.md", 0),
+    ]
 
 
 def test_completions_are_companions_of_a_flag(project):

@@ -65,7 +65,7 @@ def test_finding_nothing_exits_with_one(homein, project):
 
 def test_the_loop_follows_refinements_and_gathers_every_round():
     def reply(status, following, path, score):
-        lists = dict.fromkeys(["matches", "companions", "skipped", "notes"], ())
+        lists = dict.fromkeys(["places", "matches", "companions", "skipped", "notes"], ())
         found = {"files": [{"path": path, "score": score}], "chunks": [path]}
         return {"status": status, "next": following, "round": 1, "confidence": 0.5} | lists | found
 
@@ -74,6 +74,14 @@ def test_the_loop_follows_refinements_and_gathers_every_round():
     assert [call["arguments"] for call in result["calls"]] == [{"task": "a"}, {"query": "b"}]
     assert ([file["path"] for file in result["files"]], result["chunks"]) == (["b", "a"], ["a", "b"])
     assert len(run_loop(lambda _: reply("refine", {"more": True}, "a", 0.5), {"task": "a"})["calls"]) == 6
+
+
+def test_search_sends_code_unless_it_is_asked_for_places(homein, project):
+    assert json.loads(homein("search", TASK, "--json").stdout)["places"] == []
+    [best, *_] = json.loads(homein("search", TASK, "--json", "--show", "places").stdout)["places"]
+    assert f"{best['line']}: {best['text']}" in homein("search", TASK, "--show", "places").stdout
+    assert "listed " in homein("trace").stdout
+    assert "show must be places or code" in homein("search", TASK, "--show", "list").stderr
 
 
 def test_index_reports_what_it_built_and_writes_nothing_in_the_project(homein, project):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tools.samples import SHOP, code, paths
+from tools.samples import SHOP, code, functions, paths
 
 TASK = "apply_discount takes too much off the total"
 VIEWS = ["report", "handoff", "events", "citations", "sessions", "stats"]
@@ -118,3 +118,30 @@ def test_a_view_that_lacks_something_says_what(project):
     assert "needs `session_id`" in shop.error("get_trace")
     assert "needs `citations`" in shop.error("get_trace", session_id=session, view="citations")
     assert "`citations` has 101" in shop.error("get_trace", session_id=session, citations=list(range(101)))
+
+
+def test_the_handoff_holds_the_sub_task_the_hits_and_the_links_followed(project):
+    shop = project(SHOP, show="places")
+    first = shop.retrieve(task="apply_discount", task_type="explain")
+    session = first["session_id"]
+    shop.retrieve(session_id=session, read=["find_coupon", "shop/mail.py"], find="VAT_RATE")
+    handoff = shop.trace(session_id=session, task="Round the coupon's percent")
+    assert handoff["text"].startswith("## Task\n> Round the coupon's percent\n## It is part of\n> apply_discount\n")
+    assert '- "VAT_RATE", 2 lines: shop/pricing.py:5 VAT_RATE, shop/pricing.py:16 add_vat' in handoff["text"]
+    assert "## Links followed\n- definition find_coupon: shop/coupons.py:13" in handoff["text"]
+    assert {"shop/coupons.py:13-15", "shop/mail.py:1-3"} <= set(handoff["call"]["read"])
+
+
+def test_the_handoff_of_a_list_loads_its_best_places_and_says_that_they_were_not_read(project):
+    shop = project({"steps.py": functions(60, "ledger", lines=20)}, show="places")
+    first = shop.retrieve(task="the ledger value is wrong")
+    handoff = shop.trace(session_id=first["session_id"], view="handoff")
+    best = ["{path}:{start_line}-{end_line}".format(**row) for row in first["places"][:3]]
+    assert (sorted(handoff["call"]["read"]), handoff["text"].count("(listed, not read)")) == (sorted(best), 3)
+
+
+def test_a_secret_in_a_pattern_with_hits_is_not_kept_for_the_handoff(project):
+    shop, token = project(SHOP), "ghp_" + "abcdefghijklmnopqrstuvwxyzABCDEF0123"
+    session = shop.retrieve(find=f"/VAT_RATE|{token}/")["session_id"]
+    assert "shop/pricing.py:5" in shop.trace(session_id=session, view="handoff")["text"]
+    assert token not in shop.tools.engine.session(session).to_json()

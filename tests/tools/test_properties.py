@@ -38,7 +38,12 @@ intents = st.one_of(
     st.fixed_dictionaries({"paths": some(files | st.just("*"))}),
     st.sampled_from([{}, {"more": True}, {"more": True}, {"next": True}, {"next": True}]),
 )
-calls = st.builds(lambda intent, cap: {**intent, "max_tokens": cap}, intents, st.sampled_from([300, 301, 700, 4_000]))
+calls = st.builds(
+    lambda intent, cap, show: {**intent, "max_tokens": cap} | ({} if "paths" in intent else {"show": show}),
+    intents,
+    st.sampled_from([300, 301, 700, 4_000]),
+    st.sampled_from(["places", "code"]),
+)
 edits = st.tuples(st.sampled_from(EDITABLE), st.integers(0, 15))
 
 
@@ -54,7 +59,7 @@ class Ledger:
     def call(self, arguments, engine=0):
         arguments = {**arguments, "session_id": self.replies[0]["session_id"]} if self.replies else arguments
         if arguments.pop("next", False):
-            arguments |= self.replies[-1]["next"] or {}
+            arguments = (self.replies[-1]["next"] or {}) | arguments
         reply = self.engines[engine % 2].answer(
             "score_files" if "paths" in arguments else "iterative_retrieve", **arguments
         )
@@ -73,7 +78,10 @@ class Ledger:
         for reply in replies:
             assert reply["round"] <= 3
             assert reply["budget"]["used"] <= reply["budget"]["limit"]
-            if reply["next"]:
+            for row in reply["places"]:
+                assert row["start_line"] <= row["line"] <= row["end_line"] < row["start_line"] + 80
+                assert row["text"].strip("…") in self._disk(row["path"])[row["line"] - 1]
+            if "\nnext: " in reply["text"]:
                 assert json.loads(reply["text"].rpartition("\nnext: ")[2]) == reply["next"]
                 assert ITERATIVE_RETRIEVE.parse(reply["next"]) == reply["next"]
             for chunk in reply["chunks"]:
@@ -179,7 +187,7 @@ texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=6), min_size=1, max_
     ],
 )
 def test_any_text_gets_a_reply_within_its_cap(project, tool, argument):
-    served = project(FILES)
+    served = project(FILES, show="code" if argument == "patterns" else "places")
     beside = {"task": "checkout"} if argument in ("paths", "patterns", "irrelevant", "root") else {}
     if tool == "get_trace":
         beside = {"session_id": served.retrieve(task="checkout")["session_id"]}

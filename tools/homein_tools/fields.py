@@ -31,10 +31,12 @@ def fields_of(result: Result) -> dict[str, Any]:
         "status": result.status,
         "advice": result.advice,
         "confidence": result.confidence,
+        "located": result.located,
         "has_more": result.has_more,
         "next": result.next,
         "files": [with_ranges(file) for file in result.files],
         "ranking": list(result.ranking),
+        "places": [vars(place) for place in result.places],
         "chunks": [vars(chunk) for chunk in result.chunks],
         "pointers": [vars(pointer) for pointer in result.pointers],
         "outlines": [

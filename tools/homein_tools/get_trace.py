@@ -8,7 +8,7 @@ from homein.engine import Engine
 from homein.errors import HomeinError
 from homein.request import Request, clamped
 from homein.tokens import Counter
-from homein.workspace import printable
+from homein.workspace import mask, printable
 from homein_tools.reply import Reply
 from homein_tools.sentences import say
 from homein_tools.views import View
@@ -22,16 +22,17 @@ _LONGEST_NOTES = (
     "page 999 of 999; pass page=1000 for the next",
 )
 _OF_ROOTS = {"sessions": sessions_view, "stats": stats_view}
-_OF_SESSION = {"report": report_view, "handoff": handoff_view, "events": events_view}
+_OF_SESSION = {"report": report_view, "events": events_view}
 
 
 def handle(engine: Engine, arguments: dict[str, Any]) -> Reply:
     request = Request(
         session_id=arguments.get("session_id", ""),
         citations=arguments.get("citations", ()),
+        task=arguments.get("task", ""),
         max_tokens=arguments.get("max_tokens"),
     )
-    name = arguments.get("view") or ("citations" if request.citations else "report")
+    name = arguments.get("view") or ("citations" if request.citations else "handoff" if request.task else "report")
     cap, remarks = request.reply_cap()
     notes = list(map(say, remarks))
     view = _view(engine, name, request)
@@ -56,6 +57,8 @@ def _view(engine: Engine, name: str, request: Request) -> View:
     session = engine.session(request.session_id)
     if name == "citations":
         return citations_view(engine, session, request.citations)
+    if name == "handoff":
+        return handoff_view(engine, session, mask(request.task))
     return _OF_SESSION[name](engine, session)
 
 

@@ -1,5 +1,6 @@
 """The words for each kind of remark. An entry is a format string, or a function of the facts that it needs."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -64,6 +65,11 @@ _ADVICE: Sentences = {
     "nothing_by_name": "Check the spelling, or search with `task`.",
     "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
     "refine": _advice("If you need more, pass `next` back."),
+    "sufficient_places": "The task's lines are most likely here: `read` what you need, and search no further.",
+    "refine_places": lambda located, **_: (
+        f"About {min(max(round(located, 1), 0.1), 0.9):.0%} of the task's lines are here: "
+        "`read` rows, `find` the rest by name."
+    ),
 }
 _REASONS: Sentences = {
     "reasons": lambda reasons: "; ".join(map(say, reasons)),
@@ -87,6 +93,7 @@ _REASONS: Sentences = {
     "linked_definition": "defines {keyword}, which the best code needs",
     "linked_type": "defines {keyword}, which the best code needs",
     "linked_config": "sets {keyword}",
+    "for_part": lambda part: f'for "{textwrap.shorten(part, 40, placeholder="…")}"',
     "names": "names {name}",
 }
 _GAPS: Sentences = {
@@ -128,6 +135,7 @@ _NOTES: Sentences = {
     ),
     "not_searched": "{path} is not searched ({reason})",
     "path_too_long": lambda path: f"left out …{path[-30:]}: its path needs a larger max_tokens",
+    "not_listed": "this session has listed no place {span}: give it as path:{span}",
     "empty_file": "{path} is empty",
     "folder": "{path} is a folder of {count}: {names}",
     "starts_past_end": "{path} has only {count} lines",
@@ -150,6 +158,16 @@ _NOTES: Sentences = {
         f'searched the text, paths and names of {count:,} files for "{" ".join(words):.100}"'
     ),
     "try": lambda queries: "try: " + "; ".join(f'"{query}"' for query in queries),
+    "other_language": "the code is not in the task's language: send identifiers, or the task in English",
+    "nothing_for_part": 'nothing matches "{part:.80}"',
+    "no_test": lambda path, symbol: f"there is no test for {symbol or path}: none uses it or is named after its file",
+    "no_test_let_through": "no test for it is among the files that the filters and verdicts let through",
+    "parts_left_out": "only the first {count} parts were searched, and not: {parts}",
+    "changed_since_listed": "{path} has changed since it was listed, so its lines may have moved",
+    "listed_before": lambda places: (
+        "the best match was listed before: "
+        + ", ".join(f"{place.path}:{place.start_line}-{place.end_line}" for place in places)
+    ),
     "may_exist": "something like this may already exist: {symbol} ({path}:{line})",
     "lowest_left_out": "the lowest files are left out to fit the reply",
     "best_of_glob": "{glob:.80}: the best {kept} of {count:,} files",

@@ -5,15 +5,19 @@ so nothing from the project can pose as a line of the reply.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from homein.ranking.relevance import MEDIUM
-from homein.result import Excerpt, Match, Outline, Pointer, Result, ScoredFile, Term
+from homein.result import Excerpt, Gap, Match, Outline, Place, Pointer, Result, ScoredFile, Term
 from homein.tokens import Counter
 from homein.workspace import printable
 
 MAX_COPIES = 12
+MAX_LEFT_OUT = 6  # ranges that are named
+MAX_GAPS_BESIDE_PLACES = 2  # and any that are critical
+_CODE_LIKE = re.compile(r"_|[a-z\d][A-Z]")
 
 
 def cost(result: Result, counter: Counter) -> int:
@@ -71,17 +75,35 @@ def file_line(file: ScoredFile) -> str:
 
 
 def _files(result: Result) -> Iterator[str]:
-    sent = {chunk.path for chunk in result.chunks}
-    brief = [file for file in result.files if file.score < MEDIUM and file.path not in sent and not result.is_scoring]
+    shown = {chunk.path for chunk in result.chunks} | {row.path for row in result.places}
+    least = 1.0 if result.places else MEDIUM
+    brief = [file for file in result.files if file.score < least and file.path not in shown and not result.is_scoring]
     for file in result.files:
         if file not in brief:
             yield file_line(file)
+            yield from _places(result, file.path)
             if ranges := result.ranges.get(file.path):
                 yield "  lines " + ", ".join(f"{start}-{end} {name}".strip() for start, end, name in ranges)
             if gaps := result.file_gaps.get(file.path):
                 yield "  gaps: " + "; ".join(gap.detail for gap in gaps)
-    if brief:
+    if brief and not result.places:
         yield "also possible: " + ", ".join(f"{file.path} {file.score:.2f}" for file in brief)
+
+
+def _places(result: Result, path: str) -> Iterator[str]:
+    """A file's rows, best first. One whose line is in this reply's code does not repeat it."""
+    for row in result.places:
+        if row.path == path:
+            chunks = (chunk for chunk in result.chunks if chunk.path == path)
+            is_sent = any(chunk.start_line <= row.line <= chunk.end_line for chunk in chunks)
+            span = f"{'*' if row is result.places[0] else ' '}{row.start_line}-{row.end_line} {_names(row)}"
+            yield f" {span.rstrip()}  {row.line}: {'see below' if is_sent else row.text}"
+
+
+def _names(row: Place) -> str:
+    names = [".".join(row.symbol.split(".")[-2:]), *row.beside[:1]] if row.symbol else row.beside[:2]
+    rest = len(row.beside) + bool(row.symbol) - len(names)
+    return ", ".join(names) + (f" +{rest}" if rest else "")
 
 
 def _excerpt(chunk: Excerpt) -> Iterator[str]:
@@ -91,6 +113,10 @@ def _excerpt(chunk: Excerpt) -> Iterator[str]:
     )
     for number, line in enumerate(chunk.text.split("\n"), chunk.start_line):
         yield f"{number} {line}" if line else str(number)
+    if chunk.left_out:
+        ranges = [f"{start}-{end}" if end > start else str(start) for start, end in chunk.left_out]
+        rest = f" and {len(ranges) - MAX_LEFT_OUT} more" if len(ranges) > MAX_LEFT_OUT else ""
+        yield f"… left out of this function: {', '.join(ranges[:MAX_LEFT_OUT])}{rest}"
 
 
 def _outline(outline: Outline) -> Iterator[str]:
@@ -162,22 +188,36 @@ def _term(term: Term) -> str:
     return f'"{term.word}" is not in this project{instead}'
 
 
+def _gaps(result: Result) -> list[Gap]:
+    """Beside a list, only the first few, since the rows are addresses too. The reads that follow repeat none."""
+    if result.show == "code":
+        return list(result.gaps)
+    return [
+        gap
+        for at, gap in enumerate(result.gaps if result.is_search else ())
+        if gap.critical or at < MAX_GAPS_BESIDE_PLACES
+    ]
+
+
 def _closing(result: Result) -> Iterator[str]:
-    covered = [f'"{item.text[:80]}" [{item.covered_by}]' for item in result.questions if item.covered_by]
-    unknown = [f'"{term.word}"' for term in result.terms if not term.project_words]
+    """What helps an agent take its next step. The structured fields hold more."""
+    found_nothing = result.status == "not_found"
+    terms = [term for term in result.terms if found_nothing or _CODE_LIKE.search(term.word)]
+    listed = {row.path for row in result.places}
+    companions = [item for item in result.companions if item.line and item.path not in listed]
     lists = {
-        "terms": [
-            *(_term(term) for term in result.terms if term.project_words),
-            *[f"not in this project: {', '.join(unknown)}"] * bool(unknown),
-        ],
-        "covered": covered,
-        "gaps": [gap.detail for gap in result.gaps],
-        "also touch": [f"{place(item.path, item.line)} {item.detail}".strip() for item in result.companions],
+        "terms": list(map(_term, terms)),
+        "covered": [f'"{item.text[:80]}" [{item.covered_by}]' for item in result.questions if item.covered_by],
+        "gaps": [gap.detail for gap in _gaps(result)],
+        "also touch": [f"{place(item.path, item.line)} {item.detail}" for item in companions],
         "skipped": [f"{path} ({reason})" for path, reason in result.skipped.items()],
     }
     yield from (f"{label}: {'; '.join(items)}" for label, items in lists.items() if items)
-    yield from (f"note: {note}" for note in result.notes)
-    if result.advice:
+    yield from (f"note: {note}" for note in result.notes if found_nothing or note not in result.echoes)
+    # Where the host picks for itself, `next` would repeat the gaps, and a lookup's status says all there is to say.
+    is_routine = result.show == "places" and result.status in ("sufficient", "refine")
+    is_needed = result.show == "code" or not {"more", "query"}.isdisjoint(result.next or ())
+    if result.advice and (not is_routine or result.places or (result.is_search and result.status == "sufficient")):
         yield result.advice
-    if result.next:
+    if result.next and is_needed:
         yield f"next: {as_json(result.next)}"

@@ -8,16 +8,18 @@ from homein.call.state import Call, Outcome
 from homein.ranking.ranker import fuse
 from homein.remarks import Remark
 from homein.reply.budget import MIN_USEFUL_TOKENS, bare_result
-from homein.reply.packer import Packed
+from homein.reply.draft import Packed
 from homein.result import Gap, Question, ScoredFile, Status
 from homein.round import stopping
 from homein.round.evaluation import Evaluation, evaluate
 from homein.round.suggestion import next_call
-from homein.sessions.state import Session, Unfinished, converted
+from homein.sessions.state import FoundRow, Session, Unfinished, converted
+from homein.workspace import mask
 
 RANKING_LENGTH = 20
 REMINDED_FILES = 3  # in the reply to a search that is not run
 TRACED_DROPS = 20
+REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
 
 
 def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
@@ -25,10 +27,12 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     session = replace(
         before,
         sent=[*before.sent, *packed.sent],
+        listed=[*before.listed, *packed.listed],
+        found=_found(before, gathered, packed),
         skipped=before.skipped | gathered.fields["skipped"],
         searched=[*before.searched, *filter(None, [plan.signature])],
     )
-    judged = evaluate(this_round, session, packed, call.say) if this_round else Evaluation(session)
+    judged = evaluate(this_round, session, packed, call.model, call.say) if this_round else Evaluation(session)
     is_starved = call.budget.cap == before.remaining and packed.room < MIN_USEFUL_TOKENS
     left = (
         _unfinished(gathered, packed, judged, is_starved=is_starved) if this_round or plan.asked else before.unfinished
@@ -38,15 +42,23 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     session = replace(session, status=status)
 
     in_full = bool(this_round or plan.refused) or status == "budget_exhausted"
-    advice = "nothing_by_name" if status == "not_found" and not this_round else status
+    advice: str = "nothing_by_name" if status == "not_found" and not this_round else status
+    if packed.places and status in ("sufficient", "refine"):
+        advice = f"{status}_places"
+    following = next_call(session, this_round.search if this_round else None)
     passed_over = [call.say(Remark("path_too_long", path=path)) for path in packed.passed_over]
     fields: dict[str, Any] = {"files": converted(ScoredFile, session.files[:REMINDED_FILES] if plan.refused else ())}
     result = replace(
         bare_result(session),
         **fields | gathered.fields | judged.fields,
-        advice=call.say(Remark(advice, searched=session.round > 0, weak=stopping.is_weak(session))),
+        advice=call.say(
+            Remark(advice, searched=session.round > 0, weak=stopping.is_weak(session), located=session.located)
+        ),
         has_more=bool(left),
-        next=next_call(session, this_round.search if this_round else None),
+        next=following | {"show": call.show} if following and call.request.show else following,
+        places=packed.places,
+        show=call.show,
+        is_search=in_full,
         ranking=[path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH],
         chunks=packed.chunks,
         pointers=packed.pointers,
@@ -56,7 +68,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         questions=converted(Question, session.questions if in_full else ()),
     )
     result = replace(result, notes=[*passed_over, *result.notes, *map(call.say, judged.notes)])
-    trace = {"sent": packed.sent, "deduplicated": packed.pointers, "saved": packed.saved}
+    trace = {"sent": packed.sent, "listed": packed.listed, "deduplicated": packed.pointers, "saved": packed.saved}
     return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
 
 
@@ -64,8 +76,10 @@ def _unfinished(gathered: Gathered, packed: Packed, judged: Evaluation, *, is_st
     left = gathered.plan.asked
     for answer, stop in zip(gathered.answers, packed.stops, strict=True):
         left = replace(left, **answer.rest(stop))
-    if gathered.round:  # a page without code is the last one
-        left = replace(left, search=judged.has_more and bool(packed.chunks or gathered.round.is_new or is_starved))
+    if gathered.round:  # a page with nothing new is the last one
+        left = replace(
+            left, search=judged.has_more and bool(packed.chunks or packed.places or gathered.round.is_new or is_starved)
+        )
     return left
 
 
@@ -75,16 +89,32 @@ def _settled(call: Call, gathered: Gathered, packed: Packed, session: Session) -
     gaps = [
         gap for gap in session.gaps if gap.target not in tried and not (gap.line and packed.has(gap.path, gap.line))
     ]
-    paths = {*(sent.path for sent in session.sent), *packed.lines}
-    paths |= {copy for file in session.files if file.path in paths for copy in file.copies}
-    return replace(session, gaps=gaps, confidence=stopping.confidence_of(session, paths, call.model))
+    followed = [gap for gap in call.session.gaps if gap.line and gap.line in packed.lines.get(gap.path, ())]
+    confidence = stopping.confidence_of(session, stopping.files_known(session, packed), call.model)
+    return replace(session, gaps=gaps, followed=[*session.followed, *followed], confidence=confidence)
+
+
+def _found(session: Session, gathered: Gathered, packed: Packed) -> list[FoundRow]:
+    """The session's last few `find` calls that had hits. A later page adds to its first."""
+    if not packed.matches:
+        return session.found
+    patterns = [mask(tally.pattern) for tally in gathered.fields["tallies"] if tally.lines]
+    earlier = [row.sites for row in session.found if row.patterns == patterns and gathered.plan.asked.find_offset]
+    sites = [
+        *(site for sites in earlier for site in sites),
+        *((hit.path, hit.line, hit.symbol) for hit in packed.matches),
+    ]
+    row = FoundRow(patterns, gathered.fields["total_matches"], sites[:REMEMBERED_HITS])
+    return [*(other for other in session.found if other.patterns != patterns), row][-REMEMBERED_FINDS:]
 
 
 def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evaluation) -> Status:
     if gathered.plan.refused:
         return gathered.plan.refused
     trouble = judged.status or _trouble(gathered, packed, session)
-    if not trouble and not session.unfinished.by_name and (not session.round or stopping.is_sufficient(session)):
+    still_stands = not gathered.round and session.status == "sufficient"  # a lookup takes nothing away
+    is_enough = not session.round or still_stands or stopping.is_sufficient(session)
+    if is_enough and not trouble and not session.unfinished.by_name:
         return "sufficient"
     return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"
 
@@ -92,7 +122,8 @@ def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evalua
 def _trouble(gathered: Gathered, packed: Packed, session: Session) -> Status | None:
     """What went wrong with this call, however well the session stands."""
     if gathered.round:
-        return "stagnant" if not packed.chunks and (session.round > 1 or not gathered.round.is_new) else None
+        is_first = session.round == 1 and gathered.round.is_new
+        return None if is_first or packed.chunks or packed.places else "stagnant"
     if any(answer.is_ambiguous for answer in gathered.answers):
         return "ambiguous"
     is_found = not packed.is_empty or session.unfinished.by_name or gathered.fields.get("total_matches")

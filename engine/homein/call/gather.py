@@ -1,7 +1,7 @@
 """Asks each lookup, and the search, for its candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from homein.call.state import Call, IndexNotReadyError
 from homein.lookup.answer import Answer, Lookup
 from homein.lookup.find import find
 from homein.lookup.read import read
+from homein.lookup.rows import targets_of
 from homein.remarks import Remark
 from homein.reply.candidate import Page, Selection
 from homein.round.context import skipped_files
@@ -36,21 +37,26 @@ class Gathered:
 
 
 def gather(call: Call) -> Gathered:
-    request, session = call.request, call.session
+    session = call.session
+    rows = [targets_of(typed, session.listed, call.files) for typed in call.request.read]
+    request = replace(call.request, read=[target for targets, _ in rows for target in targets])
     words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
     snapshot = cache(lambda: call.snapshot(words))  # only a search waits for the index
     plan = plan_call(
-        session, request, lambda: snapshot().fingerprint + (call.semantic.progress(snapshot()) if call.semantic else 0)
+        session,
+        request,
+        call.show,
+        lambda: snapshot().fingerprint + (call.semantic.progress(snapshot()) if call.semantic else 0),
     )
     answers = [answer for lookup in LOOKUPS if (answer := lookup(plan.asked, call.files, call.control))]
-    wording = session.wordings[-1] if plan.pages_search else plan.wording
+    wording = replace(session.wordings[-1], show=call.show) if plan.pages_search else plan.wording
     filters = wording or plan.asked
-    notes = list(plan.notes)
-    notes += [
+    echoes = [
         Remark("filter", name=name, globs=globs)
         for name in ("patterns", "excludes")
         if (globs := getattr(filters, name))
     ]
+    notes = [*plan.notes, *(note for _, notes in rows for note in notes), *echoes]
     if not (snapshot().files if wording else call.files.listing.files):
         notes.append(Remark("nothing_to_search"))
     notes += [note for answer in answers for note in answer.notes]
@@ -67,4 +73,9 @@ def gather(call: Call) -> Gathered:
             notes.append(Remark("still_indexing", count=len(pending)))
     fields = {name: value for answer in answers for name, value in answer.fields.items()}
     skipped |= {path: reason for answer in answers for path, reason in answer.skipped.items()}
-    return Gathered(plan, answers, this_round, fields | {"notes": call.said(notes), "skipped": skipped})
+    return Gathered(
+        plan,
+        answers,
+        this_round,
+        fields | {"notes": call.said(notes), "echoes": list(map(call.say, echoes)), "skipped": skipped},
+    )

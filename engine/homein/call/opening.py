@@ -9,6 +9,7 @@ from homein.ranking.task.parsing import read_task
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.request import MIN_REPLY_TOKENS, Request, clamped
+from homein.result import Show
 from homein.sessions.state import Session, new_session_id
 from homein.settings import Settings
 from homein.workspace import mask
@@ -21,6 +22,12 @@ MAX_VERDICTS = 2_000
 def task_of(request: Request) -> str:
     """What a call says the work is. A session that `find` or `read` opened has no task until a round gives it one."""
     return mask(request.task or request.query or " ".join([*request.questions, *request.keywords]))
+
+
+def show_of(request: Request, session: Session, settings: Settings) -> Show:
+    """A search's next page keeps its form, unless the call says otherwise."""
+    earlier = session.wordings[-1].show if request.more and session.wordings and not request.has_wording else ""
+    return "places" if (request.show or earlier or settings.show) == "places" else "code"
 
 
 def open_session(request: Request, root: str, settings: Settings, counter: str) -> tuple[Session, list[Remark]]:

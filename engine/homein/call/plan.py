@@ -8,7 +8,7 @@ from homein.errors import HomeinError
 from homein.remarks import Remark
 from homein.reply.sent import checksum
 from homein.request import Request
-from homein.result import Status
+from homein.result import Show, Status
 from homein.round.suggestion import suggested_arguments
 from homein.sessions.state import Session, Unfinished, Wording
 from homein.workspace import mask
@@ -28,7 +28,7 @@ class Plan:
         return self.asked.search and not (self.wording or self.asked.by_name)
 
 
-def plan_call(session: Session, request: Request, fingerprint: Callable[[], int]) -> Plan:
+def plan_call(session: Session, request: Request, show: Show, fingerprint: Callable[[], int]) -> Plan:
     """`fingerprint` waits for the index, so only a round calls it."""
     if not request.is_round:
         return _without_round(_by_name(session, request), request)
@@ -37,7 +37,7 @@ def plan_call(session: Session, request: Request, fingerprint: Callable[[], int]
     if session.round >= session.max_rounds:
         return Plan(_by_name(session, request), refused="rounds_exhausted")
     suggestion = suggested_arguments(session)
-    wording = _wording(session, request, suggestion)
+    wording = replace(_wording(session, request, suggestion), show=show)
     asked = _by_name(session, request, () if request.has_wording else suggestion.get("read", ()))
     signature = _signature(session, wording, fingerprint())
     if signature not in session.searched:
@@ -71,7 +71,12 @@ def _signature(session: Session, wording: Wording, fingerprint: int) -> str:
     # To ask for the server's refinement is to ask for the next step, which no earlier round has taken.
     step = session.round if wording.suggested and not wording.keywords else 0
     lists = (wording.keywords, wording.questions, wording.patterns, wording.excludes)
-    search = (wording.query.lower().split(), *map(sorted, lists), step)
+    search = (
+        wording.query.lower().split(),
+        *map(sorted, lists),
+        step,
+        *([wording.show] if wording.show != "code" else []),
+    )
     state = (sorted(session.relevant), sorted(session.irrelevant), fingerprint)
     return hashlib.sha256(repr((search, state)).encode()).hexdigest()[:16]
 

@@ -14,7 +14,7 @@ from homein.reply.budget import ReplyBudget
 from homein.reply.files import FileCache
 from homein.reply.sent import SentLines
 from homein.request import Request
-from homein.result import Result
+from homein.result import Result, Show
 from homein.round.search import Search, search_for
 from homein.sessions.state import Session, Wording
 
@@ -46,6 +46,10 @@ class Call:
     control: Control
     say: Say
     notes: Sequence[Remark]  # on the arguments
+
+    @property
+    def show(self) -> Show:
+        return self.budget.show
 
     @cached_property
     def sent(self) -> SentLines:

@@ -136,6 +136,11 @@ class Facts:
         """The index of the chunk that holds a line, or of the one before it."""
         return max(0, int(self.chunk_rows[:, 0].searchsorted(line, side="right")) - 1)
 
+    def function_around(self, chunk: Chunk) -> tuple[int, int] | None:
+        """The lines of the long function of which a chunk is a window."""
+        owner = self.definitions[chunk.owner] if chunk.partial else None
+        return (owner.start, owner.end) if owner and owner.kind == "function" else None
+
     def enclosing(self, line: int) -> Definition | None:
         """The innermost definition around a line. A variable counts only when nothing else is there."""
         around = [item for item in self.definitions if item.start <= line <= item.end]

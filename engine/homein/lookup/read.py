@@ -12,7 +12,9 @@ from homein.index.snapshot import Snapshot
 from homein.lookup.answer import Answer
 from homein.lookup.find import Pattern, scan
 from homein.lookup.paths import located, missing
+from homein.lookup.rows import starts_with_span
 from homein.remarks import Remark
+from homein.reply.blocks import MAX_BLOCK_REACH, block_end
 from homein.reply.candidate import Candidate, Page, Stop
 from homein.reply.files import FileCache
 from homein.sessions.state import Unfinished
@@ -112,7 +114,7 @@ class _Reader:
         listed = (split for split in splits if split[0].removeprefix("./") in self._files.listing.files)
         if found := next(listed, None):
             return found
-        if not splits or _SYMBOL.fullmatch(target.strip().removesuffix("()")):
+        if not splits or starts_with_span(target) or _SYMBOL.fullmatch(target.strip().removesuffix("()")):
             return None
         path, mark, symbol = target.rpartition("#")
         return (path, symbol) if mark else splits[0]
@@ -134,6 +136,8 @@ class _Reader:
             self.skipped[path] = reason
         elif len(ends := [other for other in listed if other.endswith("/" + path)]) == 1:
             return self._open(ends[0])
+        elif span := starts_with_span(typed):
+            self.notes.append(Remark("not_listed", span=span))
         else:
             self.notes.append(missing(path, listed))
         return None
@@ -144,15 +148,18 @@ class _Reader:
         if first > count:
             self.notes.append(Remark("starts_past_end", path=document.path, count=count))
             return []
+        function = None
         if end is None and len(facts.chunk_rows):  # one line stands for the chunk around it
             chunk = facts.chunk(facts.chunk_at(first))
             first, last = min(first, chunk.start), max(last, chunk.end)
+            if function := facts.function_around(chunk):
+                last = block_end(document.lines, function, first, last, last, last + MAX_BLOCK_REACH)
         if last > count:
             self.notes.append(Remark("ends_past_end", path=document.path, count=count))
         around = facts.enclosing(first)
         last = min(last, count)
         symbol = around.qualified if around and last <= around.end else ""
-        return [Candidate(document.path, first, last, "asked", symbol=symbol)]
+        return [Candidate(document.path, first, last, "asked", symbol=symbol, function=function)]
 
     def _symbol_in(self, document: Document, symbol: str) -> list[Candidate]:
         found = definitions_named(document, symbol)

@@ -1,4 +1,4 @@
-"""How far a ranking can be trusted: whether the task is about this project, and whether what was sent covers it."""
+"""How far a ranking can be trusted: whether the task is about this project, and how much of it the replies hold."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
@@ -49,6 +49,21 @@ def credibility_signals(evidence: Evidence, probabilities: Floats, coverage: Flo
         "project_size": math.log10(max(len(snapshot.files) * snapshot.mean_length, 3_000)) - 5,
     }
     return signals | {f"{name}:short": value * short for name, value in signals.items()}
+
+
+def located_signals(
+    mass: float, best: float, best_file: float, traits: Sequence[float], *, is_list: bool
+) -> dict[str, float]:
+    """What tells the share of a task's lines that was sent or listed. `mass` is the ranker's own estimate of it."""
+    signals = {
+        "bias": 1.0,
+        "mass": mass,
+        "missed": math.log(max(1 - mass, 0.0) + 0.02),
+        "best": best,
+        "best_file": best_file,
+    }
+    signals |= {"list": float(is_list), "mass:list": mass * is_list, "best:list": best * is_list}
+    return signals | {"request": traits[1], "question": traits[2], "mass:question": mass * traits[2]}
 
 
 def confidence_signals(

@@ -43,6 +43,7 @@ class Model:
     chunk: Mapping[str, Sequence[float]]
     credibility: Mapping[str, float]
     confidence: Mapping[str, float]
+    located: Mapping[str, float]
 
     @classmethod
     def from_json(cls, text: str) -> Self:

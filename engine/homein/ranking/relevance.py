@@ -13,7 +13,8 @@ from homein.workspace import Kind
 Band = Literal["high", "medium", "low", "none"]
 HIGH, MEDIUM, LOW = 0.8, 0.5, 0.2
 LINKED = 0.55  # the least that a test or type of the best code scores
-MAX_WORDS = 4
+MAX_WORDS, FEW_WORDS = 4, 2
+LIKELY = 0.035  # above its rows, a less likely file names one word
 _NOTABLE, _DECISIVE = 0.4, 1.5  # logits
 
 
@@ -50,8 +51,8 @@ def matched_words(ranking: Ranking, path: str) -> list[str]:
     ]
 
 
-def reasons_for(ranking: Ranking, path: str) -> list[Remark]:
-    """The strongest evidence, in a form that a person can check."""
+def reasons_for(ranking: Ranking, path: str, *, brief: bool) -> list[Remark]:
+    """The strongest evidence, in a form that a person can check. Above rows that show their lines, `brief` will do."""
     evidence = ranking.evidence
     at = evidence.index[path]
     added = ranking.contributions(path)
@@ -75,11 +76,15 @@ def reasons_for(ranking: Ranking, path: str) -> list[Remark]:
         if word.lower() not in said:
             words.append(word)
             said += " " + word.lower()
-    if words:
-        reasons.append(Remark("matches", words=words[: MAX_WORDS - len(reasons)]))
+    most = MAX_WORDS if not brief else FEW_WORDS if ranking.probability[path] >= LIKELY else 1
+    if words := words[: max(0, most - len(reasons))]:
+        reasons.append(Remark("matches", words=words))
     elif not reasons and at in evidence.in_stems[0].row:
         reasons.append(Remark("name_matches"))
     reasons += [signal.reasons[path] for signal in ranking.added if path in signal.reasons]
-    if len(reasons) < 2 and sum(value for name, value in added.items() if "commit" in name) > _DECISIVE:
+    if (
+        len(reasons) < (1 if brief else 2)
+        and sum(value for name, value in added.items() if "commit" in name) > _DECISIVE
+    ):
         reasons.append(Remark("similar_commits"))
     return reasons or [Remark("folder_matches" if at in evidence.in_folders[0].row else "no_word")]

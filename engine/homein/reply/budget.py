@@ -7,7 +7,7 @@ from typing import Any
 
 from homein.remarks import Remark, Say
 from homein.request import MIN_REPLY_TOKENS
-from homein.result import Budget, Cost, Result
+from homein.result import Budget, Cost, Result, Show
 from homein.sessions.state import Session
 from homein.tokens import Counter
 
@@ -29,9 +29,8 @@ _CUTS: tuple[tuple[str, int], ...] = (
 def bare_result(session: Session) -> Result:
     """A result that says where a session stands, and no more."""
     budget = Budget(session.limit, session.used, session.counter)
-    return Result(
-        session.id, session.task_type, session.round, session.max_rounds, session.status, session.confidence, budget
-    )
+    stands = (session.round, session.max_rounds, session.status, session.confidence)
+    return Result(session.id, session.task_type, *stands, budget, located=session.located)
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,7 @@ class ReplyBudget:
     say: Say
     session: Session  # as the call found it
     max_tokens: int
+    show: Show
 
     @property
     def cap(self) -> int:
@@ -55,7 +55,7 @@ class ReplyBudget:
 
     @cached_property
     def _bare(self) -> tuple[Result, int]:
-        bare = bare_result(self.session)
+        bare = replace(bare_result(self.session), show=self.show)
         return bare, self.cost(bare, self.counter)
 
     def price(self, part: Mapping[str, Any]) -> int:
@@ -72,7 +72,7 @@ class ReplyBudget:
         return min(self.most, max(self.most - self.price(beside) - reserved, int(LEAST_SHARE * self.cap)))
 
     def charged(self, result: Result) -> Result | None:
-        """The fullest version within the cap, with its own cost in `used`. Code and matches are not touched."""
+        """The fullest version within the cap, with its own cost in `used`. Results are not touched."""
         versions = map(self._with_own_cost, self._ever_shorter(result))
         return next((version for version in versions if version.budget.used <= self.session.used + self.cap), None)
 
@@ -106,7 +106,7 @@ class ReplyBudget:
         yield result
         result = replace(result, companions=(), notes=[_shortened(note, LONG_NOTE) for note in result.notes])
         yield result
-        sent = {chunk.path for chunk in result.chunks}
+        sent = {chunk.path for chunk in result.chunks} | {place.path for place in result.places}
         while spare := [file for file in result.files[1:] if file.path not in sent]:
             dropped = spare[-max(1, len(spare) // 8) :]
             result = replace(result, files=[file for file in result.files if file not in dropped])
@@ -119,7 +119,9 @@ class ReplyBudget:
                 rest = [self.say(Remark("more_notes", count=len(notes) - keep))] if 0 < keep < len(notes) else []
                 result = replace(result, notes=kept + rest)
             elif name == "next":  # alone, the id runs the suggested refinement, but that takes a round
-                bare = {key: value for key, value in (result.next or {}).items() if key in ("session_id", "more")}
+                bare = {
+                    key: value for key, value in (result.next or {}).items() if key in ("session_id", "more", "show")
+                }
                 result = replace(result, next=bare if "more" in bare or result.status == "refine" else None)
             else:
                 items = getattr(result, name)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from homein.index.contents import Document
+from homein.reply.candidate import Range
 from homein.reply.sent import SentLines, checksum, content_of
 from homein.result import Excerpt, Pointer
 from homein.sessions.state import Sent
@@ -22,25 +24,45 @@ class Piece:
     symbol: str
     width: int  # longer lines are cut
     sought: Sequence[str] = ()
+    function: Range | None = None  # of which it may be only a part
 
     @property
     def lines(self) -> list[str]:
         return self.document.lines[self.start - 1 : self.end]
 
-    def excerpt(self, number: int, identifier: str = "", replaces: int = 0) -> Excerpt:
-        text = "\n".join(map(self._cut, self.lines))
-        return Excerpt(number, identifier, self.document.path, self.start, self.end, self.symbol, text, replaces)
+    def excerpt(self, number: int, identifier: str, replaces: int, has: Callable[[str, int], bool] | None) -> Excerpt:
+        """With `has`, which tells the lines that the host has, it says what is left out of its function."""
+        path, text, lines = self.document.path, "\n".join(map(self._cut, self.lines)), self.document.lines
+        left_out = []
+        if has and self.function:
+            filled = (
+                at for at in range(self.function[0], min(self.function[1], len(lines)) + 1) if lines[at - 1].strip()
+            )
+            runs = groupby(filled, key=lambda at: self.start <= at <= self.end or has(path, at))
+            left_out = [(run[0], run[-1]) for run in (list(run) for is_held, run in runs if not is_held)]
+        return Excerpt(number, identifier, path, self.start, self.end, self.symbol, text, replaces, left_out)
 
     def _cut(self, line: str) -> str:
         """The start of a long line, or the part around the first of the sought words that it has."""
         width = self.width
         if len(line) <= width:
             return line
-        found = next(filter(None, (re.search(re.escape(word), line, re.I) for word in self.sought)), None)
-        start = max(0, min(found.start() - width // 3, len(line) - width)) if found and found.end() > width else 0
+        start = _start_for(line, width, self.sought)
         rest = len(line) - start - width
         before = f"[{start:,} characters cut]…" if start else ""
         return before + line[start : start + width] + (f"…[{rest:,} characters cut]" if rest else "")
+
+
+def cut_around(line: str, width: int, sought: Sequence[str]) -> str:
+    """A line without its indentation. A long one keeps the part around the first of the sought words that it has."""
+    line = line.strip()
+    start = _start_for(line, width, sought)
+    return ("…" if start else "") + line[start : start + width].strip() + ("…" if len(line) > start + width else "")
+
+
+def _start_for(line: str, width: int, sought: Sequence[str]) -> int:
+    found = next(filter(None, (re.search(re.escape(word), line, re.I) for word in sought)), None)
+    return max(0, min(found.start() - width // 3, len(line) - width)) if found and found.end() > width else 0
 
 
 def joined(pieces: Sequence[Piece], has: Callable[[str, int], bool], *, any_neighbour: bool) -> list[Piece]:
@@ -59,13 +81,15 @@ def joined(pieces: Sequence[Piece], has: Callable[[str, int], bool], *, any_neig
     found: list[Piece] = []
     for piece in pieces:
         if found and can_join(found[-1], piece):
-            found[-1] = replace(found[-1], end=piece.end, symbol=both(found[-1].symbol, piece.symbol))
+            first = found[-1]
+            symbol, function = _both(first.symbol, piece.symbol), piece.function or first.function
+            found[-1] = replace(first, end=piece.end, symbol=symbol, function=function)
         else:
             found.append(piece)
     return found
 
 
-def both(first: str, second: str) -> str:
+def _both(first: str, second: str) -> str:
     """The symbols of two joined spans: `Cart.add, remove`."""
     names = first.split(", ") if first else []
     short = second.removeprefix(names[0].rpartition(".")[0] + ".") if names else second
@@ -73,16 +97,27 @@ def both(first: str, second: str) -> str:
 
 
 def numbered(
-    pieces: Sequence[Piece], copies: Sequence[Piece], sent: SentLines
+    asked: Sequence[Piece],
+    found: Sequence[Piece],
+    copies: Sequence[Piece],
+    sent: SentLines,
+    has: Callable[[str, int], bool],
 ) -> tuple[list[Excerpt], list[Sent], list[Pointer]]:
     """The chunks, what the session remembers of them, and a pointer for each copy."""
     excerpts, rows = [], []
-    by_number = dict(enumerate(pieces, len(sent.chunks) + 1))
+    by_number = dict(enumerate([*asked, *found], len(sent.chunks) + 1))
+    last_parts = {(piece.document.path, piece.function): piece for piece in by_number.values()}
     for number, piece in by_number.items():
         path, content, first_line = piece.document.path, content_of(piece.lines), checksum(piece.lines[0])
         identifier = content_of([path, content])[:12]
-        excerpts.append(piece.excerpt(number, identifier, replaced_by(piece, sent)))
-        rows.append(Sent(number, identifier, path, piece.start, piece.end, piece.symbol, content, first_line))
+        excerpts.append(
+            piece.excerpt(
+                number, identifier, replaced_by(piece, sent), has if last_parts[path, piece.function] is piece else None
+            )
+        )
+        rows.append(
+            Sent(number, identifier, path, piece.start, piece.end, piece.symbol, content, first_line, piece in asked)
+        )
 
     def original(copy: Piece) -> int:
         """The chunk that holds a copy's text: an earlier one, or one of this reply, which may have been joined."""

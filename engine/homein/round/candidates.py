@@ -8,10 +8,12 @@ from itertools import accumulate
 import numpy as np
 
 from homein.index.facts import Facts
+from homein.ranking.task.parsing import Zone
 from homein.reply.candidate import Candidate, Range, Reason
 from homein.reply.excerpts import MAX_CHUNK_CHARACTERS
 from homein.reply.sent import SentLines
 from homein.round.keywords import NamedSpan
+from homein.round.places import MIN_CREDIBLE
 from homein.round.search import Search
 
 CHARACTERS_A_TOKEN = 3.6
@@ -24,12 +26,15 @@ MIN_VALUE = (0.0, 0.006, 0.012)  # however small the chunk
 HOP_VALUE = 0.7  # of a chunk that was fetched to close a gap, beside the best: the next gaps are looked for there
 NEIGHBOUR_GAIN = 0.6  # a refinement favours the code beside what was sent
 GLANCE_TOKENS, SMALL_TOKENS = 130, 250
+NAMED_TOKENS = 450  # a longer definition is listed in parts
+LIKELY_FILE = 0.1
+CLEAR_VALUE, CLEAR_CREDIBILITY = 0.4, 0.5
 MAX_RANKED = 80
 MAX_SIGNATURE_LINES = 6
 
 
 def named_candidates(search: Search, named: Sequence[NamedSpan]) -> Iterator[Candidate]:
-    """What the keywords name, the best chunk, and the answer to each question."""
+    """The chunks of what the keywords name."""
     top = max((float(values.max()) for values in search.values.values()), default=1.0)
     bonus = top * (search.main.shortness * HOP_VALUE if search.wording.suggested else 1.0)
     for span in named:
@@ -40,28 +45,62 @@ def named_candidates(search: Search, named: Sequence[NamedSpan]) -> Iterator[Can
         for at in chunks[:2]:
             value = (float(values[at]) if values is not None else 0.0) + (bonus if at == chunks[0] else 0.0)
             if candidate := search.candidate(span.path, at, "named", value):
-                yield with_extents(search, candidate, flexible=at == chunks[0])
-    best = None if search.main.task.symbol and named else search.best_of(search.main)
-    for candidate in filter(None, (best, *map(search.answer_to, search.questions.values()))):
-        yield with_extents(search, candidate, flexible=True)
+                line = 0 if span.is_definition else min(max(span.start, candidate.start), candidate.end)
+                yield with_extents(search, replace(candidate, line=line), flexible=at == chunks[0])
 
 
-def ranked_candidates(search: Search, sent: SentLines, *, is_later: bool, alone: bool) -> Iterator[Candidate]:
-    """Chunks by their worth. If they come `alone`, a part of the first will do, so that a page is never empty."""
+def short_code(search: Search, named: Sequence[NamedSpan], room: int) -> Iterator[Candidate]:
+    """Beside a list of places, the code that needs no choice: a definition that the task names, or a clear best hit."""
+    spans = [*named, *_named_in_title(search)]
+    best = search.best_of(search.main)
+    if best and best.value >= CLEAR_VALUE and search.main.credibility >= CLEAR_CREDIBILITY:
+        spans.append(NamedSpan(best.path, best.start, best.end, "", is_definition=False))
+    for span in spans:
+        facts = search.snapshot.facts(span.path)
+        if facts and (chunk := search.candidate(span.path, facts.chunk_at(span.start), "named", 0.0)):
+            start, end = (span.start, span.end) if span.is_definition else (chunk.start, chunk.end)
+            tokens = CHUNK_OVERHEAD + (facts.line_ends[end] - facts.line_ends[start - 1]) / CHARACTERS_A_TOKEN
+            is_whole = span.is_definition or not facts.chunk(facts.chunk_at(start)).partial
+            if is_whole and tokens <= min(room, NAMED_TOKENS if span.is_definition else SMALL_TOKENS):
+                room -= tokens
+                yield replace(chunk, start=start, end=end, extents=[[(start, end)]])
+
+
+def _named_in_title(search: Search) -> list[NamedSpan]:
+    """The functions and types that the title gives as code, where only one likely file defines each."""
+    found: dict[str, set[NamedSpan]] = {}
+    for item in search.main.evidence.named_definitions if search.main.evidence.paths else ():
+        mention, definition = item.mention, item.definition
+        is_meant = mention.zone == Zone.TITLE and mention.marked and mention.name == definition.name
+        is_likely = search.probability.get(item.path, 0.0) >= LIKELY_FILE and (item.qualified or not mention.scopes)
+        if is_meant and is_likely and definition.kind in ("function", "class", "type"):
+            span = NamedSpan(item.path, definition.start, definition.end, definition.name, is_definition=True)
+            found.setdefault(definition.name, set()).add(span)
+    spans = [span for spans in found.values() if len(spans) == 1 for span in spans]
+    return sorted(spans, key=lambda span: -search.value_at(span.path, span.start, span.end))
+
+
+def ranked_candidates(search: Search, sent: SentLines, *, is_later: bool, insists: bool) -> Iterator[Candidate]:
+    """Chunks by their worth. For a later round or page, the first is offered whatever its worth, and a part will do."""
     ranking = search.main
     floor, last_floor = ranking.traits @ (MIN_YIELD_LATER if is_later else MIN_YIELD), ranking.traits @ MIN_YIELD_LATER
     unsent = 0
     for worth, path, facts, at in _by_worth(search, sent):
         chunk, value = facts.chunk(at), float(search.values[path][at])
         is_new = not all(line in sent.delivered(path) for line in (chunk.start, chunk.end))
-        if worth < last_floor or unsent > MAX_RANKED:
+        is_first = insists and not unsent and value >= MIN_CREDIBLE
+        if (worth < last_floor and not is_first) or unsent > MAX_RANKED:
             return
-        if is_new and (value < ranking.traits @ MIN_VALUE or (ranking.is_short and chunk.kind == "imports")):
+        if (
+            is_new
+            and not is_first
+            and (value < ranking.traits @ MIN_VALUE or (ranking.is_short and chunk.kind == "imports"))
+        ):
             continue
         unsent += is_new
-        reason: Reason = "ranked" if worth >= floor and unsent <= MAX_RANKED else "later"
+        reason: Reason = "ranked" if (worth >= floor or is_first) and unsent <= MAX_RANKED else "later"
         if candidate := search.candidate(path, at, reason, value):
-            yield with_extents(search, candidate, flexible=alone and is_new and unsent == 1)
+            yield with_extents(search, candidate, flexible=is_first and is_new)
 
 
 def _by_worth(search: Search, sent: SentLines) -> Iterator[tuple[float, str, Facts, int]]:
@@ -105,26 +144,24 @@ def with_extents(search: Search, candidate: Candidate, *, flexible: bool) -> Can
     if not facts:
         return candidate
     chunk, ranges = facts.chunk(facts.chunk_at(candidate.start)), [(candidate.start, candidate.end)]
-    extents = [ranges]
-    if chunk.partial and (owner := facts.definitions[chunk.owner]).kind == "function":
+    extents, function = [ranges], facts.function_around(chunk)
+    if not function and not flexible:
+        return candidate
+    line = candidate.line or search.best_line(facts, candidate.start, candidate.end)
+    owner = facts.definitions[chunk.owner] if chunk.owner >= 0 else None
+    if function and owner:
         ranges.append((owner.line, min(owner.signature_end, owner.line + MAX_SIGNATURE_LINES - 1)))
         if flexible and facts.line_ends[owner.end] - facts.line_ends[owner.start - 1] <= MAX_CHUNK_CHARACTERS:
-            extents.insert(0, [(owner.start, owner.end)])
+            extents.insert(0, [function])
     if flexible:
-        extents += ([window] for window in _windows(search, facts, candidate.start, candidate.end))
-    return replace(candidate, extents=extents)
+        extents += ([window] for window in _windows(line, candidate.start, candidate.end))
+    function = (owner.start, owner.end) if owner and owner.kind == "function" else None
+    return replace(candidate, extents=extents, line=line, function=function)
 
 
-def _windows(search: Search, facts: Facts, first: int, last: int) -> Iterator[Range]:
-    """Ever shorter runs of lines around the best match."""
-    evidence = search.main.evidence
-    weights = dict(zip(evidence.query.terms.tolist(), evidence.weights("all").tolist(), strict=True))
-
-    def worth(line: int) -> float:
-        terms = facts.terms[facts.line_offsets[line - 1] : facts.line_offsets[line]]
-        return sum(weights.get(term, 0.0) for term in set(terms.tolist()))
-
-    centre, length = max(range(first, last + 1), key=worth), last - first
+def _windows(centre: int, first: int, last: int) -> Iterator[Range]:
+    """Ever shorter runs of lines around one."""
+    length = last - first
     while length >= 1:
         start = max(first, min(centre - length // 3, last - length + 1))
         yield start, start + length - 1

@@ -1,11 +1,12 @@
 """What a reply says beside its code: the files and their scores, the project's words, companions, skipped files."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from homein.index.terms import terms_of
 from homein.ranking.relevance import HIGH, LINKED, LOW, MEDIUM, reasons_for, score_of
+from homein.ranking.task.language import foreign_terms
 from homein.remarks import Remark, Say
 from homein.result import Companion, GapKind, ScoredFile, Term
 from homein.round.links import Focus, Links, is_distinctive
@@ -16,14 +17,17 @@ from homein.workspace import Kind
 
 MAX_FILES = 15
 MAX_POSSIBLE = 3
+BEST_FILES = 5
 MAX_TERMS = 3
 MAX_COMPANIONS = 4
 MAX_SKIPPED = 5
 
 
 def scored_file(search: Search, path: str, session: Session, say: Say) -> ScoredFile:
-    ranking = search.ranking_for(path)
-    score, reasons = (score_of(ranking, path), reasons_for(ranking, path)) if ranking else (0.0, [Remark("no_word")])
+    ranking, brief = search.ranking_for(path), search.wording.show == "places"
+    score, reasons = (
+        (score_of(ranking, path), reasons_for(ranking, path, brief=brief)) if ranking else (0.0, [Remark("no_word")])
+    )
     if path in session.relevant:
         score, reasons = max(score, HIGH), [Remark("marked_relevant"), *reasons]
     reason = say(Remark("reasons", reasons=reasons))
@@ -38,9 +42,14 @@ def link_reason(kind: GapKind, keyword: str, best: Focus) -> Remark | None:
 
 
 def kept_files(
-    search: Search, session: Session, sent: Sequence[str], linked: Mapping[str, Remark | None], say: Say
+    search: Search,
+    session: Session,
+    sent: Sequence[str],
+    only_listed: Collection[str],
+    linked: Mapping[str, Remark | None],
+    say: Say,
 ) -> list[ScoredFile]:
-    """Files with code in the reply, those that score well or are linked to it, and a few that may matter."""
+    """Files with code or places in the reply, those that score well or are linked to it, and a few that may matter."""
     likely = [path for path, value in list(search.probability.items())[:MAX_FILES] if value >= MIN_PROBABILITY]
     is_credible = search.main.credibility > LOW
     files: list[ScoredFile] = []
@@ -49,13 +58,15 @@ def kept_files(
             file = scored_file(search, path, session, say)
             if path in linked and file.score < LINKED and is_credible:
                 file = replace(file, score=LINKED, reason=say(link) if (link := linked[path]) else file.reason)
-            elif path in sent:  # a low file comes as a path only, unless the whole reply is a guess
+            elif (
+                path in sent and path not in only_listed
+            ):  # a low file comes as a path only, unless the whole reply is a guess
                 file = replace(file, score=max(file.score, MEDIUM if is_credible else LOW))
             files.append(file)
     files.sort(key=lambda file: -file.score)
-    kept = [file for file in files if file.score >= MEDIUM or file.path in sent][:MAX_FILES]
+    kept = [file for at, file in enumerate(files) if (file.score >= MEDIUM and at < MAX_FILES) or file.path in sent]
     possible = [file for file in files if file not in kept and file.score >= LOW]
-    return kept + possible[: min(MAX_POSSIBLE, MAX_FILES - len(kept))]
+    return kept + possible[: max(0, min(MAX_POSSIBLE, MAX_FILES - len(kept)))]
 
 
 def project_terms(search: Search) -> list[Term]:
@@ -75,7 +86,7 @@ def _names_with(search: Search, word: str) -> list[str]:
     """Names in the best files that hold a word."""
     [term, *_] = terms_of(word)
     names = []
-    for path in list(search.probability)[:5]:
+    for path in list(search.probability)[:BEST_FILES]:
         facts = search.snapshot.facts(path)
         if facts and search.snapshot.files[path].kind == Kind.SOURCE and term in facts.vocabulary:
             found = [item for item in facts.definitions if item.kind != "section" and term in terms_of(item.name)]
@@ -136,6 +147,15 @@ def existing_feature(links: Links, focus: Sequence[Focus]) -> list[Remark]:
                     Remark("may_exist", symbol=item.definition.qualified, path=item.path, line=item.definition.line)
                 ]
     return []
+
+
+def other_language(search: Search) -> list[Remark]:
+    """Says so when the task is not in English, and the likeliest source files lack most of its words."""
+    terms = foreign_terms(search.main.task)
+    paths = [path for path in search.main.probability if search.snapshot.files[path].kind == Kind.SOURCE]
+    known = [facts.vocabulary for path in paths[:BEST_FILES] if terms and (facts := search.snapshot.facts(path))]
+    held = sum(any(term in vocabulary for vocabulary in known) for term in terms)
+    return [Remark("other_language")] if held < len(terms) / 2 else []
 
 
 def skipped_files(search: Search) -> dict[str, str]:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from homein.ranking.model import Model
 from homein.remarks import Remark, Say
-from homein.reply.packer import Packed
+from homein.reply.draft import Packed
 from homein.result import Gap, ScoredFile, Status
 from homein.round import context, stopping
 from homein.round.gaps import GapFinder
 from homein.round.gathering import Round
+from homein.round.keywords import NamedSpan
+from homein.round.known import Known
 from homein.round.links import Focus, focus_among
 from homein.round.search import Search
 from homein.sessions.state import FileRow, GapRow, QuestionRow, Session, converted
@@ -31,8 +34,8 @@ class Evaluation:
     trace: dict[str, object] = field(default_factory=dict)
 
 
-def evaluate(this_round: Round, session: Session, packed: Packed, say: Say) -> Evaluation:
-    """`session` already holds the chunks of this reply."""
+def evaluate(this_round: Round, session: Session, packed: Packed, model: Model, say: Say) -> Evaluation:
+    """`session` already holds the chunks and places of this reply."""
     search, links, selection = this_round.search, this_round.links, this_round.selection
     terms = context.project_terms(search) if this_round.is_new and not search.wording.suggested else []
     if not selection:
@@ -40,7 +43,9 @@ def evaluate(this_round: Round, session: Session, packed: Packed, say: Say) -> E
         return Evaluation(session, "not_found", fields={"terms": terms}, trace=_trace(search, []))
     focus = focus_among((item for item in packed.held if item.reason != "linked"), links.files, FOCUS)
     sent_paths = {*packed.lines, *(chunk.path for chunk in session.sent)}
-    gaps = GapFinder(links, packed.has, sent_paths, session.task_type, say).around(focus, terms)
+    known = Known(search.snapshot, packed.has, session.listed)
+    has = known.has if search.wording.show == "places" else packed.has
+    gaps = GapFinder(links, has, sent_paths, session.task_type, say).around(focus, terms)
     files = _files(this_round, session, packed, focus, gaps, say)
     companions = [] if session.round else context.companions(links, focus, session.task_type, say)
     notes = context.existing_feature(links, focus) if not session.round and session.task_type == "feature" else []
@@ -54,9 +59,14 @@ def evaluate(this_round: Round, session: Session, packed: Packed, say: Say) -> E
     session = replace(
         _advanced(this_round, session),
         gaps=converted(GapRow, gaps),
-        mass=round(search.share_of(held), 3),
+        mass=round(_mass(this_round, known), 3),
         files=sorted(best.values(), key=lambda file: -file.score)[:MAX_SESSION_FILES],
     )
+    signals = stopping.signals_of(session, search)
+    if this_round.is_new and not search.wording.suggested:
+        has_parts = all(known.has(item.path, item.line or item.start) for item in this_round.wishes.parts)
+        session = replace(session, is_whole=this_round.wishes.is_met and has_parts)
+    session = replace(session, located=stopping.located_of(session, signals, model))
     return Evaluation(
         _with_questions(session, search, say),
         "ambiguous" if rivals else None,
@@ -65,25 +75,40 @@ def evaluate(this_round: Round, session: Session, packed: Packed, say: Say) -> E
         ),
         {"files": files, "terms": terms, "companions": companions},
         notes,
-        _trace(search, files),
+        _trace(search, files) | {"stop": signals},
     )
+
+
+def _mass(this_round: Round, known: Known) -> float:
+    """The probability of the chunks that the host knows of. A task that is one name needs only its definitions."""
+    search = this_round.search
+    if defined := _definitions(this_round):
+        return sum(known.has(span.path, span.start) for span in defined) / len(defined)
+    facts = {path: facts for path in search.values if (facts := search.snapshot.facts(path))}
+    return sum(float(search.values[path] @ known.chunks(path, own)) for path, own in facts.items())
+
+
+def _definitions(this_round: Round) -> list[NamedSpan]:
+    symbol = this_round.search.task.task.symbol
+    return [span for span in this_round.named if span.is_definition and symbol.endswith(span.keyword)]
 
 
 def _files(
     this_round: Round, session: Session, packed: Packed, focus: Sequence[Focus], gaps: Sequence[Gap], say: Say
 ) -> list[ScoredFile]:
     chosen = {candidate.path for candidate in packed.held}
-    sent = [path for path in packed.lines if path in chosen]  # and not only because they were asked for
+    paths = dict.fromkeys([*packed.lines, *(place.path for place in packed.places)])
+    sent = [path for path in paths if path in chosen]  # and not only because they were asked for
     linking: list[Gap | GapRow] = [gap for gap in reversed(gaps) if gap.kind in ("test", "generated") and gap.path]
     linking += [gap for gap in gaps if gap.kind == "caller" and gap.path in sent]
     linking += [gap for gap in session.gaps if gap.path in sent]
-    linked = {path: reason for path, reason in this_round.linked.items() if path in sent}
+    linked = {path: reason for path, reason in this_round.reasons.items() if path in sent}
     linked |= {gap.path: context.link_reason(gap.kind, gap.keyword, best) for best in focus[:1] for gap in linking}
-    files = context.kept_files(this_round.search, session, sent, linked, say)
+    files = context.kept_files(this_round.search, session, sent, paths.keys() - packed.lines.keys(), linked, say)
     if this_round.is_new and not this_round.search.wording.suggested:
         return files
     listed = {file.path for file in session.files}  # the host has these from an earlier reply
-    return [file for file in files if file.path in packed.lines or file.path not in listed]
+    return [file for file in files if file.path in paths or file.path not in listed]
 
 
 def _advanced(this_round: Round, session: Session) -> Session:
@@ -92,9 +117,7 @@ def _advanced(this_round: Round, session: Session) -> Session:
     if not this_round.is_new:
         return session
     lists = [list(ranking.probability)[:LIST_LENGTH] for ranking in search.rankings]
-    # A task that is one name needs its definition, and nothing else.
-    symbol = search.task.task.symbol
-    defined = {span.path for span in this_round.named if span.is_definition and symbol.endswith(span.keyword)}
+    defined = {span.path for span in _definitions(this_round)}
     likely = dict.fromkeys(sorted(defined), 1 / len(defined)) if defined else search.probability
     return replace(
         session,

@@ -47,7 +47,7 @@ SETTING = 0.25  # on top, where the string is set
 GENERATED_SOURCE = 2.0  # an edit to the output would be lost, so this is needed even beside a weak match
 UNUSED_IMPORT = 0.3  # broken, but the code of a long task does not use it
 OTHER_WORD = (0.5, NEEDED)  # a short task has no other words to find it by
-# Around a chunk that is less likely than the best, or a short task's guess, all weights shrink.
+# Around a chunk that is less likely than the best, or a guess of a short task or a list, all weights shrink.
 NEAR_BEST = 2 / 3  # of the best chunk's probability counts in full
 SURE_FOCUS = 0.15  # a probability that counts in full; none at all counts half
 
@@ -100,7 +100,7 @@ class GapFinder:
         found = [*self._named(), *self._terminology(terms), *self._missing_paths()]
         for at, item in enumerate(focus):
             nearness = min(1.0, item.value / max(focus[0].value, 1e-9) / NEAR_BEST)
-            if self._short:
+            if self._short or self._search.wording.show == "places":
                 nearness *= min(1.0, (1 + focus[0].value / SURE_FOCUS) / 2)
             found += [replace(gap, weight=gap.weight * nearness) for gap in self.of(item, first=at == 0)]
         return self.best(found, MAX_GAPS)

@@ -1,23 +1,22 @@
 """What a search has for a reply, before anything is packed."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from homein.remarks import Remark, Say
-from homein.reply.candidate import Candidate, Selection
+from homein.reply.candidate import Selection
 from homein.reply.files import FileCache
 from homein.reply.sent import SentLines
-from homein.result import GapKind
-from homein.round import candidates, context, stopping
+from homein.round import context, stopping
 from homein.round.keywords import MAX_SPANS, KeywordFinder, NamedSpan
-from homein.round.links import Links, Site, focus_among
+from homein.round.links import Links
+from homein.round.offers import as_code, as_places
 from homein.round.search import Search
 from homein.round.suggestion import rewritten_queries
+from homein.round.wishes import Wishes, wishes_of
 from homein.sessions.state import Session
-from homein.workspace import Kind
 
-QUESTION_AIM = 730  # tokens of code, after which a short question gets no further chunk
 SOUGHT_WORDS = 8  # looked for in a line that has to be cut
 
 
@@ -30,7 +29,8 @@ class Round:
     named: Sequence[NamedSpan]
     notes: Sequence[Remark]
     selection: Selection | None = None
-    linked: Mapping[str, Remark | None] = field(default_factory=dict)  # why the files of linked candidates matter
+    wishes: Wishes = field(default_factory=Wishes)
+    reasons: Mapping[str, Remark | None] = field(default_factory=dict)  # of files that matter by a link or a part
 
     @property
     def search(self) -> Search:
@@ -40,32 +40,30 @@ class Round:
 def gather_round(
     search: Search, session: Session, files: FileCache, sent: SentLines, say: Say, cap: int, *, is_new: bool
 ) -> Round:
-    """What was named and the best chunk, then whatever is worth its tokens, then a look at other likely files."""
-    ranking, links = search.main, Links(search, files)
+    links, is_worded = Links(search, files), is_new and not search.wording.suggested
     named, notes = named_spans(search, session, files, sent)
+    notes += context.other_language(search) if is_worded else []
     if not stopping.is_credible(search, named):
         count = len(search.snapshot.files if search.scope.among is None else search.scope.among)
-        notes.append(Remark("searched", count=count, words=[ranking.task.title, *search.wording.questions]))
+        notes.append(Remark("searched", count=count, words=[search.main.task.title, *search.wording.questions]))
         queries = rewritten_queries(search)
         return Round(links, is_new, named, [*notes, Remark("try", queries=queries)] if queries else notes)
-    is_first = not session.round
-    is_later = not is_new or (not is_first and (search.wording.suggested or not ranking.shortness))
-    offered = list(candidates.named_candidates(search, named)) if is_new else []
-    offered += candidates.ranked_candidates(search, sent, is_later=is_later, alone=not is_new)
-    glances = list(candidates.glances(search)) if is_first else []
-    is_short_bug = is_first and session.task_type == "bugfix" and ranking.is_short and not ranking.task.symbol
-    linked, reasons = _caller_and_test(links, offered) if is_short_bug else ([], {})
-    is_answered = ranking.task.symbol and named and not is_later
+    wishes = wishes_of(links, named, is_worded=is_worded) if is_new else Wishes()
+    offer = (as_places if search.wording.show == "places" else as_code)(
+        links, wishes, session, sent, cap, is_new=is_new
+    )
     selection = Selection(
-        [*offered, *glances, *linked],
-        describe=lambda path: context.scored_file(search, path, session, say),
-        aim=-math.inf if is_answered else QUESTION_AIM + (1 - ranking.traits[2]) * cap,
-        kept_free=candidates.GLANCE_TOKENS * len(glances) // 2,
-        sought=ranking.query.telling_words[:SOUGHT_WORDS],
-        joins_neighbours=not ranking.is_short,
+        offer.candidates,
+        describe=cache(lambda path: context.scored_file(search, path, session, say)),
+        aim=offer.aim,
+        kept_free=offer.kept_free,
+        sought=search.main.query.telling_words[:SOUGHT_WORDS],
+        joins_neighbours=not search.main.is_short,
+        is_list=search.wording.show == "places",
         points_back=not search.wording.suggested,
     )
-    return Round(links, is_new, named, notes, selection, reasons)
+    notes += [*wishes.notes, *offer.notes]
+    return Round(links, is_new, named, notes, selection, wishes, offer.reasons | wishes.reasons)
 
 
 def named_spans(
@@ -94,25 +92,3 @@ def named_spans(
         ]
         spans += [*search.quoted, *lines[:MAX_SPANS]]
     return list(dict.fromkeys(spans)), notes
-
-
-def _caller_and_test(links: Links, offered: Sequence[Candidate]) -> tuple[list[Candidate], dict[str, Remark | None]]:
-    """The rest of a bug's checklist."""
-    likely = [candidate for candidate in offered if candidate.reason != "later"]
-    found: dict[GapKind, Site] = {}
-    chunks, reasons = [], {}
-    for best in focus_among(likely, links.files, 1):
-        if links.kind(best.path) != Kind.SOURCE:
-            break
-        is_function = best.definition and best.definition.kind == "function"
-        callers = links.callers(best, (Kind.SOURCE,)) if is_function else []
-        if callers and not any(
-            c.path == site.path and c.start <= site.line <= c.end for site in callers for c in likely
-        ):
-            found["caller"] = callers[0]
-        if test := links.test_of(best):
-            found["test"] = test
-        for kind, site in found.items():
-            chunks.append(candidates.small_chunk(links.search, site.path, site.line))
-            reasons[site.path] = context.link_reason(kind, site.name, best)
-    return list(filter(None, chunks)), reasons

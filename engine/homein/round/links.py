@@ -25,6 +25,7 @@ SAME_SHAPE = 0.72  # the share of terms that two chunks have in common
 MAX_STRING_FILES = 15  # a string in more files than this links nothing in particular
 _QUOTED = re.compile(r"""(["'`])([^\s"'`{}%\\]{3,80})\1""")
 _LINKING = re.compile(r"--?[a-z][\w-]+|/[\w:<>./-]{3,}|[A-Za-z]\w*(?:[_.:/-]\w+)+")
+_TEST_NAME = re.compile(r"(?:test|spec)[^/]*$", re.I)
 _SETTING = re.compile(r"\b(?:settings|config|conf|cfg|env|environ|options)\.([A-Za-z][a-z\d]*[_A-Z]\w{2,})\b(?!\()")
 
 
@@ -63,15 +64,16 @@ def focus_among(candidates: Iterable[Candidate], files: FileCache, count: int) -
     """The most valuable definitions. The windows of one function count as one."""
     chunks: dict[tuple[str, int], Candidate] = {}
     for candidate in candidates:
-        chunks.setdefault((candidate.path, candidate.start), candidate)
+        if candidate.value > chunks.setdefault(key := (candidate.path, candidate.start), candidate).value:
+            chunks[key] = candidate
     merged: dict[tuple[str, int], Focus] = {}
     for candidate in sorted(chunks.values(), key=lambda candidate: -candidate.value):
         document = files.document(candidate.path)
         if document and document.facts.key == candidate.version:
-            owner = document.facts.chunk(document.facts.chunk_at(candidate.start)).owner
+            start, end, _, owner, _ = document.facts.chunk(document.facts.chunk_at(candidate.line or candidate.start))
             definition = document.facts.definitions[owner] if owner >= 0 else None
-            key = (candidate.path, definition.line if definition else -candidate.start)
-            known = merged.get(key) or Focus(document, definition, candidate.start, candidate.end, 0.0)
+            key = (candidate.path, definition.line if definition else -start)
+            known = merged.get(key) or Focus(document, definition, start, end, 0.0)
             merged[key] = replace(known, value=known.value + candidate.value)
     return sorted(merged.values(), key=lambda focus: -focus.value)[:count]
 
@@ -178,7 +180,22 @@ class Links:
                 subject_of(path) == stem or focus.path in self.snapshot.imported_files(path)
             ):
                 return self._best_test_in(path, [])
-        return None
+        names = (
+            stem,
+            f"test_{stem}",
+            f"test{stem}",
+            *(stem + end for end in ("_test", "test", "tests", "_spec", "spec")),
+        )
+        namesakes = [path for name in names for path in self.snapshot.layout.by_stem.get(name, ())]
+        tests = [
+            path
+            for path in namesakes
+            if self.kind(path) == Kind.TEST and _TEST_NAME.search(path) and self.search.allows(path)
+        ]
+        if paths := [path for path in tests if len(tests) == 1 or focus.path in self.snapshot.imported_files(path)]:
+            return self._best_test_in(paths[0], [])
+        inside = (item for item in focus.document.facts.definitions if item.qualified.startswith("tests."))
+        return next((Site(focus.path, item.line, item) for item in inside), None)
 
     def _best_test_in(self, path: str, lines: list[int]) -> Site | None:
         facts, evidence = self.snapshot.facts(path), self.search.main.evidence
@@ -189,8 +206,9 @@ class Links:
             lines = sorted(lines, key=lambda line: -scores[facts.chunk_at(line)]) or [
                 facts.chunk(int(scores.argmax())).start
             ]
-        around = facts.enclosing(lines[0]) if lines else None
-        return Site(path, around.line if around else lines[0], around) if lines else None
+        line = lines[0] if lines else next((item.line for item in facts.definitions if item.kind == "function"), 1)
+        around = facts.enclosing(line)
+        return Site(path, around.line if around else line, around)
 
     def lookalikes(self, focus: Focus) -> list[tuple[Site, bool]]:
         """Source chunks made of nearly the same terms, and whether each is the same code word for word."""

@@ -1,15 +1,18 @@
 """Runs the queries of one round and merges what they rank."""
 
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from homein.index.facts import Facts
 from homein.index.snapshot import Snapshot
 from homein.ranking.ranker import Ranking, Scope
 from homein.ranking.signals.naming import NamedFile
 from homein.ranking.task.parsing import Task, read_task
+from homein.ranking.task.parts import parts_of_task
 from homein.ranking.task.query import Floats
 from homein.reply.candidate import Candidate, Reason
 from homein.reply.files import FileCache
@@ -18,7 +21,7 @@ from homein.round.keywords import MAX_SPANS, KeywordFinder, NamedSpan, defining
 from homein.sessions.state import Session, Wording
 from homein.workspace import Kind, PathFilter
 
-DETAILED_FILES, DETAILED_FILES_LATER = 8, 14
+DETAILED_FILES, DETAILED_FILES_LATER, DETAILED_FILES_LISTED = 8, 14, 20
 MIN_PROBABILITY = 0.002
 GLANCED_FILES, GLANCED_PROBABILITY = 4, 0.02
 GLANCED_PROBABILITY_SHORT = 0.08
@@ -28,6 +31,9 @@ RELEVANT_BONUS, NEIGHBOUR_BONUS, QUOTED_BONUS = 3.0, 1.0, 4.0  # in logits
 TASK_SHARE = 0.25  # of a later round: the host's new wording knows more than the task did
 QUESTIONS_SHARE = 0.5
 MAX_QUOTED_PLACES = 2  # a message that stands in more places points at none
+MAX_PARTS = 6
+PART_PRIOR = 0.3  # of a file's lead in the whole task's logits: "its validator" is the one near the form
+COMMENT_WORTH = 0.7  # of a line that shows why a place is listed, beside one of code
 Rank = Callable[[Task, Scope], Ranking]
 
 
@@ -85,7 +91,8 @@ def search_for(
     total = sum(share for ranking, share in shares.items() if ranking.probability) or 1.0
     shares = {ranking: share / total for ranking, share in shares.items()}
     detailed = DETAILED_FILES_LATER if session.round else DETAILED_FILES
-    return Search(wording, snapshot, scope, task, own or task, questions, shares, quoted, detailed)
+    detailed = DETAILED_FILES_LISTED if wording.show == "places" else detailed
+    return Search(wording, snapshot, scope, rank, task, own or task, questions, shares, quoted, detailed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +102,7 @@ class Search:
     wording: Wording
     snapshot: Snapshot
     scope: Scope
+    rank: Rank
     task: Ranking
     main: Ranking  # of the round's own wording, or else of the task
     questions: Mapping[str, Ranking]
@@ -111,6 +119,13 @@ class Search:
             for path, value in ranking.probability.items():
                 totals[path] = totals.get(path, 0.0) + share * value
         return dict(sorted(totals.items(), key=lambda item: -item[1]))
+
+    @cached_property
+    def parts(self) -> dict[str, Ranking]:
+        """A ranking for each of the things that the wording lists."""
+        near = {path: PART_PRIOR * math.log1p(value / MIN_PROBABILITY) for path, value in self.main.probability.items()}
+        scope = replace(self.scope, bonus=near | dict(self.scope.bonus))
+        return {part: self.rank(read_task(part), scope) for part in parts_of_task(self.main.task)[:MAX_PARTS]}
 
     def allows(self, path: str) -> bool:
         return self.scope.allows(path)
@@ -147,10 +162,33 @@ class Search:
             return 0.0
         return float(self.values[path][facts.chunk_at(start) : facts.chunk_at(end) + 1].sum())
 
-    def share_of(self, chunks: Collection[tuple[str, int]]) -> float:
-        """The share of all chunks' probability in those that start at these lines."""
-        held = sum(self.value_at(path, start, start) for path, start in chunks)
-        return held / max(sum(float(values.sum()) for values in self.values.values()), 1e-9)
+    def best_line(self, facts: Facts, start: int, end: int, ranking: Ranking | None = None) -> int:
+        """The line that holds most of a query, or else the first of code.
+
+        A word counts for less the more often its file has it, and so does a heading, since a row has its name anyway.
+        """
+        query = (ranking or self.main).query
+        owner = facts.chunk(facts.chunk_at(start)).owner
+        heading = facts.definitions[owner].line if owner >= 0 else 0
+        terms = facts.terms[facts.line_offsets[start - 1] : facts.line_offsets[end]].tolist()
+        offsets = (facts.line_offsets[start - 1 : end + 1] - facts.line_offsets[start - 1]).tolist()
+        weights = {
+            term: weight / math.sqrt(1 + math.log(np.count_nonzero(facts.terms == term)) ** 2)
+            for term, weight in zip(query.terms.tolist(), query.line_weights, strict=True)
+            if weight and term in terms
+        }
+
+        def worth(line: int) -> tuple[float, bool, bool]:
+            own, is_comment = (
+                set(terms[offsets[line - start] : offsets[line - start + 1]]),
+                facts.comment_lines[line - 1],
+            )
+            total = sum(weights.get(term, 0.0) for term in own) * (
+                COMMENT_WORTH if is_comment or line == heading else 1
+            )
+            return total, line == heading, bool(own) and not is_comment
+
+        return max(range(start, end + 1), key=worth)
 
     def candidate(self, path: str, chunk: int, reason: Reason, value: float) -> Candidate | None:
         """A chunk of an indexed file, to be sent as it is."""

@@ -1,21 +1,20 @@
 """Whether a search found anything credible, and whether a session has enough."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from homein.ranking.certainty import confidence_signals
+from homein.ranking.certainty import confidence_signals, located_signals
 from homein.ranking.model import Model, logistic
-from homein.ranking.relevance import HIGH
+from homein.reply.draft import Packed
 from homein.round.keywords import NamedSpan
 from homein.round.search import Search
 from homein.sessions.state import Session
 from homein.workspace import Kind
 
-# For an issue, a short request and a short question. The host of a short task judges its short answer at a glance.
-ENOUGH_CONFIDENCE = (0.86, 0.75, 0.7)
-# The right files are not yet the right lines: an issue also needs this share of the chunks' probability.
-# A host that has asked again wants more than the first answer gave.
-ENOUGH_MASS, ENOUGH_MASS_LATER = 0.55, 0.9
-ENOUGH_HIGH_FILES = 3
+# For an issue, a short request and a short question. A long task's estimate is the least sure.
+ENOUGH_LOCATED = (0.9, 0.82, 0.85)
+UNMET_LOCATED = 0.5  # at most, while a part of the task has no place
+# Below this, a good match is too often chance in the wrong project.
+ENOUGH_CREDIBILITY = (0.5, 0.6, 0.97)
 WEAK_CONFIDENCE = 0.5
 MIN_CREDIBILITY = 0.05
 FULL_CREDIBILITY = (0.5, 0.6, 0.8)  # the fit sees as many misplaced tasks as real ones, so it is too suspicious
@@ -28,14 +27,40 @@ def _for(session: Session, values: tuple[float, float, float]) -> float:
     return round(sum(trait * value for trait, value in zip(session.traits or (1, 0, 0), values, strict=True)), 2)
 
 
-def confidence_of(session: Session, sent: Collection[str], model: Model) -> float:
-    """The probability that code has come from every file that the task needs."""
-    if not sent or not session.probabilities:
+def files_known(session: Session, packed: Packed) -> set[str]:
+    """Those with code or places in any reply, and their copies."""
+    paths = {*(sent.path for sent in session.sent), *(row.path for row in session.listed), *packed.lines}
+    return paths | {copy for file in session.files if file.path in paths for copy in file.copies}
+
+
+def _belief(session: Session) -> float:
+    """That the task is about this project."""
+    return min(1.0, session.credibility / _for(session, FULL_CREDIBILITY))
+
+
+def confidence_of(session: Session, known: Collection[str], model: Model) -> float:
+    """The probability that the replies have come from every file that the task needs."""
+    if not known or not session.probabilities:
         return 0.0
-    signals = confidence_signals(session.probabilities, sent, session.traits)
-    return round(
-        logistic(model.confidence, signals) * min(1.0, session.credibility / _for(session, FULL_CREDIBILITY)), 2
+    signals = confidence_signals(session.probabilities, known, session.traits)
+    return round(logistic(model.confidence, signals) * _belief(session), 2)
+
+
+def signals_of(session: Session, search: Search) -> dict[str, float]:
+    best = max((float(values.max()) for values in search.values.values()), default=0.0)
+    return located_signals(
+        session.mass,
+        best,
+        max(session.probabilities.values(), default=0.0),
+        session.traits,
+        is_list=search.wording.show == "places",
     )
+
+
+def located_of(session: Session, signals: Mapping[str, float], model: Model) -> float:
+    """The share of the task's lines that the host can expect to have been sent or listed."""
+    located = logistic(model.located, signals) * _belief(session) if session.mass else 0.0
+    return round(located if session.is_whole else min(located, UNMET_LOCATED), 2)
 
 
 def is_credible(search: Search, named: Sequence[NamedSpan]) -> bool:
@@ -59,15 +84,10 @@ def is_weak(session: Session) -> bool:
 
 
 def is_sufficient(session: Session) -> bool:
-    """No critical gap, and either several files that handle the task or enough confidence."""
-    mass = ENOUGH_MASS if session.round <= 1 else ENOUGH_MASS_LATER
-    if any(gap.critical for gap in session.gaps) or session.mass < _for(session, (mass, 0, 0)):
-        return False
-    sent = {item.path for item in session.sent}
-    high = sum(file.score >= HIGH and file.path in sent for file in session.files)
-    return session.confidence >= _for(session, ENOUGH_CONFIDENCE) or (
-        high >= ENOUGH_HIGH_FILES and session.confidence >= WEAK_CONFIDENCE
+    is_enough = session.located >= _for(session, ENOUGH_LOCATED) and session.credibility >= _for(
+        session, ENOUGH_CREDIBILITY
     )
+    return is_enough and not any(gap.critical for gap in session.gaps)
 
 
 def rival_definitions(search: Search, named: Sequence[NamedSpan]) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, Self, TypeVar
 
-from homein.result import GapKind, Status
+from homein.result import GapKind, Show, Status
 
 Stored = TypeVar("Stored")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -27,6 +27,28 @@ class Sent:
     symbol: str
     content: str  # a hash of the lines
     first_line: int  # a checksum, to find them again after an edit has moved them
+    asked: bool = False  # the host picked it
+
+
+@dataclass(frozen=True)
+class ListedRow:
+    """A place that the host was told of. It does not have the lines."""
+
+    path: str
+    start_line: int
+    end_line: int
+    symbol: str
+    score: float
+    version: str  # the start of the file's hash
+
+
+@dataclass(frozen=True)
+class FoundRow:
+    """What a `find` showed."""
+
+    patterns: list[str]
+    total: int
+    sites: list[tuple[str, int, str]]  # path, line and symbol of its first hits
 
 
 @dataclass(frozen=True)
@@ -65,6 +87,7 @@ class Wording:
     patterns: list[str] = field(default_factory=list)
     excludes: list[str] = field(default_factory=list)
     suggested: bool = False  # by the server
+    show: Show = "code"
 
 
 @dataclass(frozen=True)
@@ -106,7 +129,9 @@ class Session:
     status: Status = "refine"
     confidence: float = 0.0
     credibility: float = 0.0
-    mass: float = 0.0  # the share of the chunks' probability that the searches have sent
+    mass: float = 0.0  # the chunks' probability that was sent or listed
+    located: float = 0.0
+    is_whole: bool = True  # every part of the host's last wording has a place
     traits: list[float] = field(default_factory=list)
     probabilities: dict[str, float] = field(default_factory=dict)  # of the likely files
     lists: list[list[str]] = field(default_factory=list)  # each query's best paths
@@ -120,6 +145,9 @@ class Session:
     relevant: list[str] = field(default_factory=list)
     irrelevant: list[str] = field(default_factory=list)
     unfinished: Unfinished = field(default_factory=Unfinished)
+    listed: list[ListedRow] = field(default_factory=list)
+    found: list[FoundRow] = field(default_factory=list)
+    followed: list[GapRow] = field(default_factory=list)  # gaps that the host has closed by reading
 
     @property
     def remaining(self) -> int:
@@ -136,6 +164,7 @@ class Session:
     def from_json(cls, text: str) -> Self:
         values: dict[str, Any] = json.loads(text)
         lists = {"wordings": Wording, "sent": Sent, "files": FileRow, "gaps": GapRow, "questions": QuestionRow}
+        lists |= {"listed": ListedRow, "found": FoundRow, "followed": GapRow}
         for name, kind in lists.items():
             values[name] = [_restored(kind, item) for item in values.get(name, ())]
         values["unfinished"] = _restored(Unfinished, values.get("unfinished", {}))

@@ -66,9 +66,17 @@ def search(
 
 
 def run_loop(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
-    """The last reply's fields, with the files, chunks and matches of every round and a list of the calls."""
+    """The last reply's fields, with the files, chunks, places and matches of every round and a list of the calls.
+
+    A list of places is for the user to pick from, so it ends the loop.
+    """
     calls = [(opening, retrieve(opening))]
-    while len(calls) < MAX_CALLS and (last := calls[-1][1])["status"] in ("refine", "indexing") and last["next"]:
+    while (
+        len(calls) < MAX_CALLS
+        and not calls[-1][1]["places"]
+        and (last := calls[-1][1])["status"] in ("refine", "indexing")
+        and last["next"]
+    ):
         calls.append((last["next"], retrieve(last["next"])))
     replies = [reply for _, reply in calls]
 
@@ -81,6 +89,7 @@ def run_loop(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
     return {"task": opening["task"], **replies[-1]} | {
         "files": sorted(distinct("files", "path"), key=lambda file: -file["score"]),
         "chunks": gathered("chunks"),
+        "places": gathered("places"),
         "matches": gathered("matches"),
         "companions": distinct("companions", "path"),
         "skipped": distinct("skipped", "path"),

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import click
@@ -34,6 +35,7 @@ def serve(**flags: Any) -> None:
     every HTTP request needs that bearer token.
     """
     settings, serving = settings_from(flags), read(ServeSettings, flags)
+    settings = replace(settings, show=settings.show or ("code" if serving.structured else "places"))
     token = os.environ.pop(TOKEN_VARIABLE, "").strip()
     if serving.http:
         with refusing():

@@ -15,6 +15,9 @@ __all__ = ["search_lines"]
 def search_lines(result: Fields, root: Path) -> Iterator[Text]:
     for file in result["files"]:
         yield file_line(file, root)
+        for row in (row for row in result["places"] if row["path"] == file["path"]):
+            where = place(root, row["path"], row["start_line"], row["end_line"])
+            yield line("  ", where, (f" {row['symbol']}".rstrip(), "bold"), f"  {row['line']}: {row['text']}")
     for chunk in result["chunks"]:
         yield Text()
         heading = place(root, chunk["path"], chunk["start_line"], chunk["end_line"])

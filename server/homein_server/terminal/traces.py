@@ -56,4 +56,6 @@ def _call(call: Fields, limit: int, root: Path) -> Iterator[Text]:
     for sent in call["sent"]:
         where = place(root, sent["path"], sent["start_line"], sent["end_line"])
         yield line(f"  sent [{sent['number']}] ", where, f" {sent['symbol']}" if sent["symbol"] else "")
+    for row in call["listed"]:
+        yield line("  listed ", place(root, row["path"], row["start_line"], row["end_line"]))
     yield line("  ", budget_bar(call["used"], limit), (f" (+{call['tokens']:,})", "dim"))

@@ -1,5 +1,6 @@
 """Checks that what an agent cites was sent to it, and still stands."""
 
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,8 +26,18 @@ def citations_view(engine: Engine, session: Session, citations: Sequence[str]) -
     for citation in map(str.strip, citations):
         number = _NUMBER.fullmatch(citation)
         status, detail = _by_number(files, earlier, int(number[1])) if number else _by_place(files, earlier, citation)
+        if status == "not_delivered" and not detail and _was_listed(session, citation):
+            detail = "(listed as a place, and never read)"
         rows.append({"citation": citation, "status": status, "detail": detail})
     return View([f"{row['status']}: {row['citation']} {row['detail']}".rstrip() for row in rows], {"citations": rows})
+
+
+def _was_listed(session: Session, citation: str) -> bool:
+    found = _PLACE.fullmatch(citation)
+    assert found
+    first, last = (int(found[2]), int(found[3] or found[2])) if found[2] else (0, math.inf)
+    path = found[1].removeprefix("./")
+    return any(row.path == path and row.start_line <= last and first <= row.end_line for row in session.listed)
 
 
 def _by_number(files: FileCache, earlier: SentLines, number: int) -> tuple[str, str]:

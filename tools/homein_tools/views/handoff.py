@@ -10,7 +10,7 @@ from homein.reply.files import FileCache
 from homein.reply.sent import position_of
 from homein.request import MAX_REPLY_TOKENS
 from homein.result import Gap
-from homein.sessions.state import Session, converted
+from homein.sessions.state import FoundRow, GapRow, Session, converted
 from homein.workspace import Kind, PathFilter
 from homein_tools.fields import gap_fields
 from homein_tools.text import as_json, plural
@@ -19,6 +19,7 @@ from homein_tools.views import View
 GOOD_SCORE = 0.7
 FALLBACK_FILES = 3
 MAX_SOURCES = 40
+PLACES_A_FILE = 3  # of a good file of which nothing was read
 MAX_TASK_CHARACTERS = 6_000
 _RULE_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".cursorrules")
 _CURSOR_RULE = re.compile(r"(.*/)?\.cursor/rules/.+\.mdc?")
@@ -30,7 +31,7 @@ _RULES = (
 )
 
 
-def handoff_view(engine: Engine, session: Session) -> View:
+def handoff_view(engine: Engine, session: Session, sub_task: str) -> View:
     cache = FileCache(engine.projects.at(Path(session.root)))
     sources = list(dict.fromkeys(_sources(session, cache)))[:MAX_SOURCES]
     rule_files = _rule_files(cache, [path for path, _, _ in sources])
@@ -38,10 +39,10 @@ def handoff_view(engine: Engine, session: Session) -> View:
     if Path(session.root) != engine.projects.roots[0]:
         call["root"] = session.root
     best = "; ".join(f"{file.path} ({file.reason})" for file in session.files[:FALLBACK_FILES])
-    task = session.task[:MAX_TASK_CHARACTERS] + "…" * (len(session.task) > MAX_TASK_CHARACTERS)
     lines = [
         "## Task",
-        *(f"> {line}".rstrip() for line in (task or "(none was stated)").replace("\r", "").split("\n")),
+        *_quoted(sub_task or session.task or "(none was stated)"),
+        *(["## It is part of", *_quoted(session.task)] if sub_task and session.task else []),
         "## Context",
         f"A {session.task_type} task. A search of {plural(session.round, 'round')} ended as {session.status}, with "
         f"confidence {session.confidence:.2f}." + (f" Best files: {best}." if best else ""),
@@ -49,6 +50,8 @@ def handoff_view(engine: Engine, session: Session) -> View:
         "## Sources",
         *(f"{number}. {target} {symbol}".rstrip() for number, (_, target, symbol) in enumerate(sources, 1)),
         f"Load them with one iterative_retrieve call: {as_json(call)}" if sources else "None were found.",
+        *(["## Found", *map(_found_line, session.found)] if session.found else []),
+        *(["## Links followed", *map(_followed_line, session.followed)] if session.followed else []),
         *(["## Open gaps", *(f"- {gap.detail}" for gap in session.gaps)] if session.gaps else []),
         "## Rules",
         *(f"- {rule}" for rule in _RULES),
@@ -56,6 +59,14 @@ def handoff_view(engine: Engine, session: Session) -> View:
     fields = {
         "session_id": session.id,
         "sources": [{"path": path, "target": target, "symbol": symbol} for path, target, symbol in sources],
+        "task": sub_task or session.task,
+        "found": [
+            {**vars(row), "sites": [{"path": path, "line": line, "symbol": name} for path, line, name in row.sites]}
+            for row in session.found
+        ],
+        "followed": [
+            {"kind": gap.kind, "symbol": gap.keyword, "path": gap.path, "line": gap.line} for gap in session.followed
+        ],
         "rule_files": rule_files,
         "call": call if sources else None,
         "gaps": list(map(gap_fields, converted(Gap, session.gaps))),
@@ -63,12 +74,28 @@ def handoff_view(engine: Engine, session: Session) -> View:
     return View(lines, fields)
 
 
+def _quoted(task: str) -> list[str]:
+    task = task if len(task) <= MAX_TASK_CHARACTERS else task[:MAX_TASK_CHARACTERS] + "…"
+    return [f"> {line}".rstrip() for line in task.replace("\r", "").split("\n")]
+
+
+def _found_line(row: FoundRow) -> str:
+    sites = ", ".join(f"{path}:{line} {symbol}".rstrip() for path, line, symbol in row.sites)
+    rest = f" and {row.total - len(row.sites):,} more" if row.total > len(row.sites) else ""
+    return f"- {', '.join(map(as_json, row.patterns))}, {plural(row.total, 'line')}: {sites}{rest}"
+
+
+def _followed_line(gap: GapRow) -> str:
+    return f"- {gap.kind} {gap.keyword}".rstrip() + f": {gap.path}:{gap.line}"
+
+
 def _sources(session: Session, cache: FileCache) -> Iterator[tuple[str, str, str]]:
     """The path, `read` target and symbol of each source, at the lines where it stands now."""
     files = [file for file in session.files if not session.rejects(file.path)]
     good = [file for file in files if file.score >= GOOD_SCORE] or files[:FALLBACK_FILES]
     scored = {file.path for file in session.files}
-    paths = [file.path for file in (*good, *(file for file in files if file.role == Kind.TEST))]
+    picked = [sent.path for sent in session.sent if sent.asked and not session.rejects(sent.path)]
+    paths = picked + [file.path for file in (*good, *(file for file in files if file.role == Kind.TEST))]
     paths += [sent.path for sent in session.sent if sent.path not in scored and not session.rejects(sent.path)]
     for path in dict.fromkeys(paths):
         document = cache.document(path)
@@ -81,10 +108,17 @@ def _sources(session: Session, cache: FileCache) -> Iterator[tuple[str, str, str
             elif defined := [item for item in document.facts.definitions if item.qualified == sent.symbol]:
                 yield path, f"{path}:{defined[0].start}-{defined[0].end}", sent.symbol
         lines = [gap.line for gap in session.gaps if gap.path == path and gap.line]
-        if not own and lines and len(document.facts.chunk_rows):
+        listed = [row for row in session.listed if row.path == path and document.facts.key.startswith(row.version)]
+        best = sorted(listed, key=lambda row: -row.score)[: 1 if own else PLACES_A_FILE]
+        for row in best:
+            if not any(sent.start_line <= row.end_line and row.start_line <= sent.end_line for sent in own):
+                yield path, f"{path}:{row.start_line}-{row.end_line}", f"{row.symbol} (listed, not read)".lstrip()
+        if own or best:
+            continue
+        if lines and len(document.facts.chunk_rows):
             chunk = document.facts.chunk(document.facts.chunk_at(lines[0]))
             yield path, f"{path}:{chunk.start}-{chunk.end}", ""
-        elif not own:
+        else:
             yield path, path, ""
 
 

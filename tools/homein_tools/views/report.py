@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from homein.engine import Engine
@@ -19,6 +21,7 @@ _LISTS = {
     "files": "file",
     "gaps": "gap",
     "sent": "sent",
+    "listed": "listed",
     "deduplicated": "deduplicated",
     "dropped": "dropped",
 }
@@ -32,6 +35,7 @@ def report_view(engine: Engine, session: Session) -> View:
             **{name: event[name] for name in _CALL_FIELDS},
             "searches": event.get("searches", []),
             "sent": event.get("sent", []),
+            "listed": event.get("listed", []),
         }
         for event in events
     ]
@@ -49,7 +53,7 @@ def report_view(engine: Engine, session: Session) -> View:
         "session_id": session.id,
         **{
             name: getattr(session, name)
-            for name in ("task", "task_type", "status", "round", "max_rounds", "confidence")
+            for name in ("task", "task_type", "status", "round", "max_rounds", "confidence", "located")
         },
         "budget": {"limit": session.limit, "used": session.used, "counter": session.counter},
         "files": list(map(file_fields, files)),
@@ -70,6 +74,8 @@ def _call_lines(number: int, call: dict[str, Any]) -> Iterator[str]:
     for sent in call["sent"]:
         where = place(sent["path"], sent["start_line"], sent["end_line"])
         yield f"  [{sent['number']}] {where} {sent['symbol']}".rstrip()
+    for path, rows in groupby(sorted(call["listed"], key=itemgetter("path")), key=itemgetter("path")):
+        yield f"  listed {path}:" + ", ".join(f"{row['start_line']}-{row['end_line']}" for row in rows)
 
 
 def events_view(engine: Engine, session: Session) -> View:

@@ -11,7 +11,7 @@ from homein.ranking.task.parsing import Zone
 from homein.ranking.task.query import Floats
 from homein.syntax.outline import ChunkKind
 
-_START, _END, _KIND, _OWNER, _PARTIAL = range(5)
+_START, _END, _KIND, _OWNER = range(4)
 
 
 def text(view: str, evidence: Evidence) -> Floats:
@@ -130,10 +130,6 @@ def is_kind(kind: ChunkKind, evidence: Evidence) -> Floats:
     return evidence.matches.is_kind(kind)
 
 
-def is_window(evidence: Evidence) -> Floats:
-    return evidence.matches.rows[:, _PARTIAL].astype(float)
-
-
 def size(evidence: Evidence) -> Floats:
     return np.asarray(np.log(evidence.matches.chunk_characters + 20.0) / 2)
 
@@ -147,8 +143,8 @@ def comment_share(evidence: Evidence) -> Floats:
 
 
 CHUNK_EVIDENCE: dict[str, Signal] = {
-    **each_view(text, "all prose code names related"),
-    **each_view(distinctive, "all title"),
+    **each_view(text, "prose related"),
+    **each_view(distinctive, "all"),
     **each_view(code_only, "all"),
     **each_view(name, "all title"),
     **each_view(scope, "all title"),
@@ -158,7 +154,6 @@ CHUNK_EVIDENCE: dict[str, Signal] = {
     "named:prose": partial(named, (Zone.PROSE,)),
     "named:code": partial(named, (Zone.CODE, Zone.MESSAGE)),
     "in_named_class:title": partial(in_named_class, (Zone.TITLE,)),
-    "in_named_class:body": partial(in_named_class, (Zone.PROSE, Zone.CODE, Zone.MESSAGE)),
     **by_name(phrase, at_line, in_frame, neighbours, called, resembles_best),
 }
 CHUNK_SIGNALS: dict[str, Signal] = {
@@ -166,7 +161,7 @@ CHUNK_SIGNALS: dict[str, Signal] = {
     "kind:function": partial(is_kind, "function"),
     "kind:class": partial(is_kind, "class"),
     "kind:imports": partial(is_kind, "imports"),
-    **by_name(is_window, size, code_lines, comment_share),
+    **by_name(size, code_lines, comment_share),
 }
 
 

@@ -28,11 +28,6 @@ def defines(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:
     return _defining(evidence, lambda named: named.mention.marked and named.mention.zone in zones)
 
 
-def defines_word(evidence: Evidence) -> Floats:
-    """Defines a plain word of the task, which may or may not be meant as a name."""
-    return _defining(evidence, lambda named: not named.mention.marked)
-
-
 def defines_qualified(evidence: Evidence) -> Floats:
     return _defining(evidence, lambda named: named.qualified and named.mention.zone <= Zone.PROSE)
 

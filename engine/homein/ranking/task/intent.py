@@ -8,6 +8,7 @@ from homein.workspace import Kind
 
 TaskType = Literal["lookup", "bugfix", "feature", "explain"]
 SHORT_WORDS = 25
+PHRASE_WORDS = 11  # up to here, words that name no fault and no change ask where something is
 
 _LOOKUP = re.compile(
     r"^(?:where(?:'s| is| are| do| does)?|find|locate|show|which (?:file|class|function)|definition of)\b"
@@ -43,6 +44,17 @@ _ASKS = {
     rf"|{_SUBJECT}config(?:uration)? (?:for|of)\b|^where (?:is|are) .* configured\b",
     Kind.EXAMPLE: rf"{_SUBJECT}(?:examples?|samples?|demos?) (?:for|of|that|using|showing)\b",
 }
+_ADD_TESTS = (
+    r"(?:(?:also|then|please|it) )*(?:add|writ|updat|extend|includ|creat|adjust|need|cover)(?:e|e?s|ing)? "
+    r"(?:[\w-]+ ){0,4}?(?:tests?|specs?)\b(?: cases?| coverage)?"
+)
+_BARE_TESTS = (
+    r"(?:(?:an?|the|its|their|some|new|unit|regression|integration) )*(?:tests?|specs?)(?: cases?)?"
+    r"(?=\s*[.,;]|\s*$| (?:for|of|too)\b)|test (?:it|this|that)\b"
+)
+_BESIDE = r"(?:[,;.]?\s+(?:and|plus|then|with|including|also|[&+])|[,;.])\s+"
+# The wish in "fix the total and add a failing test", or in "add tests, then fix the total".
+TESTS_TOO = re.compile(rf"(?<=\S){_BESIDE}(?:{_ADD_TESTS}|{_BARE_TESTS})|^{_ADD_TESTS}{_BESIDE}(?=\w+ \w)", re.I)
 _ASKS_FOR = {kind: re.compile(pattern) for kind, pattern in _ASKS.items()}
 
 
@@ -57,7 +69,7 @@ def type_of(task: Task) -> TaskType:
         return "feature"
     if _FAULT.search(title) or any(zone in (Zone.TRACE, Zone.MESSAGE) for zone, _ in task.lines):
         return "bugfix"
-    if short:
+    if task.words <= PHRASE_WORDS and "; " not in title:
         return "lookup"
     return "feature" if any(_FEATURE.search(line.lower()) for _, line in task.lines[1:3]) else "bugfix"
 
@@ -66,4 +78,12 @@ def kinds_asked_for(task: Task) -> frozenset[Kind]:
     """The kinds of file, other than source, that a short task asks for. An issue only ever mentions them."""
     if task.words > 2 * SHORT_WORDS or task.symbol:
         return frozenset()
-    return frozenset(kind for kind, pattern in _ASKS_FOR.items() if pattern.search(task.title.lower()))
+    title = TESTS_TOO.sub("", task.title).lower()
+    return frozenset(kind for kind, pattern in _ASKS_FOR.items() if pattern.search(title))
+
+
+def wants_tests(task: Task) -> bool:
+    """Whether a task asks for tests beside something else. A long issue only ever mentions them."""
+    return task.words <= 4 * SHORT_WORDS and any(
+        TESTS_TOO.search(line) for zone, line in task.lines if zone <= Zone.PROSE
+    )

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -56,6 +57,14 @@ class Query:
         """The task's own words, those that say most first."""
         weights = self.view("all") * self.rarity
         return [self.words[at] for at in np.argsort(-weights, kind="stable").tolist() if weights[at] > 0]
+
+    @cached_property
+    def line_weights(self) -> list[float]:
+        """What each term says when it stands on a line."""
+        weights: list[float] = (
+            np.maximum(self.view("all"), STAND_IN_WEIGHT * self.view("related")) * self.rarity
+        ).tolist()
+        return weights
 
     def weights(self, view: str, limit: int) -> dict[int, float]:
         """The terms that say most, with their weights."""

@@ -1,4 +1,4 @@
-"""General knowledge of programmers' words: which are filler, and which mean the same."""
+"""General knowledge of programmers' words: which are filler or not English, and which mean the same."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -17,6 +17,11 @@ def _lines(name: str) -> list[str]:
 @cache
 def filler() -> frozenset[int]:
     return frozenset(terms_of(" ".join(_lines("filler.txt"))))
+
+
+@cache
+def other_languages() -> frozenset[str]:
+    return frozenset(" ".join(_lines("other_languages.txt")).split())
 
 
 @cache
