@@ -30,11 +30,11 @@ def targets_of(typed: str, listed: Sequence[ListedRow], files: FileCache) -> tup
             rows += meant
         else:
             return [typed], []
-    latest = {(row.path, row.start_line, row.end_line): row.version for row in listed}
+    latest = {(row.path, row.start_line, row.end_line): row for row in listed}
     changed = [
         row[0]
         for row in rows
-        if row in latest and (document := files.document(row[0])) and not document.facts.key.startswith(latest[row])
+        if row in latest and (document := files.document(row[0])) and not latest[row].is_current(document.facts.key)
     ]
     notes = [Remark("changed_since_listed", path=path) for path in changed]
     return ["{}:{}-{}".format(*row) for row in rows] or [typed], notes

@@ -8,7 +8,6 @@ from itertools import accumulate
 import numpy as np
 
 from homein.index.facts import Facts
-from homein.ranking.task.parsing import Zone
 from homein.reply.candidate import Candidate, Range, Reason
 from homein.reply.excerpts import MAX_CHUNK_CHARACTERS
 from homein.reply.sent import SentLines
@@ -57,7 +56,7 @@ def short_code(search: Search, named: Sequence[NamedSpan], room: int) -> Iterato
         spans.append(NamedSpan(best.path, best.start, best.end, "", is_definition=False))
     for span in spans:
         facts = search.snapshot.facts(span.path)
-        if facts and (chunk := search.candidate(span.path, facts.chunk_at(span.start), "named", 0.0)):
+        if facts and (chunk := search.candidate_at(span.path, span.start, "named")):
             start, end = (span.start, span.end) if span.is_definition else (chunk.start, chunk.end)
             tokens = CHUNK_OVERHEAD + (facts.line_ends[end] - facts.line_ends[start - 1]) / CHARACTERS_A_TOKEN
             is_whole = span.is_definition or not facts.chunk(facts.chunk_at(start)).partial
@@ -71,9 +70,8 @@ def _named_in_title(search: Search) -> list[NamedSpan]:
     found: dict[str, set[NamedSpan]] = {}
     for item in search.main.evidence.named_definitions if search.main.evidence.paths else ():
         mention, definition = item.mention, item.definition
-        is_meant = mention.zone == Zone.TITLE and mention.marked and mention.name == definition.name
         is_likely = search.probability.get(item.path, 0.0) >= LIKELY_FILE and (item.qualified or not mention.scopes)
-        if is_meant and is_likely and definition.kind in ("function", "class", "type"):
+        if item.is_in_title and is_likely and definition.kind in ("function", "class", "type"):
             span = NamedSpan(item.path, definition.start, definition.end, definition.name, is_definition=True)
             found.setdefault(definition.name, set()).add(span)
     spans = [span for spans in found.values() if len(spans) == 1 for span in spans]
@@ -100,7 +98,7 @@ def ranked_candidates(search: Search, sent: SentLines, *, is_later: bool, insist
         unsent += is_new
         reason: Reason = "ranked" if (worth >= floor or is_first) and unsent <= MAX_RANKED else "later"
         if candidate := search.candidate(path, at, reason, value):
-            yield with_extents(search, candidate, flexible=is_first and is_new)
+            yield with_extents(search, candidate, flexible=is_first and is_new) if reason == "ranked" else candidate
 
 
 def _by_worth(search: Search, sent: SentLines) -> Iterator[tuple[float, str, Facts, int]]:
@@ -133,8 +131,7 @@ def glances(search: Search) -> Iterator[Candidate]:
 
 def small_chunk(search: Search, path: str, line: int) -> Candidate | None:
     """The chunk around a line, if it costs little more than a second call would."""
-    facts = search.snapshot.facts(path)
-    candidate = search.candidate(path, facts.chunk_at(line), "linked", 0.0) if facts else None
+    candidate = search.candidate_at(path, line, "linked")
     return replace(with_extents(search, candidate, flexible=False), limit=SMALL_TOKENS) if candidate else None
 
 

@@ -7,7 +7,6 @@ from os.path import lexists
 
 from homein.index.terms import terms_of
 from homein.lookup.paths import nearest_path
-from homein.ranking.task.parsing import Zone
 from homein.remarks import Remark, Say
 from homein.result import Gap, GapKind, Term
 from homein.round.links import Focus, Links, Site, is_distinctive
@@ -142,8 +141,7 @@ class GapFinder:
         by_name: dict[str, list[Site]] = {}
         for named in evidence.named_definitions if evidence.paths else ():
             path, definition = named.path, named.definition
-            meant = named.mention.zone == Zone.TITLE and named.mention.marked and named.mention.name == definition.name
-            if meant and definition.kind == "function" and self._links.kind(path) == Kind.SOURCE:
+            if named.is_in_title and definition.kind == "function" and self._links.kind(path) == Kind.SOURCE:
                 by_name.setdefault(definition.name, []).append(Site(path, definition.line, definition))
         for name, sites in by_name.items():
             site = max(sites, key=lambda site: self._search.probability.get(site.path, 0.0))

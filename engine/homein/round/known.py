@@ -20,10 +20,10 @@ class Known:
     def places(self, path: str) -> list[ListedRow]:
         """An edit moves lines, so a file that has changed counts as never listed."""
         entry = self.snapshot.files.get(path)
-        return [row for row in self.listed if row.path == path and entry and entry.key.startswith(row.version)]
+        return [row for row in self.listed if row.path == path and entry and row.is_current(entry.key)]
 
     def has(self, path: str, line: int) -> bool:
-        return self.was_sent(path, line) or any(row.start_line <= line <= row.end_line for row in self.places(path))
+        return self.was_sent(path, line) or any(row.overlaps(line, line) for row in self.places(path))
 
     def chunks(self, path: str, facts: Facts) -> NDArray[np.bool_]:
         """Whether it knows the middle of each chunk of a file."""

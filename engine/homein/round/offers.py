@@ -54,7 +54,7 @@ def as_places(links: Links, wishes: Wishes, session: Session, sent: SentLines, c
         row
         for item in best
         for row in known.places(item.path)
-        if row.start_line <= item.end and item.start <= row.end_line and not known.was_sent(item.path, item.start)
+        if row.overlaps(item.start, item.end) and not known.was_sent(item.path, item.start)
     )
     notes = [Remark("listed_before", places=list(before)[:REMINDERS])] if before else []
     return Offer([*code, *rows], LATER_LIST_AIM if is_later else aim, notes=notes)

@@ -199,6 +199,11 @@ class Search:
         symbol = facts.definitions[owner].qualified if owner >= 0 else ""
         return Candidate(path, start, end, reason, value, symbol, extents=[[(start, end)]], version=facts.key)
 
+    def candidate_at(self, path: str, line: int, reason: Reason) -> Candidate | None:
+        """The chunk around a line, where no ranking gave it a value."""
+        facts = self.snapshot.facts(path)
+        return self.candidate(path, facts.chunk_at(line), reason, 0.0) if facts else None
+
     def best_of(self, ranking: Ranking) -> Candidate | None:
         shares = self.shares_of(ranking)
         values = {path: ranking.probability[path] * float(chunks.max()) for path, chunks in shares.items()}

@@ -52,9 +52,7 @@ def _with_test(links: Links, wishes: Wishes) -> Wishes:
     source = (item for item in (*wishes.named, *wishes.best) if links.kind(item.path) != Kind.TEST)
     focus = focus_among(source, links.files, 1)
     site = links.test_of(focus[0]) if focus else None
-    facts = links.snapshot.facts(site.path) if site else None
-    test = links.search.candidate(site.path, facts.chunk_at(site.line), "named", 0.0) if site and facts else None
-    if test:
+    if site and (test := links.search.candidate_at(site.path, site.line, "named")):
         reasons = wishes.reasons | {test.path: link_reason("test", "", focus[0])}
         return replace(wishes, parts=[*wishes.parts, test], reasons=reasons)
     if links.search.scope.among is not None:

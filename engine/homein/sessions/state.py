@@ -41,6 +41,13 @@ class ListedRow:
     score: float
     version: str  # the start of the file's hash
 
+    def is_current(self, key: str) -> bool:
+        """Whether a file with this content key is the one that was listed."""
+        return key.startswith(self.version)
+
+    def overlaps(self, start: float, end: float) -> bool:
+        return self.start_line <= end and start <= self.end_line
+
 
 @dataclass(frozen=True)
 class FoundRow:

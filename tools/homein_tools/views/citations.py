@@ -37,7 +37,7 @@ def _was_listed(session: Session, citation: str) -> bool:
     assert found
     first, last = (int(found[2]), int(found[3] or found[2])) if found[2] else (0, math.inf)
     path = found[1].removeprefix("./")
-    return any(row.path == path and row.start_line <= last and first <= row.end_line for row in session.listed)
+    return any(row.path == path and row.overlaps(first, last) for row in session.listed)
 
 
 def _by_number(files: FileCache, earlier: SentLines, number: int) -> tuple[str, str]:

@@ -108,10 +108,10 @@ def _sources(session: Session, cache: FileCache) -> Iterator[tuple[str, str, str
             elif defined := [item for item in document.facts.definitions if item.qualified == sent.symbol]:
                 yield path, f"{path}:{defined[0].start}-{defined[0].end}", sent.symbol
         lines = [gap.line for gap in session.gaps if gap.path == path and gap.line]
-        listed = [row for row in session.listed if row.path == path and document.facts.key.startswith(row.version)]
+        listed = [row for row in session.listed if row.path == path and row.is_current(document.facts.key)]
         best = sorted(listed, key=lambda row: -row.score)[: 1 if own else PLACES_A_FILE]
         for row in best:
-            if not any(sent.start_line <= row.end_line and row.start_line <= sent.end_line for sent in own):
+            if not any(row.overlaps(sent.start_line, sent.end_line) for sent in own):
                 yield path, f"{path}:{row.start_line}-{row.end_line}", f"{row.symbol} (listed, not read)".lstrip()
         if own or best:
             continue

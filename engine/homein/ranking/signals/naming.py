@@ -33,6 +33,11 @@ class NamedDefinition:
     certainty: float
     qualified: bool  # the task also names its class or module
 
+    @property
+    def is_in_title(self) -> bool:
+        """Whether the title gives it as code, in just its spelling."""
+        return self.mention.zone == Zone.TITLE and self.mention.marked and self.mention.name == self.definition.name
+
 
 def named_files(task: Task, snapshot: Snapshot) -> list[NamedFile]:
     found = [

@@ -34,6 +34,7 @@ _ONE_NAME = re.compile(
     re.I,
 )
 _QUOTATION = re.compile(r"""["“`]([^"”`]+)["”`]|(?<!\w)'([^']+)'(?!\w)|: ([^:"“`]+)$""")
+IN_QUOTES = re.compile(r"""`[^`]*`|"[^"]*"|“[^”]*”|(?<!\w)'[^']*'(?!\w)""")
 _JOINT = re.compile(r"\.|::|#|->")
 _QUOTED = re.compile(r"`+([^`\n]{1,200})`+")
 _COMPOUND = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")

@@ -4,12 +4,12 @@ import re
 
 from homein.index.terms import terms_of
 from homein.ranking.task.intent import TESTS_TOO
-from homein.ranking.task.parsing import Task
+from homein.ranking.task.parsing import IN_QUOTES, Task
 from homein.ranking.task.vocabulary import filler
 
 MAX_WORDS = 40  # a longer text tells a story, and its "and" joins no requests
 MAX_BARE_WORDS = 3
-_ENCLOSED = re.compile(r"""\([^)]*\)|\[[^\]]*\]|`[^`]*`|"[^"]*"|“[^”]*”|(?<!\w)'[^']*'(?!\w)""")
+_ENCLOSED = re.compile(rf"\([^)]*\)|\[[^\]]*\]|{IN_QUOTES.pattern}")
 _AND = r"(?:and(?: also| then)?|plus|as well as|then)"
 # A longer phrase that starts otherwise goes on about the same thing: "the menu is slow and should be cached".
 _OPENS_PART = re.compile(
