@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-FORMAT = 3  # raise it when terms, records, masking or the stored layout change
+FORMAT = 4  # raise it when terms, records, masking or the stored layout change
 UNUSED_DAYS = 30
 DAY = 86_400
 _MARKER = "root"

@@ -29,7 +29,8 @@ def load_grammar(language: Language) -> Grammar:
     compiled = tree_sitter.Language(getattr(importlib.import_module(module), function or "language")())
     folder = Path(__file__).with_name("queries")
     names = (language.queries or language.name).split()
-    source = "\n".join((folder / f"{name}.scm").read_text(encoding="utf-8") for name in names)
+    files = [folder / part / f"{name}.scm" for part in ("definitions", "references") for name in names]
+    source = "\n".join(file.read_text(encoding="utf-8") for file in files if file.exists())
     return Grammar(compiled, tree_sitter.Query(compiled, source))
 
 

@@ -13,13 +13,3 @@
 (concept_definition name: (_) @name) @type
 (field_declaration_list (declaration declarator: (_) @declarator) @variable)
 (template_declaration (declaration declarator: (_) @declarator) @variable)
-
-(call_expression function: (qualified_identifier name: [
-  (identifier) @call
-  (qualified_identifier name: (identifier) @call)]))
-(template_function name: (identifier) @call)
-(template_method name: (field_identifier) @call)
-(base_class_clause [
-  (type_identifier) @inherit
-  (template_type name: (_) @inherit)
-  (qualified_identifier name: (type_identifier) @inherit)])

@@ -9,9 +9,3 @@
 (property_declaration (variable_declaration . (identifier) @name)) @variable
 (class_parameter ["val" "var"] . (identifier) @name) @variable
 (enum_entry (identifier) @name) @variable
-
-(call_expression . [(identifier) @call (navigation_expression (identifier) @call .)])
-(user_type (identifier) @use)
-(delegation_specifier [(user_type (identifier) @inherit) (constructor_invocation (user_type (identifier) @inherit))])
-
-(import (qualified_identifier)) @import @tree

@@ -13,8 +13,3 @@
 (declaration_list (declaration declarator: (_) @declarator) @variable)
 (preproc_def name: (_) @name) @macro
 (preproc_function_def name: (_) @name) @macro
-
-(call_expression function: [(identifier) @call (field_expression field: (field_identifier) @call)])
-(type_identifier) @use
-
-(preproc_include path: [(string_literal) (system_lib_string)] @source) @import

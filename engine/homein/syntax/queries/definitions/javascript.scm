@@ -2,5 +2,3 @@
   (arrow_function body: (_) @body)
   (function_expression body: (_) @body)]) @function
 (field_definition property: (_) @name) @variable
-
-(class_heritage [(identifier) @inherit (member_expression property: (_) @inherit)])

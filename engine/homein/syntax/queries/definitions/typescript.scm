@@ -14,10 +14,3 @@
 (type_alias_declaration value: (object_type (property_signature name: (_) @name) @variable))
 (enum_body (property_identifier) @name @variable)
 (enum_assignment name: (_) @name) @variable
-
-(type_identifier) @use
-(extends_clause value: [(identifier) @inherit (member_expression property: (_) @inherit)])
-(implements_clause [(type_identifier) @inherit (generic_type name: (type_identifier) @inherit)])
-(extends_type_clause type: [(type_identifier) @inherit (generic_type name: (type_identifier) @inherit)])
-
-(import_require_clause source: (string) @source) @import

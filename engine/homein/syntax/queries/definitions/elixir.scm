@@ -24,13 +24,3 @@
   (#not-match? @name "^(\\w*doc|spec|impl|deprecated|tag|typep?|opaque|callback|behaviour|derive|enforce_keys)$")) @variable
 (call target: (identifier) @_f (arguments . (string) @name) (do_block) (#eq? @_f "describe")) @suite
 (call target: (identifier) @_f (arguments . (string) @name) (do_block) (#eq? @_f "test")) @test
-
-(call target: [(identifier) @call (dot right: (identifier) @call)])
-(binary_operator operator: "|>" right: (identifier) @call)
-(dot left: (alias) @use)
-(struct (alias) @use)
-
-(call
-  target: (identifier) @_f
-  (arguments . [(alias) (dot)] @tree)
-  (#any-of? @_f "alias" "import" "require" "use")) @import

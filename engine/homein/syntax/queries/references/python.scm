@@ -1,12 +1,3 @@
-(comment) @comment
-(expression_statement . (string) @docstring .)
-(decorator) @attribute
-
-(function_definition name: (identifier) @name) @function
-(class_definition name: (identifier) @name) @class
-(assignment left: (identifier) @name) @variable
-(type_alias_statement left: (type) @name) @type
-
 (call function: [(identifier) @call (attribute attribute: (identifier) @call)])
 (decorator [(identifier) @call (attribute attribute: (identifier) @call)])
 (class_definition superclasses: (argument_list [

@@ -1,15 +1,3 @@
-(comment) @comment
-
-(function_definition name: (_) @name) @function
-(method_declaration name: (_) @name) @function
-(class_declaration name: (_) @name) @class
-(trait_declaration name: (_) @name) @class
-(interface_declaration name: (_) @name) @type
-(enum_declaration name: (_) @name) @type
-(enum_case name: (_) @name) @variable
-(const_declaration (const_element . (name) @name)) @variable
-(property_declaration (property_element name: (variable_name (name) @name))) @variable
-
 (function_call_expression function: [(name) @call (qualified_name (name) @call)])
 (member_call_expression name: (name) @call)
 (nullsafe_member_call_expression name: (name) @call)

@@ -1,0 +1,1 @@
+(class_heritage [(identifier) @inherit (member_expression property: (_) @inherit)])
