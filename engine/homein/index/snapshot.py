@@ -14,11 +14,10 @@ from homein.index.facts import Facts
 from homein.index.fulltext import Reader, Weights, rarity
 from homein.index.history import History
 from homein.index.terms import spell
-from homein.syntax import Definition, Import, ImportResolver, Resolution
+from homein.syntax import Definition
 from homein.workspace import Kind, Listing, Unreadable, read_bytes
 
 MAX_HOLDERS = 400  # a name in more files than this says nothing about any of them
-MAX_CACHED_IMPORTS = 600
 # A file with one of these names stands for its folder.
 PACKAGE_STEMS = frozenset({"__init__", "index", "mod", "init", "lib", "main"})
 _GENERATED_SUFFIX = re.compile(r"[_\-](?:pb2?(?:_grpc)?|grpc|gen|generated)$")
@@ -37,11 +36,6 @@ class Layout:
 
     def __init__(self, paths: Collection[str]) -> None:
         self.paths = frozenset(paths)
-        self.imports: dict[tuple[str, str], list[tuple[Import, Resolution]]] = {}
-
-    @cached_property
-    def resolver(self) -> ImportResolver:
-        return ImportResolver(self.paths)
 
     @cached_property
     def by_stem(self) -> dict[str, list[str]]:
@@ -162,22 +156,6 @@ class Snapshot:
         close = process.extract(name, choices, scorer=distance.OSA.normalized_similarity, score_cutoff=0.78, limit=20)
         close.sort(key=lambda match: (-match[1], match[0]))
         return [match[0] for match in close if match[0] != name and self.count("defines", match[0])][:limit]
-
-    def imports_of(self, path: str) -> list[tuple[Import, Resolution]]:
-        """A file's imports, each with the project files that it means."""
-        cache, key = self.layout.imports, (path, self.files[path].key)
-        found = cache.get(key)
-        if found is None:
-            facts = self.facts(path)
-            found = [(item, self.layout.resolver.resolve(path, item)) for item in (facts.imports if facts else ())]
-            if len(cache) > MAX_CACHED_IMPORTS:
-                cache.clear()
-            cache[key] = found
-        return found
-
-    def imported_files(self, path: str) -> list[str]:
-        """The project files that a file imports."""
-        return list(dict.fromkeys(other for _, resolution in self.imports_of(path) for other in resolution.paths))
 
     def copies(self, path: str) -> list[str]:
         """Other files with the same bytes."""

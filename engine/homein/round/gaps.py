@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os.path import lexists
 
+from homein.graph.imports import imports_in
 from homein.index.terms import terms_of
 from homein.lookup.paths import nearest_path
 from homein.remarks import Remark, Say
@@ -217,7 +218,7 @@ class GapFinder:
 
     def _broken_imports(self, focus: Focus) -> Iterator[Missing]:
         used = {reference.name for reference in focus.document.facts.references_in(focus.start, focus.end)}
-        for item, resolution in () if self._snapshot.pending else self._snapshot.imports_of(focus.path):
+        for item, resolution in () if self._snapshot.pending else imports_in(self._snapshot).of(focus.path):
             facts = {"importer": Site(focus.path, item.line), "files": resolution.paths}
             names = sorted(used.intersection(item.names))
             # A file that is ignored or skipped is not among those that imports resolve to.

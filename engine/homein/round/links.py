@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from homein.graph.imports import imports_in
 from homein.index.contents import Document
 from homein.index.facts import distinct
 from homein.index.snapshot import Snapshot, stem_of
@@ -102,9 +103,9 @@ class Links:
     def used_by(self, focus: Focus) -> Iterator[tuple[Reference, Site]]:
         """The project's definitions that a chunk uses. Built-in and third-party names are passed over."""
         facts = focus.document.facts
-        imported = self.snapshot.imported_files(focus.path)
+        imported = imports_in(self.snapshot).files(focus.path)
         foreign = {
-            name for item, found in self.snapshot.imports_of(focus.path) if not found.paths for name in item.names
+            name for item, found in imports_in(self.snapshot).of(focus.path) if not found.paths for name in item.names
         }
         references = {reference.name: reference for reference in facts.references_in(focus.start, focus.end)}
         for name, reference in references.items():
@@ -141,7 +142,7 @@ class Links:
 
     def possible_definers(self, site: Site, focus: Focus) -> int:
         """Among how many files a used definition was guessed. An import or the file itself settles it."""
-        if not site.definition or site.path == focus.path or site.path in self.snapshot.imported_files(focus.path):
+        if not site.definition or site.path == focus.path or site.path in imports_in(self.snapshot).files(focus.path):
             return 1
         return sum(self.kind(path) == Kind.SOURCE for path in self.snapshot.holders("defines", site.definition.name))
 
@@ -161,7 +162,7 @@ class Links:
             beside = (
                 path.rpartition("/")[0] == focus.path.rpartition("/")[0] and self.snapshot.count("defines", name) == 1
             )
-            if facts and (sure or beside or path == focus.path or focus.path in self.snapshot.imported_files(path)):
+            if facts and (sure or beside or path == focus.path or focus.path in imports_in(self.snapshot).files(path)):
                 lines = [item.line for item in facts.references_to(name)]
                 lines = [line for line in lines if path != focus.path or not definition.start <= line <= definition.end]
                 lines.sort(key=lambda line: -self.search.value_at(path, line, line))
@@ -177,7 +178,7 @@ class Links:
         stem = stem_of(focus.path).lower().lstrip("_")
         for path in self.search.probability:
             if self.kind(path) == Kind.TEST and (
-                subject_of(path) == stem or focus.path in self.snapshot.imported_files(path)
+                subject_of(path) == stem or focus.path in imports_in(self.snapshot).files(path)
             ):
                 return self._best_test_in(path, [])
         names = (
@@ -192,7 +193,7 @@ class Links:
             for path in namesakes
             if self.kind(path) == Kind.TEST and _TEST_NAME.search(path) and self.search.allows(path)
         ]
-        if paths := [path for path in tests if len(tests) == 1 or focus.path in self.snapshot.imported_files(path)]:
+        if paths := [path for path in tests if len(tests) == 1 or focus.path in imports_in(self.snapshot).files(path)]:
             return self._best_test_in(paths[0], [])
         inside = (item for item in focus.document.facts.definitions if item.qualified.startswith("tests."))
         return next((Site(focus.path, item.line, item) for item in inside), None)

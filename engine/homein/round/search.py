@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from homein.graph.imports import imports_in
 from homein.index.facts import Facts
 from homein.index.snapshot import Snapshot
 from homein.ranking.ranker import Ranking, Scope
@@ -44,7 +45,7 @@ def scope_of(session: Session, wording: Wording, snapshot: Snapshot) -> Scope:
     if paths.active or session.irrelevant:
         among = {path for path in snapshot.files if paths.allows(path) and not session.rejects(path)}
     relevant = [path for path in session.relevant if path in snapshot.files]
-    bonus = {other: NEIGHBOUR_BONUS for path in relevant for other in snapshot.imported_files(path)[:20]}
+    bonus = {other: NEIGHBOUR_BONUS for path in relevant for other in imports_in(snapshot).files(path)[:20]}
     bonus |= dict.fromkeys(relevant, RELEVANT_BONUS)
     return Scope(among, [path for path in bonus if among is None or path in among], bonus)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from homein.graph.imports import imports_in
 from homein.ranking.certainty import confidence_signals, located_signals
 from homein.ranking.model import Model, logistic
 from homein.reply.draft import Packed
@@ -103,6 +104,7 @@ def rival_definitions(search: Search, named: Sequence[NamedSpan]) -> list[str]:
         if span.path != best.path
         and search.probability.get(span.path, 0.0) >= floor
         and span.path not in snapshot.copies(best.path)
-        if best.path not in snapshot.imported_files(span.path) and span.path not in snapshot.imported_files(best.path)
+        if best.path not in imports_in(snapshot).files(span.path)
+        and span.path not in imports_in(snapshot).files(best.path)
     }
     return [best.path, *sorted(rivals)] if rivals else []

@@ -13,7 +13,6 @@ from homein.syntax.outline import (
     ReferenceKind,
 )
 from homein.syntax.parsing import parse
-from homein.syntax.resolution import ImportResolver, Resolution
 
 __all__ = [
     "Chunk",
@@ -21,11 +20,9 @@ __all__ = [
     "Definition",
     "DefinitionKind",
     "Import",
-    "ImportResolver",
     "Outline",
     "Reference",
     "ReferenceKind",
-    "Resolution",
     "is_builtin",
     "language_of",
     "parse",

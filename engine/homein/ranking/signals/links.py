@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from homein.graph.imports import imports_in
 from homein.index.snapshot import PACKAGE_STEMS, stem_of
 from homein.index.terms import terms_of
 from homein.ranking.signals.evidence import Evidence, relative
@@ -31,7 +32,7 @@ def _path_terms(path: str) -> frozenset[int]:
 def imported_by(kind: Kind, evidence: Evidence) -> Floats:
     def links() -> Iterator[tuple[str, float]]:
         for file, share in evidence.leaders(kind, 4):
-            imported = evidence.snapshot.imported_files(evidence.paths[file])
+            imported = imports_in(evidence.snapshot).files(evidence.paths[file])
             yield from ((path, share / len(imported) ** 0.5) for path in imported)
 
     return evidence.per_path(links())

@@ -1,6 +1,6 @@
 import pytest
 
-from homein.syntax import Import, ImportResolver
+from homein.graph.imports.resolver import ImportResolver
 
 PATHS = """
 src/shop/__init__.py src/shop/cart.py src/shop/json.py src/shop/store/__init__.py src/shop/store/disk.py tests/test_a.py
@@ -15,7 +15,7 @@ lib/shop/tax_rate.ex lib/shop/cart.ex scripts/run.sh scripts/lib/log.sh bin/tool
 
 
 def resolve(importer, module, names=""):
-    return ImportResolver(PATHS.split()).resolve(importer, Import(module, tuple(names.split()), 1))
+    return ImportResolver(PATHS.split()).resolve(importer, module, tuple(names.split()))[:2]
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from functools import cached_property
 from posixpath import normpath
 from typing import NamedTuple
 
+from homein.graph.imports.file_tree import FileTree, ancestors, folder_of, join, nearest
+from homein.graph.imports.resolution import FOREIGN, UNKNOWN, Resolution
 from homein.syntax.builtin_names import is_standard_module
-from homein.syntax.file_tree import FileTree, ancestors, folder_of, join, nearest
 from homein.syntax.languages import LANGUAGES, Language, language_of
-from homein.syntax.outline import Import
 
 # What a build writes, or an index leaves out, may be missing from the paths although the import works.
 _MAY_BE_UNLISTED = re.compile(
@@ -25,12 +25,9 @@ _CRATE_ROOTS = ("/lib.rs", "/main.rs")
 _CRATE_FOLDERS = frozenset(("tests", "examples", "benches", "bin"))
 
 
-class Resolution(NamedTuple):
-    paths: tuple[str, ...]
-    missing: tuple[str, ...] = ()  # if it surely means a project file and there is none: where that would lie
-
-
-_ELSEWHERE = Resolution(())
+class Import(NamedTuple):
+    module: str
+    names: tuple[str, ...]
 
 
 def _found(paths: Iterable[str]) -> Resolution:
@@ -38,7 +35,7 @@ def _found(paths: Iterable[str]) -> Resolution:
 
 
 def _missing(stem: str) -> Resolution:
-    return _ELSEWHERE if stem.startswith("..") or _MAY_BE_UNLISTED.search(stem) else Resolution((), (stem,))
+    return UNKNOWN if stem.startswith("..") or _MAY_BE_UNLISTED.search(stem) else Resolution((), (stem,))
 
 
 def _relative(importer: str, path: str) -> str:
@@ -62,15 +59,16 @@ class ImportResolver:
             "load_path": self._load_path,
         }
 
-    def resolve(self, importer: str, imported: Import) -> Resolution:
+    def resolve(self, importer: str, module: str, names: tuple[str, ...]) -> Resolution:
+        imported = Import(module, names)
         language = LANGUAGES.get(language_of(importer))
         if language is None:
             return self._from_script(importer, imported)
         if not language.imports or not imported.module:
-            return _ELSEWHERE
-        paths, stems = self._styles[language.imports](importer, imported, language)
+            return UNKNOWN
+        paths, stems, is_foreign = self._styles[language.imports](importer, imported, language)
         missing = tuple(stem + suffix for stem in stems for suffix in ("", *language.import_suffixes.split()))
-        return Resolution(tuple(path for path in paths if path != importer), missing)
+        return Resolution(tuple(path for path in paths if path != importer), missing, is_foreign)
 
     def _from_script(self, importer: str, imported: Import) -> Resolution:
         """The path of a script without an extension does not tell its language."""
@@ -78,7 +76,7 @@ class ImportResolver:
             language = LANGUAGES[name]
             if paths := self._styles[language.imports](importer, imported, language).paths:
                 return Resolution(paths)
-        return _ELSEWHERE
+        return UNKNOWN
 
     def _python(self, importer: str, imported: Import, language: Language) -> Resolution:
         tree, suffixes = self._tree, language.import_suffixes.split()
@@ -87,7 +85,7 @@ class ImportResolver:
         if dots:
             stems = [_relative(importer, "../" * (dots - 1) + tail)]
         elif dotted.partition(".")[0] in sys.stdlib_module_names:
-            return _ELSEWHERE
+            return FOREIGN
         else:
             stems = [
                 join(root, tail) for root in self._python_roots_of(importer.rpartition("/")[0], tail.partition("/")[0])
@@ -97,11 +95,11 @@ class ImportResolver:
             if (found := _found([*submodules, tree.first(stem, suffixes)])).paths:
                 return found
         if not stems or stems[0] in tree.folders or tree.first(stems[0], (".c", ".cpp", ".pyx.in", ".pyx.tp")):
-            return _ELSEWHERE
+            return UNKNOWN
         is_ours = dots or any(join(folder, "__init__.py") in tree.files for folder in ancestors(stems[0]) if folder)
         # An absolute import from outside a package may mean an installed one of the same name.
         top = stems[0].removesuffix(tail) + tail.partition("/")[0] + "/"
-        return _missing(stems[0]) if dots or (is_ours and importer.startswith(top)) else _ELSEWHERE
+        return _missing(stems[0]) if dots or (is_ours and importer.startswith(top)) else UNKNOWN
 
     def _python_roots_of(self, folder: str, top: str) -> list[str]:
         """The answer is the same for every file of a folder."""
@@ -137,20 +135,20 @@ class ImportResolver:
             is_script = _SCRIPT_EXTENSION.search(stem) or "." not in stem.rpartition("/")[2]
             # A folder's entry point is named in its package.json, and a sibling of src/ is often built from it.
             is_known = stem in self._tree.folders or folder_of(stem) not in self._tree.folders
-            return _missing(stem) if is_script and not is_known else _ELSEWHERE
+            return _missing(stem) if is_script and not is_known else UNKNOWN
         if alias := _ROOT_ALIAS.match(module):
             tail = module[alias.end() :]
             stems = (join(root, tail) for folder in ancestors(importer) for root in (join(folder, "src"), folder))
             return _found([next(filter(None, (self._node_file(stem, suffixes) for stem in stems)), "")])
         name, _, tail = (module.partition("/")[2] if module.startswith("@") else module).partition("/")
         if is_standard_module("javascript", module.partition("/")[0]):
-            return _ELSEWHERE
+            return FOREIGN
         for manifest in self._tree.files_ending(f"packages/{name}/package.json"):
             package = folder_of(manifest)
             for stem in (join(f"{package}/src", tail), join(package, tail)):
                 if path := self._node_file(stem, suffixes):
                     return _found([path])
-        return _ELSEWHERE
+        return UNKNOWN
 
     def _node_file(self, stem: str, suffixes: list[str]) -> str:
         tree = self._tree
@@ -168,7 +166,7 @@ class ImportResolver:
     def _go(self, importer: str, imported: Import, language: Language) -> Resolution:
         parts = imported.module.split("/")
         if is_standard_module("go", parts[0]):
-            return _ELSEWHERE
+            return FOREIGN
         modules = [folder for folder in ancestors(importer) if join(folder, "go.mod") in self._tree.files]
         # The module's own name is the first one to four components: github.com/owner/name/v2.
         shortest = 3 if parts[0] in ("github.com", "gitlab.com", "bitbucket.org", "golang.org") else 1
@@ -181,7 +179,7 @@ class ImportResolver:
         for root in (*modules, "") if len(parts) <= shortest + 1 else ():
             if join(root, f"{name}.go") in self._tree.files and (folder_of(importer) != root or "_test." in importer):
                 return _found(self._go_files(root))
-        return _ELSEWHERE
+        return UNKNOWN
 
     def _go_files(self, folder: str) -> list[str]:
         return [path for path in self._tree.files_in(folder, (".go",)) if not path.endswith("_test.go")]
@@ -207,7 +205,7 @@ class ImportResolver:
                 base = folder_of(base) if parts.pop(0) == "super" else base
         elif not tree.first(join(base, parts[0]), suffixes):
             if parts[0] not in self._crates or is_standard_module("rust", parts[0]):
-                return _ELSEWHERE
+                return FOREIGN if is_standard_module("rust", parts[0]) else UNKNOWN
             base = self._crates[parts.pop(0)]
         paths = []
         for name in imported.names or ("",):
@@ -228,11 +226,11 @@ class ImportResolver:
         candidates = self._tree.files_ending(normpath(name).replace("../", ""))
         if not is_quoted and "/" not in name:
             if is_standard_module("cpp", name.removesuffix(".h")):
-                return _ELSEWHERE
+                return FOREIGN
             candidates = [path for path in candidates if path.endswith((".h", ".hpp"))]
         if candidates:
             return _found([nearest(candidates, importer)])
-        return _missing(_relative(importer, name)) if name.startswith(("./", "../")) else _ELSEWHERE
+        return _missing(_relative(importer, name)) if name.startswith(("./", "../")) else UNKNOWN
 
     def _namespace(self, importer: str, imported: Import, language: Language) -> Resolution:
         module, suffixes = imported.module, tuple(language.import_suffixes.split())
@@ -240,7 +238,7 @@ class ImportResolver:
             return _found([self._tree.first(_relative(importer, module.lstrip("/")), ("",))])
         parts = module.split(language.import_separator)
         if is_standard_module(language.name, parts[0]):
-            return _ELSEWHERE
+            return FOREIGN
         names = imported.names
         if language.snake_case_files:
             parts = [_WORD_BOUNDARY.sub("_", part).lower() for part in parts]
@@ -252,12 +250,12 @@ class ImportResolver:
         if (len(parts) > 1 or language.snake_case_files) and (path := self._type_file(importer, parts, suffixes)):
             return _found([path])
         if language.snake_case_files or any(name[:1].isupper() for name in names):
-            return _ELSEWHERE
+            return UNKNOWN
         for tail in ("/".join(parts), module, join(".".join(parts[:2]), "/".join(parts[2:]))):
             folders = [folder for folder in self._tree.folders_ending(tail) if self._tree.files_in(folder, suffixes)]
             if folders:
                 return _found(self._tree.files_in(min(folders, key=lambda folder: (len(folder), folder)), suffixes))
-        return _ELSEWHERE
+        return UNKNOWN
 
     def _type_file(self, importer: str, parts: list[str], suffixes: tuple[str, ...]) -> str:
         """The file of a qualified type. Its first components may be left off the path, or stand for a source folder."""
@@ -289,7 +287,7 @@ class ImportResolver:
                 candidates = [path for path in candidates if expansion or _folder_before(path, tail) in roots]
             if candidates:
                 return _found([nearest(candidates, importer)])
-        return _ELSEWHERE
+        return UNKNOWN
 
 
 def _folder_before(path: str, tail: str) -> str:
