@@ -73,8 +73,8 @@ class Engine:
         self.store.close()
 
     def retrieve(self, request: Request, control: Control | None = None) -> Result:
-        """Opens or continues a session: a round of search, `find`, `read` or `more`."""
-        if not request.session_id and not (request.has_wording or request.find or request.read):
+        """Opens or continues a session: a round of search, lookups by name, or `more`."""
+        if not request.session_id and not (request.has_wording or request.by_name):
             raise HomeinError(
                 "Pass `task` to search, `find` or `read` to look something up, or `session_id` to continue a session."
             )
@@ -203,5 +203,9 @@ def _event(tool: str, request: Request, before: Session, outcome: Outcome, start
         "files": result.files,
         "gaps": result.gaps,
         "finds": [{**vars(tally), "pattern": mask(tally.pattern)} for tally in result.tallies],
+        "lookups": [
+            {name: value for name, value in vars(section).items() if name != "rows"} | {"shown": len(section.rows)}
+            for section in result.sections
+        ],
         **outcome.trace,
     }

@@ -13,6 +13,7 @@ MAX_ITEMS = 100
 MAX_QUESTIONS = 10
 SHOWS = ("places", "code")
 TASK_TYPES = ("auto", "lookup", "bugfix", "feature", "explain")
+LOOKUPS = ("history",)  # the arguments that are answered with tables, in the order of a reply
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Request:
     paths: Sequence[str] = ()
     citations: Sequence[str] = ()
     show: str = ""
+    history: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -65,8 +67,20 @@ class Request:
         return bool(self.task or self.query or self.keywords or self.questions)
 
     @property
+    def lookups(self) -> list[tuple[str, str]]:
+        """The argument and the target of each lookup that is answered with tables."""
+        given = {name: value for name in LOOKUPS if (value := getattr(self, name))}
+        return [
+            (name, item) for name, value in given.items() for item in ([value] if isinstance(value, str) else value)
+        ]
+
+    @property
+    def by_name(self) -> bool:
+        return bool(self.find or self.read or self.lookups)
+
+    @property
     def is_round(self) -> bool:
-        return self.has_wording or not (self.find or self.read or self.more)
+        return self.has_wording or not (self.by_name or self.more)
 
     def given(self) -> dict[str, object]:
         """The arguments that are present."""

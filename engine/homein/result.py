@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal, TypeVar
 
 from homein.tokens import Counter
 
@@ -132,6 +132,39 @@ class Term:
 
 
 @dataclass(frozen=True)
+class Row:
+    """A row of a lookup's table."""
+
+    field: ClassVar[str]  # the structured field that lists rows of this type
+
+
+@dataclass(frozen=True)
+class Revision(Row):
+    field = "history"
+    target: str
+    commit: str
+    date: str
+    subject: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """What one reply has of a lookup's table."""
+
+    kind: str
+    target: str
+    detail: str  # its heading
+    rows: Sequence[Row]
+    total: int
+    before: int = 0  # rows on earlier pages
+    is_capped: bool = False  # there may be more than the total
+
+
+ROW_TYPES: Sequence[type[Row]] = (Revision,)
+SomeRow = TypeVar("SomeRow", bound=Row)
+
+
+@dataclass(frozen=True)
 class Budget:
     limit: int
     used: int
@@ -173,6 +206,14 @@ class Result:
     show: Show = "code"
     is_search: bool = False
     echoes: Sequence[str] = ()  # those of the notes that only repeat an argument
+    sections: Sequence[Section] = ()
+
+    def rows(self, kind: type[SomeRow]) -> list[SomeRow]:
+        return [row for section in self.sections for row in section.rows if isinstance(row, kind)]
+
+    @property
+    def history(self) -> list[Revision]:
+        return self.rows(Revision)
 
 
 Cost = Callable[[Result, Counter], int]
@@ -180,7 +221,7 @@ Cost = Callable[[Result, Counter], int]
 
 
 def plain_cost(result: Result, counter: Counter) -> int:
-    """For callers that render nothing: the code, the places, the matches and the reasons."""
+    """For callers that render nothing: the code, the places, the matches, the rows and the reasons."""
     parts = (
         *(f"{chunk.path} {chunk.text}" for chunk in result.chunks),
         *(f"{match.path} {match.text}" for match in result.matches),
@@ -188,5 +229,7 @@ def plain_cost(result: Result, counter: Counter) -> int:
         *(f"{file.path} {file.reason}" for file in result.files),
         *(name for outline in result.outlines for _, _, name in outline.entries),
         *(gap.detail for gap in result.gaps),
+        *(section.detail for section in result.sections),
+        *(" ".join(map(str, vars(row).values())) for row in result.rows(Row)),
     )
     return counter.count("\n".join(parts))

@@ -8,7 +8,7 @@ import click
 
 from homein import __version__
 from homein.errors import HomeinError
-from homein_server.commands import doctor, index, install, search, serve, setup, trace
+from homein_server.commands import doctor, index, install, lookups, search, serve, setup, trace
 
 EXIT_INTERRUPTED = 130
 
@@ -29,6 +29,7 @@ class _Commands(click.Group):
     commands=[
         serve.serve,
         search.search,
+        *lookups.COMMANDS,
         index.index,
         trace.trace,
         trace.stats,

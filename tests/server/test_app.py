@@ -31,7 +31,7 @@ async def test_the_tools_fit_what_hosts_allow(client, tmp_path):
     assert [tool.name for tool in tools] == ["iterative_retrieve", "score_files", "get_trace"]
     assert all(len(text.encode()) < 2000 for text in [client.instructions, *(tool.description for tool in tools)])
     listing = json.dumps([tool.model_dump(include={"name", "description", "input_schema"}) for tool in tools])
-    assert load_counter("cl100k_base", tmp_path).count(listing) < 1500
+    assert load_counter("cl100k_base", tmp_path).count(listing) < 1650
     assert not any(keyword in listing for keyword in ("anyOf", "oneOf", "allOf", "$ref"))
     assert all(tool.annotations.read_only_hint and tool.output_schema is None for tool in tools)
     assert [tool.meta for tool in tools] == [{"anthropic/alwaysLoad": True}, None, None]

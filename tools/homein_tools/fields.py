@@ -3,7 +3,7 @@
 from typing import Any
 
 from homein.ranking.relevance import band_of
-from homein.result import Gap, Result, ScoredFile
+from homein.result import ROW_TYPES, Gap, Result, ScoredFile, Section
 
 
 def gap_fields(gap: Gap) -> dict[str, Any]:
@@ -12,6 +12,12 @@ def gap_fields(gap: Gap) -> dict[str, Any]:
 
 def file_fields(file: ScoredFile) -> dict[str, Any]:
     return {**vars(file), "band": band_of(file.score)}
+
+
+def _section_fields(section: Section) -> dict[str, Any]:
+    """Its rows are the next `shown` entries of its `field`."""
+    fields = {name: value for name, value in vars(section).items() if name != "rows"}
+    return fields | {"field": section.rows[0].field if section.rows else "", "shown": len(section.rows)}
 
 
 def fields_of(result: Result) -> dict[str, Any]:
@@ -52,6 +58,8 @@ def fields_of(result: Result) -> dict[str, Any]:
         "matches": [vars(match) for match in result.matches],
         "total_matches": result.total_matches,
         "totals": [vars(tally) for tally in result.tallies],
+        "sections": list(map(_section_fields, result.sections)),
+        **{kind.field: list(map(vars, result.rows(kind))) for kind in ROW_TYPES},
         "terms": [vars(term) for term in result.terms],
         "gaps": [gap_fields(gap) for gap in result.gaps],
         "questions": [vars(question) for question in result.questions],

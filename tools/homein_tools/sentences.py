@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from homein.remarks import Remark
+from homein_tools.sections import HEADINGS
 
 MAX_SITES = 8  # named in one gap
 _DOUBT = "This may be incomplete. "
@@ -62,6 +63,7 @@ _ADVICE: Sentences = {
     "rounds_exhausted": f"{_DOUBT}No rounds are left; `find`, `read` and `more` still work.",
     "stagnant": _advice("Nothing new. Use other words or `find`, or work from what you have."),
     "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",
+    "partial": f"{_DOUBT}A heading says what is capped.",
     "nothing_by_name": "Check the spelling, or search with `task`.",
     "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
     "refine": _advice("If you need more, pass `next` back."),
@@ -120,7 +122,7 @@ _NOTES: Sentences = {
     "only_on_opening": "{names}: ignored, only for opening a session",
     "same_task": "session {session} had the same task",
     "same_search": "the same search of an unchanged tree; it cost no round",
-    "no_more": "there is no more of the last search, `find` or `read`",
+    "no_more": "there is no more of the last search or lookup",
     "root": "root: {root}",
     "filter": "{name}: {globs}",
     "refused": "{message}",
@@ -149,6 +151,11 @@ _NOTES: Sentences = {
     "namesakes": lambda symbol, count, targets: (
         f"{symbol} has {count} definitions. Which one is meant{_after(': ', targets)}?"
     ),
+    "no_definition": lambda target, path, names: (
+        f"{target[:200]} is not one definition" + _after(f"; give {path}#Symbol, one of: ", names)
+    ),
+    "no_old_version": "the committed version of {path} is not read ({reason})",
+    "answer_changed": "the answer to {lookup} {target:.80} has changed since its last page: ask again for all of it",
     "rivals": lambda symbol, paths: f"Which {symbol} is meant: {' or '.join(paths)}?",
     "nearest_name": "nothing is called {keyword}; the nearest name is {nearest}",
     "no_match": lambda keyword, partial: (
@@ -180,4 +187,4 @@ _NOTES: Sentences = {
         + (f"embedding has stopped: {fault}" if fault else "the rest is searched by words meanwhile")
     ),
 }
-SENTENCES = _ADVICE | _REASONS | _GAPS | _NOTES
+SENTENCES = _ADVICE | _REASONS | _GAPS | _NOTES | HEADINGS

@@ -4,7 +4,6 @@ Every line begins with something of homein's own (a number, a score or a label) 
 so nothing from the project can pose as a line of the reply.
 """
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -13,6 +12,8 @@ from homein.ranking.relevance import MEDIUM
 from homein.result import Excerpt, Gap, Match, Outline, Place, Pointer, Result, ScoredFile, Term
 from homein.tokens import Counter
 from homein.workspace import printable
+from homein_tools.phrases import as_json, place, plural
+from homein_tools.sections import section_lines
 
 MAX_COPIES = 12
 MAX_LEFT_OUT = 6  # ranges that are named
@@ -32,6 +33,7 @@ def render(result: Result) -> str:
         *map(_excerpt, result.chunks),
         _pointers(result.pointers),
         _matches(result),
+        *map(section_lines, result.sections),
         _closing(result),
     )
     return "\n\n".join(filter(None, map(lines_of, blocks)))
@@ -39,20 +41,6 @@ def render(result: Result) -> str:
 
 def lines_of(lines: Iterable[str]) -> str:
     return "\n".join(map(printable, lines))
-
-
-def as_json(value: object) -> str:
-    """JSON that `printable` leaves as it is, since its escapes are not JSON's."""
-    text = json.dumps(value, ensure_ascii=False)
-    return text if printable(text) == text else json.dumps(value)
-
-
-def place(path: str, start: int, end: int = 0) -> str:
-    return path + (f":{start}" if start else "") + (f"-{end}" if end > start else "")
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _heading(result: Result) -> str:

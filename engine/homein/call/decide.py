@@ -5,6 +5,7 @@ from typing import Any
 
 from homein.call.gather import Gathered
 from homein.call.state import Call, Outcome
+from homein.call.tables import left_of
 from homein.ranking.ranker import fuse
 from homein.remarks import Remark
 from homein.reply.budget import MIN_USEFUL_TOKENS, bare_result
@@ -13,13 +14,14 @@ from homein.result import Gap, Question, ScoredFile, Status
 from homein.round import stopping
 from homein.round.evaluation import Evaluation, evaluate
 from homein.round.suggestion import next_call
-from homein.sessions.state import FoundRow, Session, Unfinished, converted
+from homein.sessions.state import FoundRow, Session, TableRow, Unfinished, converted
 from homein.workspace import mask
 
 RANKING_LENGTH = 20
 REMINDED_FILES = 3  # in the reply to a search that is not run
 TRACED_DROPS = 20
 REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
+REMEMBERED_TABLES = 20
 
 
 def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
@@ -29,6 +31,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         sent=[*before.sent, *packed.sent],
         listed=[*before.listed, *packed.listed],
         found=_found(before, gathered, packed),
+        tables=_tables(before, packed),
         skipped=before.skipped | gathered.fields["skipped"],
         searched=[*before.searched, *filter(None, [plan.signature])],
     )
@@ -45,6 +48,8 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     advice: str = "nothing_by_name" if status == "not_found" and not this_round else status
     if packed.places and status in ("sufficient", "refine"):
         advice = f"{status}_places"
+    elif status == "refine" and not session.round and not left:
+        advice = "partial"
     following = next_call(session, this_round.search if this_round else None)
     passed_over = [call.say(Remark("path_too_long", path=path)) for path in packed.passed_over]
     fields: dict[str, Any] = {"files": converted(ScoredFile, session.files[:REMINDED_FILES] if plan.refused else ())}
@@ -64,6 +69,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         pointers=packed.pointers,
         outlines=packed.outlines,
         matches=packed.matches,
+        sections=packed.sections,
         gaps=converted(Gap, (gap for gap in session.gaps if in_full or gap.critical)),
         questions=converted(Question, session.questions if in_full else ()),
     )
@@ -73,7 +79,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
 
 
 def _unfinished(gathered: Gathered, packed: Packed, judged: Evaluation, *, is_starved: bool) -> Unfinished:
-    left = gathered.plan.asked
+    left = replace(gathered.plan.asked, lookups=left_of(gathered.asked, packed.reached))
     for answer, stop in zip(gathered.answers, packed.stops, strict=True):
         left = replace(left, **answer.rest(stop))
     if gathered.round:  # a page with nothing new is the last one
@@ -108,13 +114,29 @@ def _found(session: Session, gathered: Gathered, packed: Packed) -> list[FoundRo
     return [*(other for other in session.found if other.patterns != patterns), row][-REMEMBERED_FINDS:]
 
 
+def _tables(session: Session, packed: Packed) -> list[TableRow]:
+    """The session's last few tables. A later page adds to its first."""
+    tables = {(table.kind, table.target): table for table in session.tables}
+    for section in packed.sections:
+        earlier = tables.pop((section.kind, section.target), None)
+        rows = [
+            {name: value for name, value in vars(row).items() if name not in ("text", "target")} for row in section.rows
+        ]
+        rows = [*(earlier.rows if earlier and section.before else ()), *rows][:REMEMBERED_HITS]
+        tables[section.kind, section.target] = TableRow(
+            section.kind, section.target, section.detail, section.total, rows
+        )
+    return list(tables.values())[-REMEMBERED_TABLES:]
+
+
 def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evaluation) -> Status:
     if gathered.plan.refused:
         return gathered.plan.refused
     trouble = judged.status or _trouble(gathered, packed, session)
     still_stands = not gathered.round and session.status == "sufficient"  # a lookup takes nothing away
     is_enough = not session.round or still_stands or stopping.is_sufficient(session)
-    if is_enough and not trouble and not session.unfinished.by_name:
+    is_partial = any(each.is_unanswered for each in gathered.asked) or any(table.is_capped for table in gathered.tables)
+    if is_enough and not (trouble or is_partial or session.unfinished.by_name):
         return "sufficient"
     return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"
 
@@ -124,7 +146,11 @@ def _trouble(gathered: Gathered, packed: Packed, session: Session) -> Status | N
     if gathered.round:
         is_first = session.round == 1 and gathered.round.is_new
         return None if is_first or packed.chunks or packed.places else "stagnant"
-    if any(answer.is_ambiguous for answer in gathered.answers):
+    if any(answer.is_ambiguous for answer in gathered.answers) or any(
+        each.answer.is_ambiguous for each in gathered.asked
+    ):
         return "ambiguous"
+    if any(each.is_unanswered for each in gathered.asked):
+        return "not_found"
     is_found = not packed.is_empty or session.unfinished.by_name or gathered.fields.get("total_matches")
     return None if is_found else "not_found"

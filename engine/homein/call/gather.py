@@ -1,5 +1,6 @@
 """Asks each lookup, and the search, for its candidates."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,22 +9,29 @@ from typing import Any
 from homein.call.opening import task_of
 from homein.call.plan import Plan, plan_call
 from homein.call.state import Call, IndexNotReadyError
-from homein.lookup.answer import Answer, Lookup
+from homein.call.tables import Asked, ask_all, tables_of
+from homein.lookup.answer import Answer, Context, Lookup, Tables
 from homein.lookup.find import find
 from homein.lookup.read import read
 from homein.lookup.rows import targets_of
 from homein.remarks import Remark
 from homein.reply.candidate import Page, Selection
+from homein.reply.tables import Table
+from homein.request import Request
 from homein.round.context import skipped_files
 from homein.round.gathering import Round, gather_round
+from homein.workspace import PathFilter
 
-LOOKUPS: Sequence[Lookup] = (read, find)  # in the order in which they are packed
+LOOKUP_SECONDS = 30.0  # for the tables of one call; hosts give up at 60
+LOOKUPS: Sequence[Lookup] = (read, find)  # in the order in which they are packed, before any tables
+TAKE_ROWS = ("read", "history")  # the arguments whose targets may be rows of an earlier reply
 
 
 @dataclass(frozen=True)
 class Gathered:
     plan: Plan
     answers: Sequence[Answer]
+    asked: Sequence[Asked]
     round: Round | None
     fields: dict[str, Any]  # of the result, as far as they are known before packing
 
@@ -32,14 +40,17 @@ class Gathered:
         return [answer.page for answer in self.answers]
 
     @property
+    def tables(self) -> list[Table[Any]]:
+        return tables_of(self.asked)
+
+    @property
     def selection(self) -> Selection | None:
         return self.round.selection if self.round else None
 
 
 def gather(call: Call) -> Gathered:
     session = call.session
-    rows = [targets_of(typed, session.listed, call.files) for typed in call.request.read]
-    request = replace(call.request, read=[target for targets, _ in rows for target in targets])
+    request, on_rows = _with_rows_as_targets(call)
     words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
     snapshot = cache(lambda: call.snapshot(words))  # only a search waits for the index
     plan = plan_call(
@@ -49,6 +60,10 @@ def gather(call: Call) -> Gathered:
         lambda: snapshot().fingerprint + (call.semantic.progress(snapshot()) if call.semantic else 0),
     )
     answers = [answer for lookup in LOOKUPS if (answer := lookup(plan.asked, call.files, call.control))]
+    paths = PathFilter(plan.asked.patterns, plan.asked.excludes)
+    context = Context(call.files, call.control, paths, cache(call.whole_snapshot), time.monotonic() + LOOKUP_SECONDS)
+    asked = ask_all(plan.asked.lookups, context)
+    by_name: list[Answer | Tables] = [*answers, *(each.answer for each in asked)]
     wording = replace(session.wordings[-1], show=call.show) if plan.pages_search else plan.wording
     filters = wording or plan.asked
     echoes = [
@@ -56,10 +71,10 @@ def gather(call: Call) -> Gathered:
         for name in ("patterns", "excludes")
         if (globs := getattr(filters, name))
     ]
-    notes = [*plan.notes, *(note for _, notes in rows for note in notes), *echoes]
+    notes = [*plan.notes, *on_rows, *echoes]
     if not (snapshot().files if wording else call.files.listing.files):
         notes.append(Remark("nothing_to_search"))
-    notes += [note for answer in answers for note in answer.notes]
+    notes += [note for answer in by_name for note in answer.notes]
     this_round, skipped = None, {}
     if wording:
         search = call.search(wording, snapshot())
@@ -72,10 +87,21 @@ def gather(call: Call) -> Gathered:
                 raise IndexNotReadyError  # part of an index cannot say that something is not there
             notes.append(Remark("still_indexing", count=len(pending)))
     fields = {name: value for answer in answers for name, value in answer.fields.items()}
-    skipped |= {path: reason for answer in answers for path, reason in answer.skipped.items()}
+    skipped |= {path: reason for answer in by_name for path, reason in answer.skipped.items()}
     return Gathered(
         plan,
         answers,
+        asked,
         this_round,
         fields | {"notes": call.said(notes), "echoes": list(map(call.say, echoes)), "skipped": skipped},
     )
+
+
+def _with_rows_as_targets(call: Call) -> tuple[Request, list[Remark]]:
+    targets: dict[str, Any] = {}
+    notes = []
+    for name in TAKE_ROWS:
+        rows = [targets_of(typed, call.session.listed, call.files) for typed in getattr(call.request, name)]
+        targets[name] = [target for meant, _ in rows for target in meant]
+        notes += [note for _, on_row in rows for note in on_row]
+    return replace(call.request, **targets), notes

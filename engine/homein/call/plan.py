@@ -10,7 +10,7 @@ from homein.reply.sent import checksum
 from homein.request import Request
 from homein.result import Show, Status
 from homein.round.suggestion import suggested_arguments
-from homein.sessions.state import Session, Unfinished, Wording
+from homein.sessions.state import Pending, Session, Unfinished, Wording
 from homein.workspace import mask
 
 
@@ -82,13 +82,15 @@ def _signature(session: Session, wording: Wording, fingerprint: int) -> str:
 
 
 def _by_name(session: Session, request: Request, suggested_reads: Sequence[str] = ()) -> Unfinished:
-    """The call's own `read` and `find`, and with `more` the rest of earlier ones."""
+    """The call's own lookups, and with `more` the rest of earlier ones."""
     read, left = [*request.read, *suggested_reads], session.unfinished
-    marks = {item: checksum(mask(item)) for item in (*read, *request.find)}
+    lookups = {f"{name} {target}": Pending(name, target) for name, target in request.lookups}
+    marks = {item: checksum(mask(item)) for item in (*read, *request.find, *lookups)}
     if request.more and (left or left.origin) and all(marks[item] in left.origin for item in request.find):
         new = [target for target in read if marks[target] not in left.origin]
-        origin = [*left.origin, *(marks[target] for target in new)]
-        return replace(left, read=[*left.read, *new], origin=origin)
+        asked = {key: pending for key, pending in lookups.items() if marks[key] not in left.origin}
+        origin = [*left.origin, *(marks[item] for item in (*new, *asked))]
+        return replace(left, read=[*left.read, *new], lookups=[*left.lookups, *asked.values()], origin=origin)
     return Unfinished(
         read=read,
         resend=request.resend,
@@ -96,4 +98,5 @@ def _by_name(session: Session, request: Request, suggested_reads: Sequence[str] 
         patterns=list(request.patterns),
         excludes=list(request.excludes),
         origin=list(marks.values()),
+        lookups=list(lookups.values()),
     )

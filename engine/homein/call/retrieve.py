@@ -15,7 +15,7 @@ def retrieve(call: Call) -> Outcome | None:
     gathered = gather(call)
     reserved = min(CLOSING_TOKENS[call.show], int(CLOSING_SHARE * call.budget.cap)) if gathered.round else 0
     room = call.budget.room(gathered.fields, reserved)
-    packed = pack(gathered.pages, gathered.selection, call.files, call.sent, call.budget, room)
+    packed = pack(gathered.pages, gathered.tables, gathered.selection, call.files, call.sent, call.budget, room)
     if packed.passed_over and call.budget.cap < MIN_REPLY_TOKENS:
         return None
     return call.charged(decide(call, gathered, packed))

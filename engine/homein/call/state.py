@@ -61,6 +61,12 @@ class Call:
             return snapshot
         raise IndexNotReadyError
 
+    def whole_snapshot(self) -> Snapshot:
+        """Waits for all of the index, since a part cannot say who uses a name."""
+        if snapshot := self.files.project.whole(self.control):
+            return snapshot
+        raise IndexNotReadyError
+
     def search(self, wording: Wording, snapshot: Snapshot, also: Collection[str] = ()) -> Search:
         ranked = partial(self.semantic.rank if self.semantic else rank, snapshot=snapshot, model=self.model)
         return search_for(

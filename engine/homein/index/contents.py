@@ -72,7 +72,9 @@ class Contents:
 
     def document(self, root: Path, path: str) -> Document:
         """Reads a file. Raises `Unreadable` for one that may not or cannot be read."""
-        data = read_bytes(root, path)
+        return self.document_of(path, read_bytes(root, path))
+
+    def document_of(self, path: str, data: bytes) -> Document:
         source = decode_source(path, data)
         facts = self.facts_of(path, data)
         if facts.skipped:

@@ -84,6 +84,11 @@ class Project:
         snapshot = self.snapshot(control) if earlier and not earlier.pending else None
         return snapshot if snapshot and not snapshot.pending else None
 
+    def whole(self, control: Control) -> Snapshot | None:
+        """The whole project as it is now, unless a build outlasts the caller's patience."""
+        snapshot = self.ready() or self._wait(control, lambda _: False)
+        return snapshot if snapshot and not snapshot.pending else None
+
     def snapshot(self, control: Control, task: str = "", paths: Collection[str] = ()) -> Snapshot | None:
         """The project as it is now.
 
@@ -122,6 +127,10 @@ class Project:
     def document(self, path: str) -> Document:
         """A file as it is on disk, without waiting for the index."""
         return self._contents.document(self.root, path)
+
+    def document_of(self, path: str, data: bytes) -> Document:
+        """Another version of a file, such as a commit's."""
+        return self._contents.document_of(path, data)
 
     def facts(self, path: str) -> Facts:
         """Likewise, without its text."""

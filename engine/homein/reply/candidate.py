@@ -61,7 +61,7 @@ class Page:
     """A lookup's candidates, all matches or all passages. The first that finds no room ends the page."""
 
     candidates: Iterable[Candidate]
-    share: float = 1.0  # of the room that is left, if a search follows
+    share: float = 1.0  # of the room that is left, if tables or a search follow
     resend: bool = False
     entries_before: int = 0  # of the first candidate's outline, on earlier pages
 

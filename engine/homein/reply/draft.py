@@ -11,7 +11,7 @@ from homein.reply.candidate import Candidate, Range, Stop
 from homein.reply.excerpts import Piece, joined, numbered, replaced_by
 from homein.reply.files import FileCache
 from homein.reply.sent import SentLines, content_of
-from homein.result import Excerpt, Match, Outline, Place, Pointer
+from homein.result import Excerpt, Match, Outline, Place, Pointer, Section
 from homein.sessions.state import ListedRow, Sent
 
 MAX_FOUND_LINE, MAX_ASKED_LINE = 600, 2_000  # characters; the rest of a line is cut
@@ -31,9 +31,11 @@ class Packed:
     outlines: list[Outline] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
     listed: list[ListedRow] = field(default_factory=list)
     lines: dict[str, set[int]] = field(default_factory=dict)  # of each file with code here, copies included
     stops: list[Stop | None] = field(default_factory=list)  # one for each page; None if nothing is left of it
+    reached: list[int] = field(default_factory=list)  # for each table, its rows on this page and earlier ones
     held: list[Candidate] = field(default_factory=list)  # of the search, sent or listed now, or sent before
     passed_over: list[str] = field(default_factory=list)  # files whose path alone would fill the reply
     saved: int = 0  # tokens that deduplication kept out
@@ -45,7 +47,7 @@ class Packed:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.lines or self.pointers or self.outlines or self.matches or self.places)
+        return not (self.lines or self.pointers or self.outlines or self.matches or self.places or self.sections)
 
 
 class Draft:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from homein.index.contents import Document
 from homein.reply.blocks import MAX_BLOCK_REACH, block_end, function_at
@@ -12,15 +13,18 @@ from homein.reply.excerpts import cut_around
 from homein.reply.files import FileCache
 from homein.reply.pages import add_page
 from homein.reply.sent import SentLines
+from homein.reply.tables import Table, add_tables
 from homein.result import Place
 
 MIN_CHUNK_TOKENS, MIN_PLACE_TOKENS = 40, 15  # with less room, no further one is tried
 MAX_PLACE_TEXT, SHORT_PLACE_TEXT = 72, 48  # characters of a place's line
+TABLES_BESIDE_SEARCH = 0.6  # of the room
 LIKELY_PLACE = 0.02  # a less likely one gets the shorter line
 
 
 def pack(
     pages: Sequence[Page],
+    tables: Sequence[Table[Any]],
     selection: Selection | None,
     files: FileCache,
     sent: SentLines,
@@ -29,7 +33,8 @@ def pack(
 ) -> Packed:
     """What was asked for by name goes in first, and then what a search found."""
     draft = Draft(Packed(sent, room), files, budget)
-    draft.packed.stops = [add_page(draft, page, page.share if selection else 1.0) for page in pages]
+    draft.packed.stops = [add_page(draft, page, page.share if selection or tables else 1.0) for page in pages]
+    draft.packed.reached = add_tables(draft, tables, TABLES_BESIDE_SEARCH if selection else 1.0)
     if selection:
         _add_selection(draft, selection)
     return draft.sealed(any_neighbour=bool(selection and selection.joins_neighbours))

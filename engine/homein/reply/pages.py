@@ -34,7 +34,7 @@ def _add_matches(draft: Draft, candidates: Iterable[Candidate], share: float) ->
         return {"matches": [_narrowed(candidate.match, draft.width) for candidate in some if candidate.match]}
 
     candidates, again = tee(candidates)
-    taken, following = _take(draft, candidates, part, int(share * draft.packed.room))
+    taken, following = take(draft, candidates, part, int(share * draft.packed.room))
     draft.packed.matches += part(taken)["matches"]
     if following and draft.packed.is_empty:
         draft.packed.passed_over.append(following.path)
@@ -66,7 +66,7 @@ def _add_passage(draft: Draft, candidate: Candidate, entries_before: int, *, res
             draft.add(whole, draft.asked, draft.packed.room, {}, resend=resend)
         else:
             ends = [at for piece in whole for at, line in enumerate(piece.lines, piece.start) if line.strip()]
-            taken, _ = _take(draft, ends, lambda some: draft.part(pieces(some[-1])), draft.packed.room)
+            taken, _ = take(draft, ends, lambda some: draft.part(pieces(some[-1])), draft.packed.room)
             if 0 < len(taken) < len(ends) and (function := function_at(document, taken[-1])):
                 first = max(function[0], taken[0])
                 end = block_end(document.lines, function, first, taken[-1], taken[len(taken) // 2], taken[-1])
@@ -90,12 +90,12 @@ def _add_outline(draft: Draft, candidate: Candidate, before: int) -> Stop | None
         outline = Outline(candidate.path, candidate.start, candidate.end, shown, len(entries) - len(some))
         return {"outlines": [outline] if some else []}
 
-    taken, _ = _take(draft, entries, part, draft.packed.room)
+    taken, _ = take(draft, entries, part, draft.packed.room)
     draft.packed.outlines += part(taken)["outlines"]
     return Stop(candidate.position, entries=before + len(taken)) if len(taken) < len(entries) else None
 
 
-def _take(
+def take(
     draft: Draft, items: Iterable[Item], part: Callable[[list[Item]], Part], room: int
 ) -> tuple[list[Item], Item | None]:
     """Spends room on the first items. A page must advance, so an empty reply takes one, however cut."""

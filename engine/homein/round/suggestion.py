@@ -47,6 +47,6 @@ def next_call(session: Session, search: Search | None) -> dict[str, object] | No
         return {"session_id": session.id, "query": queries[0]}
     arguments = suggested_arguments(session)
     must_read = "read" in arguments and any(gap.critical and gap.target for gap in session.gaps)
-    if status == "refine" or (status == "rounds_exhausted" and must_read):
+    if (status == "refine" and session.task) or (status == "rounds_exhausted" and must_read):
         return {"session_id": session.id, **arguments}
     return None

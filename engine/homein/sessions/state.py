@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, Self, TypeVar
 
+from homein.request import LOOKUPS
 from homein.result import GapKind, Show, Status
 
 Stored = TypeVar("Stored")
@@ -59,6 +60,17 @@ class FoundRow:
 
 
 @dataclass(frozen=True)
+class TableRow:
+    """What a lookup's table showed."""
+
+    kind: str
+    target: str
+    detail: str
+    total: int
+    rows: list[dict[str, Any]]  # the fields of its first rows, less their source text
+
+
+@dataclass(frozen=True)
 class FileRow:
     path: str
     score: float
@@ -98,6 +110,16 @@ class Wording:
 
 
 @dataclass(frozen=True)
+class Pending:
+    """One target of a lookup that answers with tables."""
+
+    lookup: str
+    target: str
+    offsets: dict[str, int] = field(default_factory=dict)  # after a first page: the rows sent of each unfinished table
+    total: int = 0  # the rows of all its tables at that time
+
+
+@dataclass(frozen=True)
 class Unfinished:
     """What `more` continues."""
 
@@ -110,11 +132,12 @@ class Unfinished:
     excludes: list[str] = field(default_factory=list)
     search: bool = False  # the last search has more to give
     origin: list[int] = field(default_factory=list)  # checksums of the targets and patterns as they were first given
+    lookups: list[Pending] = field(default_factory=list)
 
     @property
     def by_name(self) -> bool:
         """Whether a lookup has more to give."""
-        return bool(self.read or self.find)
+        return bool(self.read or self.find or self.lookups)
 
     def __bool__(self) -> bool:
         return self.by_name or self.search
@@ -155,6 +178,7 @@ class Session:
     listed: list[ListedRow] = field(default_factory=list)
     found: list[FoundRow] = field(default_factory=list)
     followed: list[GapRow] = field(default_factory=list)  # gaps that the host has closed by reading
+    tables: list[TableRow] = field(default_factory=list)
 
     @property
     def remaining(self) -> int:
@@ -171,10 +195,12 @@ class Session:
     def from_json(cls, text: str) -> Self:
         values: dict[str, Any] = json.loads(text)
         lists = {"wordings": Wording, "sent": Sent, "files": FileRow, "gaps": GapRow, "questions": QuestionRow}
-        lists |= {"listed": ListedRow, "found": FoundRow, "followed": GapRow}
+        lists |= {"listed": ListedRow, "found": FoundRow, "followed": GapRow, "tables": TableRow}
         for name, kind in lists.items():
             values[name] = [_restored(kind, item) for item in values.get(name, ())]
-        values["unfinished"] = _restored(Unfinished, values.get("unfinished", {}))
+        left = values.get("unfinished", {})
+        left["lookups"] = [_restored(Pending, item) for item in left.get("lookups", ()) if item["lookup"] in LOOKUPS]
+        values["unfinished"] = _restored(Unfinished, left)
         return _restored(cls, values)
 
 

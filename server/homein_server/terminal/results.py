@@ -1,4 +1,4 @@
-"""A search's result: the files, their code, and what is still open."""
+"""A search's result: the files, their code, and what is still open. A lookup's: its tables."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,9 @@ from rich.text import Text
 from homein.workspace import printable
 from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
 
-__all__ = ["search_lines"]
+__all__ = ["lookup_lines", "search_lines"]
+
+_IN_PLACE_OR_HEADING = ("path", "line", "start_line", "end_line", "target", "certainty", "depth")
 
 
 def search_lines(result: Fields, root: Path) -> Iterator[Text]:
@@ -42,6 +44,28 @@ def search_lines(result: Fields, root: Path) -> Iterator[Text]:
         budget_bar(result["budget"]["used"], result["budget"]["limit"]),
         (f" · homein trace {result['session_id']}", "dim"),
     )
+
+
+def lookup_lines(result: Fields, root: Path) -> Iterator[Text]:
+    rows = {section["field"]: iter(result[section["field"]]) for section in result["sections"] if section["field"]}
+    for section in result["sections"]:
+        yield line((section["detail"], "bold"))
+        for _ in range(section["shown"]):
+            yield _row(next(rows[section["field"]]), root)
+    yield from left_open(result)
+    for note in result["notes"]:
+        yield line((f"note: {note}", "dim"))
+    if result["has_more"]:
+        yield line(("note: the session's budget ended this list; --budget-tokens raises it", "yellow"))
+
+
+def _row(row: Fields, root: Path) -> Text:
+    rest = "  ".join(str(value) for name, value in row.items() if value and name not in _IN_PLACE_OR_HEADING)
+    indent = "  " * (1 + row.get("depth", 0))
+    if "path" not in row:
+        return line(indent, rest)
+    where = place(root, row["path"], row.get("line") or row.get("start_line"), row.get("end_line"))
+    return line(indent, where, f"  {rest}".rstrip())
 
 
 def _code(chunk: Fields) -> Iterator[Text]:

@@ -51,6 +51,8 @@ def _call(call: Fields, limit: int, root: Path) -> Iterator[Text]:
         yield line(
             "  search ", headline(search["query"]), (f"  {search['hits']} hits, best {search['best']:.2f}", "dim")
         )
+    for table in call["lookups"]:
+        yield line("  ", table["detail"])
     for file in call["files"]:
         yield file_line(file, root, indent="  ")
     for sent in call["sent"]:

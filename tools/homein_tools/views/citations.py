@@ -10,7 +10,7 @@ from homein.errors import HomeinError
 from homein.reply.files import FileCache
 from homein.reply.sent import SentLines, position_of
 from homein.sessions.state import Session
-from homein_tools.text import place
+from homein_tools.phrases import place
 from homein_tools.views import View
 
 _NUMBER = re.compile(r"\[?(\d{1,9})\]?")

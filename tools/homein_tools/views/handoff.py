@@ -1,8 +1,9 @@
 """A prompt that starts a subagent where the session ended."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from homein.engine import Engine
 from homein.errors import HomeinError
@@ -10,10 +11,10 @@ from homein.reply.files import FileCache
 from homein.reply.sent import position_of
 from homein.request import MAX_REPLY_TOKENS
 from homein.result import Gap
-from homein.sessions.state import FoundRow, GapRow, Session, converted
+from homein.sessions.state import FoundRow, GapRow, Session, TableRow, converted
 from homein.workspace import Kind, PathFilter
 from homein_tools.fields import gap_fields
-from homein_tools.text import as_json, plural
+from homein_tools.phrases import as_json, place, plural
 from homein_tools.views import View
 
 GOOD_SCORE = 0.7
@@ -51,6 +52,7 @@ def handoff_view(engine: Engine, session: Session, sub_task: str) -> View:
         *(f"{number}. {target} {symbol}".rstrip() for number, (_, target, symbol) in enumerate(sources, 1)),
         f"Load them with one iterative_retrieve call: {as_json(call)}" if sources else "None were found.",
         *(["## Found", *map(_found_line, session.found)] if session.found else []),
+        *(["## Looked up", *map(_table_line, session.tables)] if session.tables else []),
         *(["## Links followed", *map(_followed_line, session.followed)] if session.followed else []),
         *(["## Open gaps", *(f"- {gap.detail}" for gap in session.gaps)] if session.gaps else []),
         "## Rules",
@@ -64,6 +66,7 @@ def handoff_view(engine: Engine, session: Session, sub_task: str) -> View:
             {**vars(row), "sites": [{"path": path, "line": line, "symbol": name} for path, line, name in row.sites]}
             for row in session.found
         ],
+        "looked_up": list(map(vars, session.tables)),
         "followed": [
             {"kind": gap.kind, "symbol": gap.keyword, "path": gap.path, "line": gap.line} for gap in session.followed
         ],
@@ -83,6 +86,18 @@ def _found_line(row: FoundRow) -> str:
     sites = ", ".join(f"{path}:{line} {symbol}".rstrip() for path, line, symbol in row.sites)
     rest = f" and {row.total - len(row.sites):,} more" if row.total > len(row.sites) else ""
     return f"- {', '.join(map(as_json, row.patterns))}, {plural(row.total, 'line')}: {sites}{rest}"
+
+
+def _table_line(table: TableRow) -> str:
+    rows = ", ".join(map(_row_in_brief, table.rows))
+    rest = f" and {table.total - len(table.rows):,} more" if table.total > len(table.rows) else ""
+    return f"- {table.detail}" + (f": {rows}{rest}" if rows else "")
+
+
+def _row_in_brief(row: Mapping[str, Any]) -> str:
+    if "path" not in row:
+        return " ".join(map(str, row.values()))
+    return f"{place(row['path'], row.get('line') or row.get('start_line', 0))} {row.get('symbol', '')}".rstrip()
 
 
 def _followed_line(gap: GapRow) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from homein.engine import Engine
 from homein.sessions.state import Session
-from homein_tools.text import plural
+from homein_tools.phrases import plural
 from homein_tools.views import View, headline
 
 LISTED = 30

@@ -11,7 +11,8 @@ from homein.result import Gap, ScoredFile
 from homein.sessions.state import Session, converted
 from homein.sessions.store import Event
 from homein_tools.fields import file_fields, gap_fields
-from homein_tools.text import file_line, place, plural
+from homein_tools.phrases import place, plural
+from homein_tools.text import file_line
 from homein_tools.views import View, headline
 
 _CALL_FIELDS = ("tool", "round", "status", "confidence", "tokens", "used", "files", "finds")
@@ -24,6 +25,7 @@ _LISTS = {
     "listed": "listed",
     "deduplicated": "deduplicated",
     "dropped": "dropped",
+    "lookups": "lookup",
 }
 
 
@@ -36,6 +38,7 @@ def report_view(engine: Engine, session: Session) -> View:
             "searches": event.get("searches", []),
             "sent": event.get("sent", []),
             "listed": event.get("listed", []),
+            "lookups": event.get("lookups", []),
         }
         for event in events
     ]
@@ -71,6 +74,8 @@ def _call_lines(number: int, call: dict[str, Any]) -> Iterator[str]:
         yield f'  searched "{search["query"]}": {plural(search["hits"], "hit")}, best {search["best"]:.2f}'
     for found in call["finds"]:
         yield f'  found "{found["pattern"]}": {plural(found["lines"], "line")}'
+    for table in call["lookups"]:
+        yield f"  {table['detail']} ({table['shown']:,} shown)"
     for sent in call["sent"]:
         where = place(sent["path"], sent["start_line"], sent["end_line"])
         yield f"  [{sent['number']}] {where} {sent['symbol']}".rstrip()

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from homein.workspace.reading import read_control_file
 
@@ -23,19 +24,33 @@ _ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",  # Stops a lazy fetch in versions without the variable above, whatever the configuration.
+    "GIT_FLUSH": "1",  # A log that runs out of time keeps the commits that it has found.
     "LC_ALL": "C",
 }
 # These say where the user's own configuration is. Any other GIT_ variable was meant for another repository.
 _INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
 
+class Output(NamedTuple):
+    data: bytes  # as far as git got
+    has_failed: bool = False
+    is_late: bool = False
+
+
 def run_git(folder: Path | str, *arguments: str, feed: bytes = b"", partial: bool = False) -> bytes | None:
     """The output, or None if git is missing, fails or takes too long. With `partial`, a failure keeps its output."""
+    output = run_git_for(TIMEOUT_SECONDS, folder, *arguments, feed=feed)
+    return None if output.is_late or (output.has_failed and not partial) else output.data
+
+
+def run_git_for(seconds: float, folder: Path | str, *arguments: str, feed: bytes = b"") -> Output:
     import subprocess  # Parser processes import this package and never run git.
 
-    program = _find_git()
+    program = find_git()
     if program is None:
-        return None
+        return Output(b"", has_failed=True)
+    if seconds <= 0:
+        return Output(b"", is_late=True)
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key in _INHERITED}
     overrides = [part for override in _OVERRIDES for part in ("-c", override)]
     try:
@@ -45,16 +60,18 @@ def run_git(folder: Path | str, *arguments: str, feed: bytes = b"", partial: boo
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=inherited | _ENVIRONMENT,
-            timeout=TIMEOUT_SECONDS,
+            timeout=seconds,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             check=False,
         )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    return done.stdout if partial or done.returncode == 0 else None
+    except subprocess.TimeoutExpired as error:
+        return Output(error.stdout or b"", is_late=True)
+    except OSError:
+        return Output(b"", has_failed=True)
+    return Output(done.stdout, has_failed=done.returncode != 0)
 
 
-def _find_git() -> str | None:
+def find_git() -> str | None:
     """Only in absolute PATH entries: the working directory is often the searched project, which may hold a `git`."""
     for folder in os.get_exec_path():
         program = os.path.join(folder, "git.exe" if os.name == "nt" else "git")

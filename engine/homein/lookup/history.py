@@ -1,0 +1,121 @@
+"""`history`: the commits that changed a definition, some lines or a file."""
+
+import time
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from homein.index.contents import Document
+from homein.lookup.answer import Context, Tables
+from homein.lookup.targets import Meant, definition_at, meant_by
+from homein.remarks import Remark
+from homein.reply.candidate import Range
+from homein.reply.tables import Table
+from homein.result import Revision
+from homein.workspace import Unreadable, head_commit
+from homein.workspace.git.line_log import Entry, Log, read_log
+from homein.workspace.git.revisions import blob_in, is_shallow, read_blobs, require_git
+
+MAX_COMMITS = 500
+FIRST_PAGE = 15  # the newest are the ones that explain the code
+MAX_SUBJECT = 160
+
+
+class _Subject(NamedTuple):
+    """What is asked about, in the working file."""
+
+    label: str
+    document: Document
+    ranges: Sequence[Range] = ()  # none for the whole file
+    symbol: str = ""
+
+
+def history(target: str, context: Context) -> Tables:
+    meant = meant_by(target, context.files, context.control)
+    subjects = _subjects(meant)
+    if not subjects:
+        return meant.unanswered()
+    try:
+        return Tables([_table(subject, context) for subject in subjects], meant.notes)
+    except Unreadable as error:
+        return Tables(notes=[Remark("no_old_version", path=subjects[0].document.path, reason=error.reason)])
+
+
+def _subjects(meant: Meant) -> list[_Subject]:
+    if meant.file:
+        return [_Subject(meant.file.path, meant.file)]
+    functions = meant.functions
+    if lines := meant.lines:
+        if not (lines.is_point and (found := definition_at(lines))):
+            label = f"{lines.document.path}:{lines.start}-{lines.end}"
+            return [_Subject(label, lines.document, [(lines.start, lines.end)])]
+        functions = [[found]]
+    return [
+        _Subject(first.label, first.document, _ranges_of(first.document, symbol), symbol)
+        for first, *_ in functions
+        if (symbol := first.definition.qualified)
+    ]
+
+
+def _ranges_of(document: Document, symbol: str) -> list[Range]:
+    found = (item for item in document.facts.definitions if item.qualified == symbol)
+    return [(item.start, min(item.end, len(document.lines))) for item in found]
+
+
+def _table(subject: _Subject, context: Context) -> Table[Entry]:
+    project, document = context.files.project, subject.document
+    parent, _, name = document.path.rpartition("/")
+    folder = project.root / parent  # git runs beside the file, which may be in a submodule
+    context.control.check_cancelled()
+    require_git(folder, "history")
+    head = head_commit(folder)
+    log, is_edited = Log(()), True
+    if head and (blob := blob_in(folder, head, name)):
+        if (data := read_blobs(folder, [blob]).get(blob)) is None:
+            raise Unreadable("too large, or not in this clone")
+        committed = project.document_of(document.path, data)
+        ranges = _committed_ranges(subject, committed)
+        is_edited = _text(document, subject.ranges) != _text(committed, ranges)
+        if ranges or not subject.ranges:
+            log = read_log(folder, head, name, ranges, MAX_COMMITS + 1, context.deadline - time.monotonic())
+    entries = log.entries[:MAX_COMMITS]
+    is_capped = log.has_failed or log.is_late or len(log.entries) > MAX_COMMITS
+    heading = Remark(
+        "history_of",
+        target=subject.label,
+        count=len(entries),
+        is_edited=is_edited,
+        is_shallow=is_shallow(folder),
+        cut="late" if log.is_late else "failed" if log.has_failed else "long" if is_capped else "",
+    )
+
+    def row(entry: Entry) -> Revision:
+        text = entry.subject if len(entry.subject) <= MAX_SUBJECT else entry.subject[:MAX_SUBJECT] + "…"
+        return Revision(subject.label, entry.commit, entry.date, text)
+
+    return Table("history", subject.label, heading, entries, row, is_capped, first_page=FIRST_PAGE)
+
+
+def _text(document: Document, ranges: Sequence[Range]) -> list[str]:
+    return [line for start, end in ranges for line in document.lines[start - 1 : end]] if ranges else document.lines
+
+
+def _committed_ranges(subject: _Subject, committed: Document) -> list[Range]:
+    """Where the subject stands in the last commit. A definition goes by its name, so it may have moved."""
+    if not subject.ranges or subject.document.lines == committed.lines:
+        return list(subject.ranges)
+    if subject.symbol and (same_name := _ranges_of(committed, subject.symbol)):
+        return same_name
+    edits = SequenceMatcher(None, subject.document.lines, committed.lines).get_opcodes()
+    ranges = []
+    for start, end in subject.ranges:
+        lines: list[int] = []
+        for kind, first, past, old_first, old_past in edits:
+            low, high = max(first, start - 1), min(past, end)
+            if low < high and past - first == old_past - old_first:
+                lines += range(old_first + low - first + 1, old_first + high - first + 1)
+            elif low < high and kind == "replace":
+                lines += (old_first + 1, old_past)
+        if any(committed.lines[line - 1].strip() for line in lines):  # a blank line matches by chance
+            ranges.append((min(lines), max(lines)))
+    return ranges

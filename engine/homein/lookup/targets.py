@@ -1,0 +1,198 @@
+"""What a typed target means: a file, some lines of one, or the definitions of a name. It never waits for an index."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from homein.control import Control
+from homein.index.contents import Document
+from homein.lookup.answer import Tables
+from homein.lookup.find import Pattern, scan
+from homein.lookup.paths import located, missing
+from homein.lookup.read import definitions_named
+from homein.lookup.rows import starts_with_span
+from homein.remarks import Remark
+from homein.reply.files import FileCache
+from homein.syntax import Definition
+from homein.workspace import Kind, PathFilter, kind_of, mask
+
+MAX_NAMESAKES = 3  # of a bare symbol, answered together
+MAX_LISTED = 12
+MAX_FILES_PARSED = 200
+_RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
+_SYMBOL_MARK = re.compile(r"#|::?")
+_SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*[?!]?")
+
+
+class Defined(NamedTuple):
+    document: Document
+    definition: Definition
+
+    @property
+    def label(self) -> str:
+        """A target that means it. Overloads share one."""
+        return f"{self.document.path}#{self.definition.qualified}"
+
+
+class Lines(NamedTuple):
+    document: Document
+    start: int
+    end: int
+    is_point: bool  # one line was given, and it stands for what is around it
+
+
+@dataclass(frozen=True)
+class Meant:
+    """At most one of `file`, `lines` and `definitions`. With none, the notes or `skipped` say why."""
+
+    file: Document | None = None
+    lines: Lines | None = None
+    definitions: Sequence[Defined] = ()
+    notes: Sequence[Remark] = ()
+    skipped: Mapping[str, str] = field(default_factory=dict)
+    is_ambiguous: bool = False
+
+    @property
+    def functions(self) -> list[list[Defined]]:
+        """The definitions, with the overloads of each together."""
+        groups: dict[str, list[Defined]] = {}
+        for item in self.definitions:
+            groups.setdefault(item.label, []).append(item)
+        return list(groups.values())
+
+    def unanswered(self) -> Tables:
+        return Tables((), self.notes, self.skipped, self.is_ambiguous)
+
+
+def meant_by(target: str, files: FileCache, control: Control) -> Meant:
+    whole = located(target, files)
+    if isinstance(whole, Remark):
+        return Meant(notes=[whole])
+    if whole not in files.listing.files:
+        if ranged := _RANGE.fullmatch(target):
+            start, end = int(ranged["start"]), ranged["end"]
+            if ranged["dash"] == ":" and int(end or 0) < start:  # a compiler's line and column
+                end = None
+            opened = _open(ranged["path"], files)
+            return _lines(opened.file, start, end) if opened.file else opened
+        if parts := _path_and_symbol(target, files):
+            opened = _open(parts[0], files)
+            return _symbol_in(opened.file, parts[1].strip()) if opened.file else opened
+        is_name = _SYMBOL.fullmatch(target.strip().removesuffix("()")) and not files.why_skipped(whole)
+        if is_name and (named := _bare_symbol(target.strip(), files, control)):
+            return named
+    return _open(target, files)
+
+
+def definitions_meant(target: str, files: FileCache, control: Control) -> Meant:
+    """For a lookup that needs definitions: lines mean the one that is there, and a whole file means none."""
+    meant = meant_by(target, files, control)
+    if meant.lines and (found := definition_at(meant.lines)):
+        return Meant(definitions=[found])
+    if document := meant.file or (meant.lines and meant.lines.document):
+        start, end = (meant.lines.start, meant.lines.end) if meant.lines else (1, len(document.lines))
+        inside = [item for item in document.facts.definitions if start <= item.line <= end]
+        names = list(dict.fromkeys(item.qualified for item in inside if item.qualified == item.name or meant.lines))
+        note = Remark("no_definition", target=mask(target), path=document.path, names=names[:MAX_LISTED])
+        return Meant(notes=[note])
+    return meant
+
+
+def definition_at(lines: Lines) -> Defined | None:
+    """The definition whose name stands on a line, or else the innermost one that holds the lines."""
+    around = [item for item in lines.document.facts.definitions if item.start <= lines.start and lines.end <= item.end]
+    named = [item for item in around if lines.start <= item.line <= lines.end]
+    found = min(named or around, key=lambda item: item.end - item.start, default=None)
+    return Defined(lines.document, found) if found else None
+
+
+def _path_and_symbol(target: str, files: FileCache) -> tuple[str, str] | None:
+    """Paths may hold `#` and `:` too, so a split that gives a listed file comes first."""
+    splits = [(target[: mark.start()], target[mark.end() :]) for mark in _SYMBOL_MARK.finditer(target)]
+    listed = (split for split in splits if split[0].removeprefix("./") in files.listing.files)
+    if found := next(listed, None):
+        return found
+    if not splits or starts_with_span(target) or _SYMBOL.fullmatch(target.strip().removesuffix("()")):
+        return None
+    path, mark, symbol = target.rpartition("#")
+    return (path, symbol) if mark else splits[0]
+
+
+def _open(typed: str, files: FileCache) -> Meant:
+    listed, path = files.listing.files, located(typed, files)
+    if isinstance(path, Remark):
+        return Meant(notes=[path])
+    if path in listed:
+        document = files.document(path)
+        return Meant(file=document) if document else Meant(skipped={path: files.unreadable[path]})
+    folder = path + "/" if path else ""
+    if inside := sorted({re.sub("/.*", "/", other[len(folder) :]) for other in listed if other.startswith(folder)}):
+        return Meant(notes=[Remark("folder", path=path or ".", count=len(inside), names=inside[: 4 * MAX_LISTED])])
+    if reason := files.why_skipped(path):
+        return Meant(skipped={path: reason})
+    if len(ends := [other for other in listed if other.endswith("/" + path)]) == 1:
+        return _open(ends[0], files)
+    span = starts_with_span(typed)
+    return Meant(notes=[Remark("not_listed", span=span) if span else missing(path, listed)])
+
+
+def _lines(document: Document, start: int, end: str | None) -> Meant:
+    count = len(document.lines)
+    first, last = sorted((max(start, 1), max(int(end), 1) if end else max(start, count if end == "" else 1)))
+    if first > count:
+        return Meant(notes=[Remark("starts_past_end", path=document.path, count=count)])
+    meant = Meant(lines=Lines(document, first, min(last, count), is_point=end is None))
+    return replace(meant, notes=[Remark("ends_past_end", path=document.path, count=count)]) if last > count else meant
+
+
+def _normal(symbol: str) -> str:
+    return re.sub(r"::|#|:|->", ".", symbol.strip().removesuffix("()"))
+
+
+def _symbol_in(document: Document, symbol: str) -> Meant:
+    if found := definitions_named(document, symbol):
+        return Meant(definitions=[Defined(document, item) for item in found[:MAX_LISTED]])
+    names = [item.qualified for item in document.facts.definitions]
+    near = process.extractOne(_normal(symbol), names, scorer=fuzz.WRatio, score_cutoff=60)
+    return Meant(notes=[Remark("not_in_file", path=document.path, symbol=mask(symbol), near=near and near[0])])
+
+
+def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None:
+    """None if nothing has that name, so that it may still be a path."""
+    name = _normal(symbol).rpartition(".")[2]
+    snapshot = files.project.completed(control)
+    if snapshot:
+        paths = snapshot.holders("defines", name)
+    else:
+        paths = list(dict.fromkeys(path for path, _ in scan(files, [Pattern(name)], PathFilter(), control).hits))
+    found = [
+        Defined(document, item)
+        for document in filter(None, map(files.document, paths[:MAX_FILES_PARSED]))
+        for item in definitions_named(document, symbol)
+        if item.kind != "section"
+    ]
+    found = [item for item in found if item.definition.name == name] or found
+    found = [item for item in found if kind_of(item.document.path) == Kind.SOURCE] or found
+    found = [item for item in found if item.definition.kind not in ("variable", "declaration")] or found
+    labels = list(dict.fromkeys(item.label for item in found))
+    if len(labels) > MAX_NAMESAKES and len({item.document.path for item in found}) > 1:
+        note = Remark("namesakes", symbol=symbol, count=len(labels), targets=labels[:MAX_LISTED])
+        return Meant(notes=[note], is_ambiguous=True)
+    if found:
+        return Meant(definitions=found[:MAX_LISTED])
+    if _may_be_path(symbol, files):
+        return None
+    near = snapshot.near_names(name, any_start=True) if snapshot else []
+    spelled = [item.name for other in near if snapshot for _, item in snapshot.definitions(other, 1)[:1]]
+    searched = MAX_FILES_PARSED if len(paths) > MAX_FILES_PARSED else 0
+    return Meant(notes=[Remark("not_defined", symbol=mask(symbol), searched=searched, near=spelled)])
+
+
+def _may_be_path(symbol: str, files: FileCache) -> bool:
+    suffix = symbol.partition(".")[2].rpartition(".")[2]
+    return (suffix.islower() and len(suffix) <= 4) or any(
+        f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in files.listing.files
+    )

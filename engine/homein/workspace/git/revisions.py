@@ -1,0 +1,49 @@
+"""Commits by name, and the files that they hold. A name is data: it never reaches git as an option."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from homein.errors import HomeinError
+from homein.workspace.git.commands import find_git, find_git_folders, run_git
+from homein.workspace.limits import MAX_FILE_BYTES
+
+
+def require_git(folder: Path, lookup: str) -> None:
+    """Raises unless git can answer for a folder."""
+    if find_git_folders(folder) is None:
+        raise HomeinError(f"`{lookup}` needs git, and the root is in no git repository. Use `task`, `find` or `read`.")
+    if find_git() is None:
+        raise HomeinError(f"`{lookup}` needs the git program, which is not on the server's PATH. Install git.")
+    if run_git(folder, "rev-parse", "--git-dir") is None:
+        raise HomeinError(f"git refuses this repository, so `{lookup}` cannot work. `git status` there says why.")
+
+
+def is_shallow(folder: Path) -> bool:
+    folders = find_git_folders(folder)
+    return folders is not None and os.path.isfile(os.path.join(folders.common, "shallow"))
+
+
+def blob_in(folder: Path, commit: str, path: str) -> str | None:
+    """The id of the regular file that a commit has at a path below `folder`."""
+    entry = (run_git(folder, "--literal-pathspecs", "ls-tree", "-z", commit, "--", path) or b"").split()
+    return entry[2].decode() if entry and entry[0].startswith(b"100") else None
+
+
+def read_blobs(folder: Path, ids: Iterable[str]) -> dict[str, bytes]:
+    """Unmasked content by id, without what is too large or missing from the clone. Pass it to `decode_source`."""
+    checked = run_git(folder, "cat-file", "--batch-check", feed=_feed(ids), partial=True) or b""
+    entries = map(str.split, checked.decode("ascii", "replace").splitlines())
+    wanted = [entry[0] for entry in entries if entry[1:2] == ["blob"] and int(entry[2]) <= MAX_FILE_BYTES]
+    output = (run_git(folder, "cat-file", "--batch", feed=_feed(wanted)) or b"") if wanted else b""
+    blobs, at = {}, 0
+    while at < len(output):
+        start = output.index(b"\n", at) + 1
+        blob, _, size = output[at:start].split()
+        blobs[blob.decode()] = output[start : start + int(size)]
+        at = start + int(size) + 1
+    return blobs
+
+
+def _feed(ids: Iterable[str]) -> bytes:
+    return "".join(f"{each}\n" for each in dict.fromkeys(ids)).encode()

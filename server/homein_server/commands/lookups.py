@@ -1,0 +1,76 @@
+"""A command for each lookup that answers with tables. It prints every page."""
+
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from homein.request import MAX_REPLY_TOKENS
+from homein.settings import Settings
+from homein_server.commands.local import ask, open_toolbox
+from homein_server.commands.options import refusing, settings_from, with_settings
+
+Fields = dict[str, Any]
+
+EXIT_UNANSWERED = 1
+_FILTERS = (
+    click.option("--pattern", "patterns", multiple=True, metavar="GLOB", help="List only these paths. May repeat."),
+    click.option("--exclude", "excludes", multiple=True, metavar="GLOB", help="Leave these paths out. May repeat."),
+)
+_TARGETS = click.argument("asked", metavar="TARGET...", nargs=-1, required=True)
+
+
+def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> click.Command:
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+    @with_settings(Settings)
+    def run(asked: object, as_json: bool, patterns: object = None, excludes: object = None, **flags: Any) -> None:
+        from homein_server.terminal.progress import progress_bar
+
+        settings = settings_from(flags)
+        opening = {name: asked, "patterns": patterns, "excludes": excludes}
+        with open_toolbox(settings) as toolbox, progress_bar() as control, refusing():
+            result = all_pages(lambda arguments: ask(toolbox, "iterative_retrieve", arguments, control), opening)
+        if as_json:
+            click.echo(json.dumps(result, indent=2))
+        else:
+            from homein_server.terminal.output import show
+            from homein_server.terminal.results import lookup_lines
+
+            show(lookup_lines(result, settings.roots[0]))
+        if result["status"] in ("not_found", "ambiguous"):
+            sys.exit(EXIT_UNANSWERED)
+
+    for parameter in reversed(parameters):
+        run = parameter(run)
+    return click.command(name, help=summary)(run)
+
+
+def all_pages(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
+    """The last page's fields, with each table whole as far as the session's budget goes."""
+    pages = [retrieve(opening | {"max_tokens": MAX_REPLY_TOKENS})]
+    while (last := pages[-1])["has_more"] and last["next"]:
+        pages.append(retrieve(last["next"] | {"max_tokens": MAX_REPLY_TOKENS}))
+    tables: dict[tuple[str, str], tuple[Fields, list[Fields]]] = {}
+    for page in pages:
+        rows = {section["field"]: iter(page[section["field"]]) for section in page["sections"] if section["field"]}
+        for section in page["sections"]:
+            _, own = tables.setdefault((section["kind"], section["target"]), (section, []))
+            own += [next(rows[section["field"]]) for _ in range(section["shown"])]
+    whole: Fields = {section["field"]: [] for section, _ in tables.values() if section["field"]}
+    for section, own in tables.values():
+        if own:
+            whole[section["field"]] += own
+    is_unanswered = pages[0]["status"] in ("not_found", "ambiguous")
+    return (last | whole) | {
+        "status": pages[0]["status"] if is_unanswered else last["status"],
+        "sections": [section | {"shown": len(own)} for section, own in tables.values()],
+        "skipped": pages[0]["skipped"],
+        "notes": list(dict.fromkeys(note for page in pages for note in page["notes"])),
+    }
+
+
+COMMANDS = (
+    _command("history", "List the commits that changed a symbol, path#Symbol, path:10-40 or a file.", _TARGETS),
+)

@@ -1,0 +1,19 @@
+"""The small pieces of wording that replies, sentences and views share."""
+
+import json
+
+from homein.workspace import printable
+
+
+def as_json(value: object) -> str:
+    """JSON that `printable` leaves as it is, since its escapes are not JSON's."""
+    text = json.dumps(value, ensure_ascii=False)
+    return text if printable(text) == text else json.dumps(value)
+
+
+def place(path: str, start: int, end: int = 0) -> str:
+    return path + (f":{start}" if start else "") + (f"-{end}" if end > start else "")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
