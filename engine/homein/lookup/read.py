@@ -26,7 +26,8 @@ MAX_LISTED = 12
 MAX_FILES_PARSED = 200
 _RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
 _SYMBOL_MARK = re.compile(r"#|::?")
-_SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*[?!]?")
+_OPERATOR = r"(?:\(\)|\[\]=?|[-+*/%^&|~!=<>]{1,3})"
+_SYMBOL = re.compile(rf"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*(?:[?!=]|(?<=operator) ?{_OPERATOR}|[#.](?!\*){_OPERATOR})?")
 
 
 def read(asked: Unfinished, files: FileCache, control: Control) -> Answer | None:
@@ -52,7 +53,8 @@ def read(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
 
 
 def _normal(symbol: str) -> str:
-    return re.sub(r"::|#|:|->", ".", symbol.strip().removesuffix("()"))
+    bare = re.sub(r"(?<!operator)\(\)$|(?<=operator) (?=\W)", "", symbol.strip())
+    return re.sub(r"::|#|:|->(?=[\w$])", ".", bare)
 
 
 def definitions_named(document: Document, symbol: str) -> list[Definition]:
@@ -68,7 +70,10 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
         ]
         if found:
             return [item for item in found if item.kind != "declaration"] or found
-    return []
+    # A companion object or a named extension holds members that it does not qualify.
+    scope, _, name = wanted.rpartition(".")
+    holders = [item for item in definitions if item.kind == "module" and f".{item.qualified}".endswith(scope or " ")]
+    return [item for item in definitions if item.name == name and any(h.start <= item.line <= h.end for h in holders)]
 
 
 class _Reader:
@@ -176,7 +181,7 @@ class _Reader:
         if snapshot:
             paths = snapshot.holders("defines", name)
         else:
-            hits = scan(self._files, [Pattern(name)], PathFilter(), self._control).hits
+            hits = scan(self._files, list(map(Pattern, _spellings(name))), PathFilter(), self._control).hits
             paths = list(dict.fromkeys(path for path, _ in hits))
         documents = filter(None, map(self._files.document, paths[:MAX_FILES_PARSED]))
         found = [
@@ -209,6 +214,13 @@ class _Reader:
         return (suffix.islower() and len(suffix) <= 4) or any(
             f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in self._files.listing.files
         )
+
+
+def _spellings(name: str) -> set[str]:
+    """What a file holds if it defines a name: an accessor may be made from a field, and an operator has spaces."""
+    if accessor := re.fullmatch(r"(?:get|set|is)([A-Z])(\w+)", name):
+        return {name, accessor[1].lower() + accessor[2]}
+    return {re.sub(r"^operator(?=\W)", "", name)}
 
 
 def _passage(document: Document, definition: Definition) -> Candidate:

@@ -57,7 +57,10 @@ class _Chunker:
 
     def _members(self, owner: int) -> Iterator[int]:
         for number in self._structure.children.get(owner, ()):
-            if self._structure.roles[number] == "namespace":
+            role = self._structure.roles[number]
+            # An anonymous export with functions inside is a module's body more than a function.
+            is_wrapper = role == "function" and self._definitions[number].name == "default"
+            if role == "namespace" or (is_wrapper and number in self._structure.children):
                 yield from self._members(number)
             else:
                 yield number

@@ -4,6 +4,7 @@ docs/languages.md lists the capture names that a query may use.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import repeat
 from operator import itemgetter
@@ -13,7 +14,7 @@ from tree_sitter import Node, Query
 
 from homein.syntax.grammar import Captures, Match
 from homein.syntax.lines import Lines
-from homein.syntax.names import expand_import_tree, name_parts, title, unquote, unwrap_declarator
+from homein.syntax.names import accessor_name, expand_import_tree, name_parts, title, unquote, unwrap_declarator
 from homein.syntax.outline import Definition, DefinitionKind, Import, Reference, ReferenceKind
 
 # Deeper definitions are left out, which bounds the length of qualified names and the chunker's recursion.
@@ -28,6 +29,8 @@ _KIND_OF_ROLE: dict[str, DefinitionKind] = {
     "class": "class",
     "type": "type",
     "variable": "variable",
+    "field": "variable",
+    "accessor": "variable",
     "macro": "macro",
     "module": "module",
     "namespace": "module",
@@ -72,6 +75,12 @@ def _line_range(node: Node) -> tuple[int, int]:
     return start, row + 1 if column else max(row, start)
 
 
+def _last_node(role: str, captures: Captures) -> Node:
+    """Some grammars put a body beside its signature, not inside the definition's node."""
+    node = captures[role][0]
+    return body[0] if (body := captures.get("body")) and body[0].end_byte > node.end_byte else node
+
+
 class _Extraction:
     def __init__(self, query: Query, source: bytes, lines: Lines) -> None:
         self._query = query
@@ -95,10 +104,13 @@ class _Extraction:
                     else:
                         uses[node.start_byte] = node, kind
                 elif role in _KIND_OF_ROLE:
-                    node = captures[role][0]
-                    candidates.append((node.start_byte, -node.end_byte, pattern, role, captures))
+                    end_byte = _last_node(role, captures).end_byte
+                    candidates.append((captures[role][0].start_byte, -end_byte, pattern, role, captures))
                 elif role == "comment" or role == "docstring":
                     self._add_comment(captures[role][0], role)
+                elif role == "locals":
+                    node = captures[role][0]
+                    candidates.append((node.start_byte, -node.end_byte, pattern, role, captures))
                 elif role == "attribute":
                     self._add_attribute(captures[role][0])
                 elif role == "import":
@@ -162,27 +174,36 @@ class _Extraction:
         """Takes candidates outermost first. Where several patterns match one node, the first in the query wins."""
         found = self._found
         stack = [_Enclosing(-1, len(self._source) + 1, "", "")]
-        previous, depth = (-1, 0, -1), 1
+        previous, depth, locals_end = (-1, 0, -1), 1, 0
         for start_byte, negative_end, pattern, role, captures in candidates:
-            if previous[0] == start_byte and previous[1] == negative_end:
-                if previous[2] != pattern:
+            if role == "locals":
+                locals_end = max(locals_end, -negative_end)
+                continue
+            is_shared = previous[0] == start_byte and previous[1] == negative_end
+            if is_shared:
+                if previous[2] != pattern and role != "accessor":
                     continue
                 del stack[depth:]  # in `int a, b;`, b is not inside a
             previous = start_byte, negative_end, pattern
             while stack[-1].end_byte <= start_byte and len(stack) > 1:
                 stack.pop()
             outer, depth = stack[-1], len(stack)
-            if depth > _DEEPEST or (role == "variable" and outer.role in _HAS_LOCALS):
+            if role == "field" and outer.role in ("function", "declaration"):  # a constructor's parameter
+                outer = stack[-2]
+            if depth > _DEEPEST or (role == "variable" and (outer.role in _HAS_LOCALS or start_byte < locals_end)):
                 continue
-            if definition := self._definition(role, captures, outer):
+            if definition := self._definition(role, captures, outer, self._query.pattern_settings(pattern)):
                 number = len(found.definitions)
                 found.definitions.append(definition)
-                found.roles.append(role)
+                found.roles.append("variable" if role in ("field", "accessor") else role)
                 found.children.setdefault(outer.number, []).append(number)
-                prefix = outer.prefix if role in _NOT_QUALIFYING else definition.qualified + "."
+                qualifies = role not in _NOT_QUALIFYING and not (is_shared and definition.kind == "variable")
+                prefix = definition.qualified + "." if qualifies else outer.prefix
                 stack.append(_Enclosing(number, -negative_end, prefix, role))
 
-    def _definition(self, role: str, captures: Captures, outer: _Enclosing) -> Definition | None:
+    def _definition(
+        self, role: str, captures: Captures, outer: _Enclosing, settings: Mapping[str, str | None]
+    ) -> Definition | None:
         node, kind = captures[role][0], _KIND_OF_ROLE[role]
         if "declarator" in captures:
             name_node, is_function = unwrap_declarator(captures["declarator"][0])
@@ -191,21 +212,26 @@ class _Extraction:
         else:
             name_node = captures["name"][0]
         text, offset = self._text(name_node), name_node.start_byte
-        start, end = _line_range(node)
+        start, end = node.start_point[0] + 1, _line_range(_last_node(role, captures))[1]
         line = min(max(name_node.start_point[0] + 1, start), end)
         if not text.strip() or (kind == "variable" and line in self._found.import_lines):
             return None
-        if role != "extension":
+        if role not in ("extension", "accessor"):
             if offset in self._name_offsets:
                 return None
             self._name_offsets.add(offset)
         if kind == "section":
             name = qualified = title(text)
         else:
-            parts = name_parts(text)
+            prefix = settings.get("prefix") or ""
+            parts = name_parts(accessor_name(prefix, text) if role == "accessor" else prefix + text)
             if "scope" in captures:
                 parts = name_parts(self._text(captures["scope"][0])) + parts
             name = parts[-1]
+            if role == outer.role == "function":
+                around = self._found.definitions[outer.number]
+                if (around.name, around.line) == (name, line):  # `const Row = memo(function Row() {`
+                    return None
             qualified = ("" if len(parts) > 1 and outer.role == "function" else outer.prefix) + ".".join(parts)
         body = captures["body"][0] if "body" in captures else node.child_by_field_name("body")
         if body is not None:

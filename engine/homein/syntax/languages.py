@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-Repair = Literal["", "preprocessor", "conditionals", "cython"]
+Repair = Literal["", "preprocessor", "conditionals", "cython", "signatures"]
 ImportStyle = Literal["", "python", "node", "go", "rust", "include", "namespace", "load_path"]
 
 
@@ -38,7 +38,8 @@ _TABLE = (
     Language("javascript", "js jsx mjs cjs", "tree_sitter_javascript", "ecmascript javascript jsx",
              interpreters="node nodejs bun", imports="node", import_suffixes=_NODE_SUFFIXES),
     Language("typescript", "ts mts cts", "tree_sitter_typescript:language_typescript", "ecmascript typescript",
-             interpreters="deno ts-node tsx", imports="node", import_suffixes=_NODE_SUFFIXES, family="javascript"),
+             interpreters="deno ts-node tsx", repair="signatures",
+             imports="node", import_suffixes=_NODE_SUFFIXES, family="javascript"),
     Language("tsx", "tsx", "tree_sitter_typescript:language_tsx", "ecmascript typescript jsx",
              imports="node", import_suffixes=_NODE_SUFFIXES, family="javascript"),
     Language("vue", "vue", imports="node", import_suffixes=_NODE_SUFFIXES, family="javascript"),

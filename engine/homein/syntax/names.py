@@ -7,6 +7,7 @@ from tree_sitter import Node
 _LONGEST_NAME = 200
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 _OPERATOR = re.compile(r"\boperator\b\s*(\(\)|[^(]*)")
+_SYMBOLIC = re.compile(r"[-+*/%^&|~!=<>\[\]@$.?]{1,20}")
 _SEPARATOR = re.compile(r"::|[.:\\]")
 _DECORATION = re.compile(r"^(?:[&*$@#(\s]|'\w+ |mut |dyn )+(?=\w)")
 # These say where a function is attached, not what it belongs to.
@@ -21,7 +22,7 @@ _DEEPEST_IMPORT = 16
 
 def name_parts(text: str) -> list[str]:
     """`Map<K, V>::get`, `Map.prototype.get` and `Map:get` all give ["Map", "get"]."""
-    if text.isidentifier():
+    if text.isidentifier() or _SYMBOLIC.fullmatch(text):
         return [text]
     text = " ".join(text[: _LONGEST_NAME * 2].split())
     if text.startswith(tuple(_QUOTES)):
@@ -36,6 +37,13 @@ def name_parts(text: str) -> list[str]:
         bare, removed = _TYPE_ARGUMENTS.subn("", bare)
     parts = [part.strip() for part in _SEPARATOR.split(_DECORATION.sub("", bare))] + last
     return [*(part for part in parts[:-1] if part not in _PLACEHOLDERS), parts[-1] or text]
+
+
+def accessor_name(prefix: str, field: str) -> str:
+    """`get` and `seatCode` give getSeatCode. A boolean `isOpen` is its own getter's name."""
+    if prefix == "is" and field.startswith("is") and field[2:3].isupper():
+        return field
+    return prefix + field[:1].upper() + field[1:]
 
 
 def title(text: str) -> str:

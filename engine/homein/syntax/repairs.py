@@ -5,16 +5,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 _DIRECTIVE = re.compile(r"[ \t]*#[ \t]*(if|el|endif)")
+_DEFINE = re.compile(r"#[ \t]*define\b")
 _NOT_CODE = re.compile(r"""//.*|/\*.*?(?:\*/|$)|^\s*\*\s.*|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])'""")
 
 _MACRO = r"_*+[A-Z][A-Z0-9]*+_[A-Z0-9_]*+\b"
 _ARGUMENTS = r"\((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\)){0,600}+\)"
+_EXPORT = r"\w{0,40}?[A-Z]{3}[A-Z0-9_]*+\b"  # as in `class UIAPI Window {`
+_CLASS_HEAD = r"(?!final\b)\w++(?:::\w++)*+(?:<[^;{}]{0,200}>)?\s*+(?:[{:]|final\b)"
+_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n]){0,400}+"|/\*.{0,400}?\*/""")
 _MACRO_USE = re.compile(
     rf"""
       (?P<keep> //.* | /\*(?s:.*?)(?:\*/|\Z) | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])' | \#(?:\\\n|.)*+ )
     | (?P<parameter> \b{_MACRO}{_ARGUMENTS} (?=>\s) )                   # template <class T, ENABLE_IF(x)>
     | ^{_MACRO}(?:{_ARGUMENTS})? (?=[ \t]*+(?://.*|/\*.*)?\n(?!\s*+[{{:]))  # BEGIN_NAMESPACE
-    | (?:(?<=class\ )|(?<=struct\ )){_MACRO}(?:{_ARGUMENTS})? (?=\s++\w++\s*+(?:[{{:]|final))  # class API name {{
+    | (?:(?<=class\ )|(?<=struct\ )) (?:{_EXPORT}(?:{_ARGUMENTS})?\s++(?=\w)){{1,3}} (?={_CLASS_HEAD})
     | \b{_MACRO}(?:{_ARGUMENTS})? (?=\s++[A-Za-z_]\w*+(?:\s++[A-Za-z_]|\s*+[*&<]|::)|\s++[~\#])  # INLINE int name
     | \b{_MACRO} (?=[ \t]++\w++{_ARGUMENTS}\s*+(?::|noexcept))  # CONSTEXPR name() : x(0)
     | (?:(?<=\)\ )|(?<=\)\ const\ )){_MACRO}(?:{_ARGUMENTS})? (?=\s*+(?:\{{|->))  # name() NOEXCEPT {{
@@ -27,6 +31,9 @@ _CYTHON_FUNCTION = re.compile(
     r"^([ \t]*+)c?p?def [^(\n=]{0,200}?(\w++)[ ]?\(((?:[^()]|\([^()]*+\)){0,4000}+)\)[^:\n]*+:", re.MULTILINE
 )
 _CYTHON_VARIABLE = re.compile(r"^([ \t]*+)c(?:type)?def(?: [^=\n:]{0,200}?(\w++)(?= *+(?:=|$))|(?=:))", re.MULTILINE)
+
+_TYPE_PARAMETERS = re.compile(r"^[ \t]*+<(?:$|[A-Z]|const )", re.MULTILINE)
+_ENDS_TYPE = re.compile(r"(?:[\w\])}]|(?<!=)>)(?<!\breturn)\Z")
 
 
 @dataclass
@@ -69,6 +76,8 @@ def _is_balanced(lines: list[str]) -> bool:
 
 def _without_macro(match: re.Match[str]) -> str:
     text = match[0]
+    if "/*" in text and _DEFINE.match(text):  # the grammar takes that for the end of the macro, in a string too
+        return _STRING_OR_COMMENT.sub(lambda part: "0" if part[0].startswith('"') else " ", text).rstrip(" \t")
     return text if match["keep"] else ("int" if match["parameter"] else "") + "\n" * text.count("\n")
 
 
@@ -84,8 +93,22 @@ def _cython_as_python(text: str) -> str:
     return re.sub(r"\bcimport\b", "import", text)
 
 
+def _separate_call_signatures(text: str) -> str:
+    """Without a semicolon, the grammar reads the `<T>` that opens a signature as arguments of the type above it."""
+    if not _TYPE_PARAMETERS.search(text):
+        return text
+    lines, before = text.split("\n"), ""
+    for number, line in enumerate(lines):
+        if _TYPE_PARAMETERS.match(line) and _ENDS_TYPE.search(before[-8:]):
+            lines[number] = ";" + line
+        if (code := line.strip()) and not code.startswith(("//", "/*", "*")):
+            before = code
+    return "\n".join(lines)
+
+
 REPAIRS: dict[str, Callable[[str], str]] = {
     "preprocessor": _remove_preprocessor,
     "conditionals": _remove_conditionals,
     "cython": _cython_as_python,
+    "signatures": _separate_call_signatures,
 }

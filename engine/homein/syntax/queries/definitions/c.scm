@@ -1,6 +1,30 @@
 ; C++ uses these patterns too.
 (comment) @comment
 
+; A macro's first argument names the function: HANDLER(name) { ... }, or int API(name)(int) { ... }
+(function_definition
+  type: (type_identifier) @_macro
+  declarator: (parenthesized_declarator (identifier) @name)
+  (#match? @_macro "^[A-Z][A-Z0-9_]+$")) @function
+(function_definition
+  declarator: (function_declarator declarator: (function_declarator
+    declarator: (identifier)
+    parameters: (parameter_list . (parameter_declaration type: (type_identifier) @name !declarator) .)))) @function
+(function_definition
+  declarator: (function_declarator
+    declarator: (identifier) @_macro
+    parameters: (parameter_list . (parameter_declaration type: (type_identifier) @name !declarator)))
+  (#match? @_macro "^([A-Z]{5,}|[A-Z][A-Z0-9]*_[A-Z0-9_]+)$")) @function
+(translation_unit
+  (expression_statement (call_expression
+    function: (identifier) @_macro
+    arguments: (argument_list . (identifier) @scope . (identifier) @name .))) @function
+  . (compound_statement) @body
+  (#match? @_macro "^[A-Z_]*(TEST|_METHOD)[A-Z_]*$"))
+(translation_unit
+  (expression_statement (call_expression function: (identifier) arguments: (argument_list . (identifier) @name))) @function
+  . (compound_statement) @body)
+
 (function_definition declarator: (_) @declarator) @function
 (type_definition type: (struct_specifier body: (_) @body) declarator: (_) @declarator) @class
 (type_definition declarator: (_) @declarator) @type

@@ -6,7 +6,11 @@
   declarator: (function_declarator
     declarator: (identifier) @_macro
     parameters: (parameter_list . (parameter_declaration) @scope . (parameter_declaration) @name .))
-  (#match? @_macro "^[A-Z_]*TEST[A-Z_]*$")) @function
+  (#match? @_macro "^[A-Z_]*(TEST|_METHOD)[A-Z_]*$")) @function
+; TEST_CASE("title") { ... }
+((expression_statement (call_expression function: (identifier) @_macro arguments: (argument_list . (string_literal) @name))) @test
+  . (compound_statement) @body
+  (#match? @_macro "^[A-Z_]*(TEST_CASE|SCENARIO)[A-Z_]*$"))
 (class_specifier name: (_) @name body: (_)) @class
 (namespace_definition name: (_) @name) @namespace
 (alias_declaration name: (_) @name) @type

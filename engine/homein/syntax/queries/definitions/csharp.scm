@@ -11,11 +11,14 @@
 (constructor_declaration name: (_) @name) @function
 (destructor_declaration name: (_) @name) @function
 (local_function_statement name: (_) @name) @function
-(operator_declaration "operator" @name) @function
-(conversion_operator_declaration "operator" @name) @function
+(operator_declaration operator: _ @name (#set! prefix "operator")) @function
+(conversion_operator_declaration type: (_) @name (#set! prefix "operator ")) @function
 (indexer_declaration "this" @name) @function
 (property_declaration name: (_) @name) @variable
 (event_declaration name: (_) @name) @variable
 (field_declaration (variable_declaration (variable_declarator name: (_) @name))) @variable
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @variable
 (enum_member_declaration name: (_) @name) @variable
+(record_declaration (parameter_list (parameter name: (_) @name) @field))
+(class_declaration (parameter_list (parameter name: (_) @name) @field))
+(struct_declaration (parameter_list (parameter name: (_) @name) @field))

@@ -22,6 +22,19 @@
   left: (member_expression) @_target
   right: [(function_expression name: (_) @name body: (_) @body) (class name: (_) @name body: (_) @body)]
   (#eq? @_target "module.exports")) @function
+; A function inside one or two wrappers that give a function back.
+(variable_declarator
+  name: (identifier) @name
+  value: (call_expression function: [(identifier) (member_expression)] @_wrapper arguments: (arguments . [
+    (arrow_function body: (_) @body)
+    (function_expression body: (_) @body)
+    (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))]))
+  (#match? @_wrapper "^(\\w+\\.)?(use\\w*(Callback|Event|Fn)|memo|memoize\\w*|forwardRef|observer|debounce|throttle|once|curry|cache|asyncHandler|catchAsync)$")) @function
+(export_statement "default" @name value: [
+  (arrow_function body: (_) @body)
+  (function_expression !name body: (_) @body)
+  (generator_function !name body: (_) @body)]) @function
+(export_statement "default" @name value: (class !name body: (_) @body)) @class
 (arguments (function_expression name: (_) @name) @function)
 (return_statement (function_expression name: (_) @name) @function)
 
@@ -29,6 +42,20 @@
   (lexical_declaration (variable_declarator name: (identifier) @name) @variable)
   (variable_declaration (variable_declarator name: (identifier) @name) @variable)])
 (export_statement declaration: (_ (variable_declarator name: (identifier) @name) @variable))
+(export_statement declaration: (_ (variable_declarator name: [
+  (object_pattern [
+    (shorthand_property_identifier_pattern) @name
+    (object_assignment_pattern left: (shorthand_property_identifier_pattern) @name)
+    (rest_pattern (identifier) @name)
+    (pair_pattern value: [
+      (identifier) @name
+      (assignment_pattern left: (identifier) @name)
+      (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])])])
+  (array_pattern [(identifier) @name (assignment_pattern left: (identifier) @name) (rest_pattern (identifier) @name)])
+]) @variable))
+(program (lexical_declaration (variable_declarator name: [
+  (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+  (array_pattern (identifier) @name)]) @variable))
 (program (expression_statement
   (assignment_expression left: (member_expression) @name (#match? @name "exports\\.|\\.prototype\\.")) @variable))
 

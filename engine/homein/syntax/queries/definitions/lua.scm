@@ -4,7 +4,7 @@
 (assignment_statement
   (variable_list . name: [(identifier) (dot_index_expression)] @name)
   (expression_list . value: (function_definition body: (_)? @body))) @function
-(field name: (identifier) @name value: (function_definition body: (_)? @body)) @function
+(field name: [(identifier) (string)] @name value: (function_definition body: (_)? @body)) @function
 (chunk (variable_declaration (assignment_statement (variable_list name: (identifier) @name)) @variable))
 (chunk (assignment_statement (variable_list name: [(identifier) (dot_index_expression)] @name)) @variable)
 (function_call

@@ -9,3 +9,8 @@
 (enum_case name: (_) @name) @variable
 (const_declaration (const_element . (name) @name)) @variable
 (property_declaration (property_element name: (variable_name (name) @name))) @variable
+(property_promotion_parameter name: [(variable_name (name) @name) (by_ref (variable_name (name) @name))]) @field
+(function_call_expression
+  function: (name) @_define
+  arguments: (arguments . (argument [(string (string_content) @name) (encapsed_string . (string_content) @name .)]))
+  (#eq? @_define "define")) @macro

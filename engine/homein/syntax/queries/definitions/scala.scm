@@ -9,7 +9,7 @@
 (trait_definition name: (_) @name) @type
 (enum_definition name: (_) @name) @type
 (type_definition name: (_) @name) @type
-(val_definition pattern: (identifier) @name) @variable
+(val_definition pattern: [(identifier) @name (tuple_pattern (identifier) @name)]) @variable
 (var_definition pattern: (identifier) @name) @variable
 (val_declaration name: (_) @name) @variable
 (class_parameter name: (_) @name) @variable

@@ -1,6 +1,7 @@
 [(comment) (multiline_comment)] @comment
 
-(function_declaration name: (simple_identifier) @name) @function
+(function_declaration "func" . name: _ @name) @function
+(associatedtype_declaration name: (type_identifier) @name) @type
 (init_declaration "init" @name) @function
 (deinit_declaration "deinit" @name) @function
 (subscript_declaration "subscript" @name) @function

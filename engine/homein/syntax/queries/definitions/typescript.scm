@@ -14,3 +14,11 @@
 (type_alias_declaration value: (object_type (property_signature name: (_) @name) @variable))
 (enum_body (property_identifier) @name @variable)
 (enum_assignment name: (_) @name) @variable
+(type_alias_declaration value: (intersection_type (object_type (property_signature name: (_) @name) @variable)))
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @field
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @field
+(ambient_declaration [
+  (lexical_declaration (variable_declarator name: (identifier) @name) @variable)
+  (variable_declaration (variable_declarator name: (identifier) @name) @variable)
+  (statement_block (variable_declaration (variable_declarator name: (identifier) @name) @variable))])
+(internal_module body: (statement_block (lexical_declaration (variable_declarator name: (identifier) @name) @variable)))
