@@ -10,7 +10,7 @@ import numpy as np
 from homein.index.snapshot import Snapshot
 from homein.ranking.certainty import credibility_signals, title_coverage
 from homein.ranking.model import Model, logistic, softmax, traits_of, weights_for
-from homein.ranking.signals.chunks import CHUNK_SIGNALS, chunk_signals
+from homein.ranking.signals.chunks import CHUNK_SIGNALS, chunk_signals, named_operator
 from homein.ranking.signals.evidence import Evidence
 from homein.ranking.signals.files import FILE_SIGNALS, file_signals
 from homein.ranking.signals.shortlist import Shortlist
@@ -28,6 +28,7 @@ EXPLAINED_SIGNALS = 8
 POINTED_LEAD = 5.0
 ASKED_KIND_LEAD = 1.5  # of the best file of a kind that is asked for, if it matches at least MIN_ASKED_MATCH
 MIN_ASKED_MATCH = 0.4
+OPERATOR_LEAD = 6.0  # in log-odds, over a class's other operators. Too few tasks name one to fit it.
 UNMATCHED_LAG = 2.5  # of a chunk without a word of a short task
 DERIVED_LAG = 0.5  # generated and vendored code stays this far behind its source
 # The fit sees only edited source, so it knows nothing about which test, page or setting is the right one.
@@ -179,6 +180,7 @@ class Ranking:
             return {}
         logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.traits)
         logits -= UNMATCHED_LAG * self.shortness * (evidence.chunk_match("all") + evidence.chunk_scores("related") == 0)
+        logits += OPERATOR_LEAD * named_operator(evidence)
         shares = {}
         for at, path in enumerate(evidence.paths):
             own = logits[evidence.matches.chunks_of(at)]

@@ -11,6 +11,7 @@ from homein.ranking.task.parsing import Zone
 from homein.ranking.task.query import Floats
 from homein.syntax.outline import ChunkKind
 
+OPERATOR_ENDS = "-+*/%^&|~!=<>])"
 _START, _END, _KIND, _OWNER = range(4)
 
 
@@ -59,6 +60,17 @@ def named(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:
 
 def in_named_class(zones: tuple[Zone, ...], evidence: Evidence) -> Floats:
     return evidence.inside_named(zones, classes=True)
+
+
+def named_operator(evidence: Evidence) -> Floats:
+    """The title names the operator. Its sign is no term, so to every other signal a class's operators look alike."""
+    matches = evidence.matches
+    values = np.zeros(len(matches.rows))
+    for item in evidence.named_definitions:
+        definition, file = item.definition, evidence.index[item.path]
+        if item.is_in_title and definition.kind == "function" and definition.name[-1] in OPERATOR_ENDS:
+            values[matches.first_chunk[file] + evidence.facts[file].chunk_at(definition.line)] = 1
+    return values
 
 
 def at_line(evidence: Evidence) -> Floats:

@@ -25,7 +25,10 @@ _MESSAGE = re.compile(r"(?:Error|Exception|Warning|error|warning|panic|fatal)\b[
 # A heading with a mark, in bold or as one bare word, and a line of a checklist.
 _HEADING = re.compile(r"^(?:\s*(?:#{1,6} .{0,60}|\*\*[^*]{1,60}\*\*:?|- \[[ xX]\] .*)|[A-Z][a-z]+)\s*$")
 _VERSION_LINE = re.compile(r"^[\s*\-│├└─|]*[\w .\-/()`*]{1,40}?[\s:=]+[`v]?(?:\d+\.\d+\S*|None)(?:[\s(].{0,80})?$")
-_NAME = re.compile(r"(?<![\w$])[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*")
+_SIGN = r"[-+*/%^&|~!=<>]"
+# As in `operator==`, `operator ==` and Ruby's `Path#==`.
+_OPERATOR = rf"(?<=\boperator)(?:\(\)| ?\[\]| {_SIGN}{{2,3}}|{_SIGN}{{1,3}})|#(?:\[\]=?|{_SIGN}{{1,3}})"
+_NAME = re.compile(rf"(?<![\w$])[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*(?:{_OPERATOR})?")
 _ONE_NAME = re.compile(
     r"(?P<asks>(?:where(?:'s| is)|find|show(?: me)?|locate|(?:the )?definition of) (?:the )?(?:definition of )?"
     r"(?:(?:function|class|method|type|struct) )?)?"
@@ -35,9 +38,9 @@ _ONE_NAME = re.compile(
 )
 _QUOTATION = re.compile(r"""["“`]([^"”`]+)["”`]|(?<!\w)'([^']+)'(?!\w)|: ([^:"“`]+)$""")
 IN_QUOTES = re.compile(r"""`[^`]*`|"[^"]*"|“[^”]*”|(?<!\w)'[^']*'(?!\w)""")
-_JOINT = re.compile(r"\.|::|#|->")
+_JOINT = re.compile(r"\.|::|#|->(?=\w)")
 _QUOTED = re.compile(r"`+([^`\n]{1,200})`+")
-_COMPOUND = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_COMPOUND = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^operator\W")
 
 
 class Zone(IntEnum):
@@ -142,7 +145,7 @@ def _mentions(lines: list[tuple[Zone, str]]) -> tuple[Mention, ...]:
             continue
         quoted = [match.span() for match in _QUOTED.finditer(line)]
         for match in _NAME.finditer(line):
-            names = _JOINT.split(match[0])
+            names = _JOINT.split(match[0].replace(" ", ""))
             as_code = (
                 len(names) > 1
                 or line.startswith("(", match.end())
