@@ -25,6 +25,11 @@ EXPECTED = {
         {"Shop.Store": ()},
     ),
     "cython": ({"variable": "LIMIT", "class": "Cart", "function": "Cart.total"}, {".store": ("Store",)}),
+    "dart": (
+        {"variable": "limit Size.small Cart.currency", "type": "Size", "class": "Cart", "declaration": "Cart.Cart Cart",
+         "function": "Cart.empty Cart.isEmpty Cart.total", "module": "Cart.Sums"},
+        {"store.dart": ("Store",)},
+    ),
     "elixir": (
         {"module": "Shop.Cart", "variable": "Shop.Cart.limit", "type": "Shop.Cart.t",
          "function": "Shop.Cart.total Shop.Cart.empty"},
@@ -35,6 +40,12 @@ EXPECTED = {
          "function": "Cart.Total"},
         {"fmt": (), "example.com/shop/store": ()},
     ),
+    "haskell": (
+        {"class": "Cart", "variable": "Cart.Empty Cart.Full Cart.items", "type": "Priced",
+         "declaration": "Priced.price", "function": "total"},
+        {"Shop.Store": ("Store",)},
+    ),
+    "hcl": ({"variable": "var.region local.tags", "class": "data.aws_ami.base aws_instance.shop module.store"}, {}),
     "java": (
         {"class": "Cart", "variable": "Cart.LIMIT Cart.FLOOR Cart.Size.SMALL", "type": "Cart.Size",
          "function": "Cart.total"},
@@ -51,6 +62,11 @@ EXPECTED = {
         {"com.shop.store": ("Store",)},
     ),
     "lua": ({"variable": "M M.limit", "function": "M.total M.clear round"}, {"shop.store": ()}),
+    "objc": (
+        {"type": "Size", "variable": "Size.SizeSmall Cart.currency", "class": "Cart",
+         "declaration": "Cart.totalAt Cart", "function": "Cart.totalAt"},
+        {"Store.h": ()},
+    ),
     "php": (
         {"class": "Cart", "variable": "Cart.LIMIT Cart.currency", "function": "Cart.total"},
         {"Shop\\Store": ("Store", "Page"), "/tax.php": ()},
@@ -74,6 +90,7 @@ EXPECTED = {
          "function": "Cart.total"},
         {"com.shop.store": ("Store", "Page")},
     ),
+    "sql": ({"class": "carts", "variable": "carts.currency carts.size", "function": "shop.total"}, {}),
     "swift": (
         {"variable": "limit Size.small Size.large Cart.currency", "type": "Size", "class": "Cart",
          "declaration": "Cart", "function": "Cart.init Cart.total"},
@@ -86,9 +103,14 @@ EXPECTED = {
         {"./store": ("Store",)},
     ),
     "vue": ({"function": "total"}, {"./Store.vue": ()}),
+    "zig": (
+        {"variable": "limit Size.small Cart.currency", "type": "Size", "class": "Cart", "function": "Cart.total"},
+        {"store.zig": ()},
+    ),
 }  # fmt: skip
 
 every_sample = pytest.mark.parametrize("language", EXPECTED)
+every_sample_with_functions = pytest.mark.parametrize("language", [name for name in EXPECTED if name != "hcl"])
 
 
 def sample(language):
@@ -116,7 +138,7 @@ def test_imports_keep_the_modules_own_names(language):
     assert {module: names for module, names, _ in parse(sample(language), language).imports} == EXPECTED[language][1]
 
 
-@every_sample
+@every_sample_with_functions
 def test_a_function_starts_at_its_comment(language):
     text = sample(language)
     outline, lines = parse(text, language), ["", *text.split("\n")]
@@ -127,7 +149,7 @@ def test_a_function_starts_at_its_comment(language):
     assert (total.start, total.start) in outline.comments
 
 
-@every_sample
+@every_sample_with_functions
 def test_calls_and_base_classes_are_references(language):
     outline = parse(sample(language), language)
     total = total_function(outline)
@@ -138,7 +160,7 @@ def test_calls_and_base_classes_are_references(language):
 
 
 @pytest.mark.parametrize(
-    ("path", "first_line", "language"),
+    ("path", "text", "language"),
     [
         ("src/MAIN.PY", "", "python"),
         ("types.d.cts", "", "typescript"),
@@ -151,10 +173,30 @@ def test_calls_and_base_classes_are_references(language):
         ("CMakeLists.txt", "", ""),
         ("Dockerfile", "FROM python", ""),
         ("go", "", ""),
+        ("App/Cart.h", "// A cart.\n@interface Cart : NSObject", "objc"),
+        ("App/Cart.m", '#import "Cart.h"', "objc"),
+        ("solve.m", "function x = solve(a)", ""),
+        ("rota.module", "<?php", "php"),
+        ("tables.inc", "static int table[] = {", ""),
+        (".profile", "export A=1", "bash"),
     ],
 )
-def test_a_language_is_told_by_extension_name_or_shebang(path, first_line, language):
-    assert language_of(path, first_line) == language
+def test_a_language_is_told_by_extension_name_or_content(path, text, language):
+    assert language_of(path, text) == language
+
+
+@pytest.mark.parametrize(
+    ("script", "spans"),
+    [
+        ("DELIMITER //\nCREATE PROCEDURE `pay`()\nBEGIN\n  CALL a();\n  CALL b();\nEND //\n", {"pay": (2, 6)}),
+        ("CREATE PROC [dbo].[Pay] AS\nSELECT 1\nGO\nCREATE VIEW v AS SELECT 1", {"dbo.Pay": (1, 2), "v": (4, 4)}),
+        ("create trigger audit after insert on t begin\n  select 1;\nend;\n", {"audit": (1, 3)}),
+        ("DO $$ BEGIN x; END $$;\ncreate view v as\nselect 1;\nselect 'unclosed", {"v": (2, 3)}),
+    ],
+    ids=["mysql", "t-sql", "sqlite", "postgres"],
+)
+def test_a_sql_definition_ends_with_its_statement_in_each_dialect(script, spans):
+    assert {item.qualified: (item.start, item.end) for item in parse(script, "sql").definitions} == spans
 
 
 def test_built_in_names_belong_to_a_language_family():

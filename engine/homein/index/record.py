@@ -52,7 +52,7 @@ def make_record(path: str, data: bytes, *, use_grammar: bool) -> Record:
     except Unreadable as error:
         return Record(skipped=error.reason)
     lines = source.text.split("\n")
-    language = language_of(path, lines[0])
+    language = language_of(path, source.text)
     outline = parse(source.text, language if use_grammar else "", source.regions)
     owners = [outline.definitions[chunk.owner] if chunk.owner >= 0 else None for chunk in outline.chunks]
     names = [definition.name for definition in outline.definitions if definition.kind != "section"]

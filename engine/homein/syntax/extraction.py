@@ -172,7 +172,6 @@ class _Extraction:
 
     def _add_definitions(self, candidates: list[tuple[int, int, int, str, Captures]]) -> None:
         """Takes candidates outermost first. Where several patterns match one node, the first in the query wins."""
-        found = self._found
         stack = [_Enclosing(-1, len(self._source) + 1, "", "")]
         previous, depth, locals_end = (-1, 0, -1), 1, 0
         for start_byte, negative_end, pattern, role, captures in candidates:
@@ -192,14 +191,25 @@ class _Extraction:
                 outer = stack[-2]
             if depth > _DEEPEST or (role == "variable" and (outer.role in _HAS_LOCALS or start_byte < locals_end)):
                 continue
-            if definition := self._definition(role, captures, outer, self._query.pattern_settings(pattern)):
-                number = len(found.definitions)
-                found.definitions.append(definition)
-                found.roles.append("variable" if role in ("field", "accessor") else role)
-                found.children.setdefault(outer.number, []).append(number)
+            settings = self._query.pattern_settings(pattern)
+            if definition := self._definition(role, captures, outer, settings):
+                number = self._store(definition, role, outer.number, is_clause="clause" in settings)
                 qualifies = role not in _NOT_QUALIFYING and not (is_shared and definition.kind == "variable")
                 prefix = definition.qualified + "." if qualifies else outer.prefix
                 stack.append(_Enclosing(number, -negative_end, prefix, role))
+
+    def _store(self, definition: Definition, role: str, parent: int, *, is_clause: bool) -> int:
+        """Returns the definition's number. A clause goes on with a namesake directly before it."""
+        found = self._found
+        siblings = found.children.setdefault(parent, [])
+        if is_clause and siblings and (before := found.definitions[siblings[-1]]).name == definition.name:
+            found.definitions[siblings[-1]] = before._replace(kind=definition.kind, end=definition.end)
+            found.roles[siblings[-1]] = role
+        else:
+            siblings.append(len(found.definitions))
+            found.definitions.append(definition)
+            found.roles.append("variable" if role in ("field", "accessor") else role)
+        return siblings[-1]
 
     def _definition(
         self, role: str, captures: Captures, outer: _Enclosing, settings: Mapping[str, str | None]
@@ -224,9 +234,10 @@ class _Extraction:
             name = qualified = title(text)
         else:
             prefix = settings.get("prefix") or ""
-            parts = name_parts(accessor_name(prefix, text) if role == "accessor" else prefix + text)
             if "scope" in captures:
-                parts = name_parts(self._text(captures["scope"][0])) + parts
+                parts = name_parts(prefix + self._text(captures["scope"][0])) + name_parts(text)
+            else:
+                parts = name_parts(accessor_name(prefix, text) if role == "accessor" else prefix + text)
             name = parts[-1]
             if role == outer.role == "function":
                 around = self._found.definitions[outer.number]
@@ -237,7 +248,7 @@ class _Extraction:
         if body is not None:
             signature_end = min(self._signature_end(body, line), end)
         else:
-            signature_end = end if kind == "declaration" else line
+            signature_end = end if kind == "declaration" and role != "extension" else line
         return Definition(name, qualified, kind, self._leading_start(start, outer.number), line, signature_end, end)
 
     def _signature_end(self, body: Node, line: int) -> int:

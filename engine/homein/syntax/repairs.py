@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from homein.syntax.sql import plain_sql
+
 _DIRECTIVE = re.compile(r"[ \t]*#[ \t]*(if|el|endif)")
 _DEFINE = re.compile(r"#[ \t]*define\b")
 _NOT_CODE = re.compile(r"""//.*|/\*.*?(?:\*/|$)|^\s*\*\s.*|"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])'""")
@@ -32,6 +34,7 @@ _CYTHON_FUNCTION = re.compile(
 )
 _CYTHON_VARIABLE = re.compile(r"^([ \t]*+)c(?:type)?def(?: [^=\n:]{0,200}?(\w++)(?= *+(?:=|$))|(?=:))", re.MULTILINE)
 
+_OBJC_ENUM = re.compile(r"\btypedef (?:NS|CF)_\w*(?:ENUM|OPTIONS) ?\([\w ]+, *(\w+) *\)")
 _TYPE_PARAMETERS = re.compile(r"^[ \t]*+<(?:$|[A-Z]|const )", re.MULTILINE)
 _ENDS_TYPE = re.compile(r"(?:[\w\])}]|(?<!=)>)(?<!\breturn)\Z")
 
@@ -106,9 +109,15 @@ def _separate_call_signatures(text: str) -> str:
     return "\n".join(lines)
 
 
+def _objc_as_plain(text: str) -> str:
+    return _remove_preprocessor(_OBJC_ENUM.sub(r"enum \1", text))
+
+
 REPAIRS: dict[str, Callable[[str], str]] = {
     "preprocessor": _remove_preprocessor,
     "conditionals": _remove_conditionals,
     "cython": _cython_as_python,
+    "objc": _objc_as_plain,
+    "sql": plain_sql,
     "signatures": _separate_call_signatures,
 }

@@ -1,0 +1,5 @@
+(message_expression receiver: (_) . method: (identifier) @call)
+(message_expression receiver: (identifier) @use (#match? @use "^[A-Z]"))
+(class_interface superclass: (identifier) @inherit)
+(class_interface (parameterized_arguments (type_name (type_identifier) @inherit)))
+(protocol_reference_list (identifier) @inherit)
