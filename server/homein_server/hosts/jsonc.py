@@ -2,14 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+
+from homein.workspace.jsonc import loads, tokens_of
 
 __all__ = ["loads", "with_member", "without_member"]
 
-_COMMENT = r"//[^\r\n]*|/\*.*?\*/"
-_TOKEN = re.compile(rf'({_COMMENT}|[\s\ufeff]+)|"(?:[^"\\]|\\.)*+"|[\w.+-]+|.', re.DOTALL)
 # What may follow a member on its own line: its comma, and a comment that belongs to it.
 _LINE_TAIL = re.compile(r"(?:[ \t]*(?:,|//[^\r\n]*|/\*[^\r\n]*?\*/))*")
 
@@ -34,25 +33,9 @@ class _Object:
         return next((member for member in reversed(self.members) if member.key == key), None)
 
 
-def loads(text: str) -> dict[str, Any]:
-    """Raises ValueError, with the place, unless the text is an object or holds no value at all."""
-    tokens = list(_tokens(text, 0))
-    if not tokens:
-        return {}
-    plain = list(re.sub(r"[^\n]", " ", text))
-    for number, token in enumerate(tokens):
-        trailing = token[0] == "," and 0 < number < len(tokens) - 1 and tokens[number + 1][0] in "]}"
-        if not trailing or tokens[number - 1][0] in "[{":
-            plain[token.start() : token.end()] = token[0]
-    value = json.loads("".join(plain))
-    if not isinstance(value, dict):
-        raise ValueError("it does not hold a JSON object")
-    return value
-
-
 def with_member(text: str, path: Sequence[str], value: object) -> str:
     """Sets the member at `path` in text that `loads` accepts, making the objects that lead to it."""
-    if not next(_tokens(text, 0), None):
+    if not next(tokens_of(text, 0), None):
         newline = _newline(text)
         text += (newline if text.strip("\ufeff") and not text.endswith("\n") else "") + "{}" + newline
     parent = _root(text)
@@ -102,16 +85,12 @@ def _start_of_gap(text: str, previous_end: int, member: _Member) -> int:
     return gap if alone or "//" not in text[previous_end:gap] else member.start
 
 
-def _tokens(text: str, position: int) -> Iterator[re.Match[str]]:
-    return (token for token in _TOKEN.finditer(text, position) if token[1] is None)
-
-
 def _root(text: str) -> _Object:
-    return _object_at(text, next(_tokens(text, 0)).start())
+    return _object_at(text, next(tokens_of(text, 0)).start())
 
 
 def _object_at(text: str, start: int) -> _Object:
-    tokens = _tokens(text, start + 1)
+    tokens = tokens_of(text, start + 1)
     members: list[_Member] = []
     token = next(tokens)
     while token[0] != "}":
