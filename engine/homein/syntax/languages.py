@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Repair = Literal["", "preprocessor", "conditionals", "cython", "signatures", "objc", "sql"]
-ImportStyle = Literal["", "python", "node", "go", "rust", "include", "namespace", "load_path"]
+ImportStyle = Literal["", "python", "node", "go", "rust", "dart", "php", "include", "namespace", "load_path"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ _TABLE = (
              imports="load_path", import_suffixes=".rb", import_separator="/"),
     Language("php", "php phtml php5 php7 ctp", "tree_sitter_php:language_php", interpreters="php",
              shared_extensions="inc module install theme profile engine", marker=r"<\?php",
-             imports="namespace", import_suffixes=".php", import_separator="\\"),
+             imports="php", import_suffixes=".php", import_separator="\\"),
     Language("kotlin", "kt kts", "tree_sitter_kotlin", imports="namespace", import_suffixes=_JVM_SUFFIXES),
     Language("swift", "swift", "tree_sitter_swift", interpreters="swift",
              imports="namespace", import_suffixes=".swift"),
@@ -72,7 +72,7 @@ _TABLE = (
              imports="namespace", import_suffixes=".ex .exs", snake_case_files=True),
     Language("bash", "sh bash zsh ksh", "tree_sitter_bash", file_names=".bashrc .bash_profile .zshrc .profile pkgbuild",
              interpreters="sh bash zsh ksh dash ash", imports="load_path", import_separator="/"),
-    Language("dart", "dart", "tree_sitter_dart", interpreters="dart"),
+    Language("dart", "dart", "tree_sitter_dart", interpreters="dart", imports="dart"),
     Language("objc", "mm", "tree_sitter_objc", "objc c", repair="objc", imports="include", family="cpp",
              shared_extensions="m h", marker=r"(?m)^(?:@interface|@implementation|@protocol|#import) "),
     Language("haskell", "hs", "tree_sitter_haskell", interpreters="runghc runhaskell", repair="conditionals",

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from posixpath import commonprefix
+from posixpath import commonprefix, normpath
 
 
 def folder_of(path: str) -> str:
@@ -11,6 +11,17 @@ def folder_of(path: str) -> str:
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
+
+
+def below(folder: str, path: str) -> str:
+    """Where a path that is written in `folder` leads. It starts with ".." if that is outside the project."""
+    path = path.replace("\\", "/")
+    target = ".." if path.startswith("/") else normpath(join(folder, path))
+    return "" if target == "." else target
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(folder + "/")
 
 
 def ancestors(path: str) -> Iterable[str]:
@@ -44,12 +55,31 @@ class FileTree:
         return folders
 
     @cached_property
+    def all_folders(self) -> frozenset[str]:
+        """Also those that hold only folders."""
+        return frozenset(self.folders).union(*map(ancestors, self.folders))
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        stems = {name.partition(".")[0] for name in self._files_by_name}
+        parts = {part for name in self._folders_by_name for part in name.split(".")}
+        return frozenset(map(_plain, stems | parts))
+
+    @cached_property
     def _files_by_name(self) -> dict[str, list[str]]:
         return _by_name(self._paths)
 
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:
-        return _by_name(self.folders)
+        return _by_name(self.all_folders)
+
+    def has_name(self, name: str) -> bool:
+        """Whether any file or folder goes by this name, in whichever case and with whichever separators."""
+        return _plain(name) in self._names
+
+    def above(self, path: str, name: str) -> list[str]:
+        """The files of a name in the folders above a path, innermost first."""
+        return [found for folder in ancestors(path) if (found := join(folder, name)) in self.files]
 
     def first(self, stem: str, suffixes: Iterable[str]) -> str:
         """The first file that is the stem with one of the suffixes, or ""."""
@@ -72,6 +102,15 @@ class FileTree:
 
     def files_in(self, folder: str, suffixes: tuple[str, ...]) -> list[str]:
         return sorted(path for path in self.folders.get(folder, ()) if path.endswith(suffixes))
+
+
+def folder_before(path: str, tail: str) -> str:
+    """The name of the folder that holds the last occurrence of `tail` in a path."""
+    return f"/{path}".rpartition(f"/{tail}")[0].rpartition("/")[2]
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
 
 
 def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:

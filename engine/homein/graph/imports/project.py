@@ -4,7 +4,8 @@ import threading
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from homein.graph.imports.resolution import Resolution
+from homein.graph.imports.manifests import Manifests
+from homein.graph.imports.resolution import UNKNOWN, Resolution
 from homein.graph.imports.resolver import ImportResolver
 from homein.index.snapshot import Layout, Snapshot
 from homein.syntax import Import
@@ -16,9 +17,22 @@ MAX_FILES = 600
 class _Remembered:
     """It holds no snapshot and no layout, so it goes when they do."""
 
-    def __init__(self, resolver: ImportResolver) -> None:
-        self.resolve = lru_cache(MAX_RESOLUTIONS)(resolver.resolve)
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._manifests = Manifests(snapshot.root, snapshot.layout.paths)
+        self._resolver = ImportResolver(snapshot.layout.paths, self._manifests)
+        self._is_partial = bool(snapshot.pending)
+        self.resolve = lru_cache(MAX_RESOLUTIONS)(self._resolve)
         self.by_file: dict[tuple[str, str], list[tuple[Import, Resolution]]] = {}
+
+    def holds_for(self, snapshot: Snapshot) -> bool:
+        """Whether it is right for another snapshot of the same paths."""
+        is_unchanged = all(snapshot.files[path].key == key for path, key in self._manifests.content_keys().items())
+        return is_unchanged and self._is_partial == bool(snapshot.pending)
+
+    def _resolve(self, importer: str, module: str, names: tuple[str, ...]) -> Resolution:
+        resolution = self._resolver.resolve(importer, module, names)
+        # What the import means may be among the files that are not indexed yet.
+        return UNKNOWN if resolution.is_foreign and self._is_partial else resolution
 
 
 class ProjectImports:
@@ -53,11 +67,15 @@ class ProjectImports:
 
 _lock = threading.Lock()
 _by_layout: WeakKeyDictionary[Layout, _Remembered] = WeakKeyDictionary()
+_by_snapshot: WeakKeyDictionary[Snapshot, _Remembered] = WeakKeyDictionary()
 
 
 def imports_in(snapshot: Snapshot) -> ProjectImports:
-    """Cheap: what was resolved is kept for as long as the paths are the same."""
+    """Cheap: what was resolved is kept for as long as the paths, and the manifests that it took, are the same."""
     with _lock:
-        if (remembered := _by_layout.get(snapshot.layout)) is None:
-            remembered = _by_layout[snapshot.layout] = _Remembered(ImportResolver(snapshot.layout.paths))
+        if (remembered := _by_snapshot.get(snapshot)) is None:
+            remembered = _by_layout.get(snapshot.layout)
+            if remembered is None or not remembered.holds_for(snapshot):
+                remembered = _Remembered(snapshot)
+            _by_snapshot[snapshot] = _by_layout[snapshot.layout] = remembered
     return ProjectImports(snapshot, remembered)

@@ -1,6 +1,14 @@
 """What an import turns out to mean."""
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
+
+# What a build writes, or an index leaves out, may be missing from the paths although the import works.
+_MAY_BE_UNLISTED = re.compile(
+    r"(?:^|/)(?:dist|build|out|target|vendor|node_modules|gen|pkg|_\w*|[.+$]\w[^/]*)(?:/|$)"
+    r"|generated|version|_pb2?\b|\.(?:gen|min)\b|config|settings|secret|credential"
+)
 
 
 class Resolution(NamedTuple):
@@ -13,3 +21,15 @@ class Resolution(NamedTuple):
 
 UNKNOWN = Resolution(())
 FOREIGN = Resolution((), is_foreign=True)
+
+
+def found(paths: Iterable[str]) -> Resolution:
+    """Without the empty paths and the repeated ones."""
+    return Resolution(tuple(dict.fromkeys(path for path in paths if path)))
+
+
+def missing(stem: str, suffixes: Iterable[str] = ()) -> Resolution:
+    """A broken import, unless its target may exist without being listed."""
+    if stem.startswith("..") or _MAY_BE_UNLISTED.search(stem):
+        return UNKNOWN
+    return Resolution((), tuple(stem + suffix for suffix in ("", *suffixes)))

@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript imports, by tsconfig.json and package.json."""
