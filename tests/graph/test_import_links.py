@@ -69,12 +69,21 @@ def twins(pattern, text):
             },
             "money/PriceTag.php",
         ),
+        (
+            twins("%s/lib/fmt.dart", "int showPrice(int n) {\n  return n;\n}\n")
+            | {
+                "money/pubspec.yaml": "name: cash\n",
+                "shop/cart.dart": "import 'package:cash/fmt.dart';\n\nint cartLabel(int n) => showPrice(n);\n",
+            },
+            "money/lib/fmt.dart",
+        ),
     ],
-    ids=["tsconfig", "package.json", "go.mod", "Cargo.toml", "pyproject.toml", "composer.json"],
+    ids=["tsconfig", "package.json", "go.mod", "Cargo.toml", "pyproject.toml", "composer.json", "pubspec.yaml"],
 )
 def test_a_manifest_tells_a_definition_from_its_namesake(project, files, path):
     reply = project(files).retrieve(task="cartLabel", task_type="explain")
-    assert [gap["path"] for gap in reply["gaps"] if gap["kind"] in ("definition", "type")] == [path]
+    [gap] = gaps(reply, "definition") + gaps(reply, "type")
+    assert (gap["path"], "one of" in gap["detail"]) == (path, False)
 
 
 def test_an_edit_to_a_manifest_takes_effect_on_the_next_call(project):

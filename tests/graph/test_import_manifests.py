@@ -123,7 +123,29 @@ PHP = tree(
         }
     },
 )
+DART = tree(
+    "app/lib/main.dart app/lib/cart/cart.dart app/lib/http.dart kit/lib/kit.dart forks/player/lib/player.dart",
+    {
+        "app/pubspec.yaml": 'name: "shop" # ours\ndependencies:\n  http:\n  kit: any\n  player: ^2.0.0\n'
+        "dependency_overrides:\n  player: {path: ../forks/player}\n",
+        "kit/pubspec.yaml": "name: kit\n",
+    },
+)
 CASES = {
+    "dart": (
+        DART,
+        """
+        app/lib/main.dart package:shop/cart/cart.dart = app/lib/cart/cart.dart
+        app/lib/main.dart cart/cart.dart = app/lib/cart/cart.dart
+        app/lib/cart/cart.dart ../main.dart = app/lib/main.dart
+        app/lib/cart/cart.dart /main.dart = app/lib/main.dart
+        app/lib/main.dart package:kit/kit.dart = kit/lib/kit.dart
+        app/lib/main.dart package:player/player.dart = forks/player/lib/player.dart
+        app/lib/main.dart package:http/http.dart = foreign
+        app/lib/main.dart dart:async = foreign
+        app/lib/main.dart main.g.dart = unknown
+        """,
+    ),
     "aliases": (
         ALIASES,
         """
@@ -280,6 +302,7 @@ def test_manifests_saved_on_windows_say_the_same(tmp_path, name, encoding):
         (GO, "tools/go.mod", "main.go toolbox/gen", "main.go shop.example/store/v2/tax"),
         (RUST, "core/Cargo.toml", "app/src/args.rs kernel::cart", "app/src/args.rs help"),
         (PYTHON, "c/pyproject.toml", "run.py bank.rates", "run.py post.box"),
+        (DART, "kit/pubspec.yaml", "app/lib/main.dart package:kit/gone.dart", "app/lib/main.dart package:kit/kit.dart"),
         (PHP, "composer.json", r"index.php Acme\Shop\Tests Case", "index.php legacy/Old.php"),
     ],
 )

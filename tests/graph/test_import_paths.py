@@ -112,8 +112,9 @@ def test_what_may_be_built_or_aliased_is_neither_broken_nor_foreign(importer, mo
         ("web/src/app.ts", "./gone"),
         ("lib/shop/cart.rb", "./gone"),
         ("native/cart.c", "../gone.h"),
+        ("lib/cart.dart", "gone.dart"),
     ],
 )
 def test_a_missing_project_file_is_broken(importer, module):
     found, missing, _ = resolve(importer, module)
-    assert (found, missing[0].rpartition("/")[2].removesuffix(".h")) == ((), "gone")
+    assert (found, missing[0].rpartition("/")[2].partition(".")[0]) == ((), "gone")

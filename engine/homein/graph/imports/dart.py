@@ -21,6 +21,9 @@ class DartImports:
         if module.startswith("package:"):
             name, _, tail = module.removeprefix("package:").partition("/")
             return self._from_package(importer, name, tail)
+        if module.startswith("/"):  # from the top of the importer's own lib/
+            libraries = (join(folder_of(path), "lib") for path in self._tree.above(importer, "pubspec.yaml"))
+            return found([self._tree.first(below(next(libraries, "lib"), "." + module), ("",))])
         path = below(folder_of(importer), module)
         if path in self._tree.files:
             return found([path])
@@ -44,7 +47,7 @@ class DartImports:
             package = below(folder_of(own), local[0])
         elif name in self._pubspecs:
             package = folder_of(nearest(self._pubspecs[name], importer))
-        elif declared or (own and "" not in self._pubspecs):
+        elif (declared and not self._tree.has_name(name)) or (own and "" not in self._pubspecs):
             return FOREIGN
         else:  # The pubspec that would tell is absent or broken.
             candidates = self._tree.files_ending(f"lib/{tail}")
