@@ -21,7 +21,7 @@ def options(**values):
 
 ALIASES = tree(
     """web/src/app.ts web/src/ui/index.tsx web/src/ui/special.ts web/shim/late.ts web/tools/run.ts web/tools/ui.ts
-    api/src/main.ts api/src/db/pool.ts api/src/crypto.ts api/src/lodash.ts libs/money/fmt.ts src/ui.ts src/only.ts
+    api/src/main.ts api/src/db/pool.ts api/src/crypto.ts api/src/firebase.json libs/money/fmt.ts src/ui.ts src/only.ts
     site/pages/home.js site/parts/nav.js loop/a.ts loop/x/b.ts mail/src/a.ts mail/src/b.ts""",
     {
         "tsconfig.base.json": options(paths={"@cash/*": ["libs/money/*"], "@/*": ["src/*"]}),
@@ -114,7 +114,7 @@ PYTHON = tree(
     },
 )
 PHP = tree(
-    "core/Models/User.php more/Models/Bill.php checks/Case.php core/Http/Request.php legacy/Old.php index.php",
+    "core/Models/User.php more/Models/Bill.php checks/Case.php core/Http/Request.php legacy/Old.php a.inc index.php",
     {
         "composer.json": {
             "require": {"laravel/framework": "^11"},
@@ -158,6 +158,7 @@ CASES = {
         api/src/db/pool.ts @cash/fmt.js = libs/money/fmt.ts
         api/src/main.ts db/pool = api/src/db/pool.ts
         api/src/main.ts crypto = foreign
+        api/src/main.ts firebase = unknown
         site/pages/home.js ~parts/nav = site/parts/nav.js
         loop/a.ts x/b = loop/x/b.ts
         mail/src/a.ts ~/b = mail/src/b.ts
@@ -252,6 +253,7 @@ CASES = {
         index.php Acme\Shop\Models User Bill = core/Models/User.php more/Models/Bill.php
         index.php Acme\Shop\Tests Case = checks/Case.php
         index.php Illuminate\Http Request = foreign
+        index.php a.inc = a.inc
         index.php Exception = foreign
         index.php Acme\Shop helper = unknown
         index.php Ancient Old = unknown

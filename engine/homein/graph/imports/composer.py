@@ -1,5 +1,6 @@
 """PHP imports, by the autoload rules of composer.json."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from homein.graph.imports.resolution import FOREIGN, UNKNOWN, Resolution, found
 from homein.syntax.languages import Language
 
 _SECTIONS = ("autoload", "autoload-dev")
+_NAMESPACE = re.compile(r"[\w\\]+")
 
 
 class _Rule(NamedTuple):
@@ -25,7 +27,7 @@ class PhpImports:
         self._by_convention = by_convention
 
     def resolve(self, importer: str, module: str, names: tuple[str, ...], language: Language) -> Resolution:
-        if module.endswith(".php") and not names:  # `require`
+        if not _NAMESPACE.fullmatch(module):  # the file of a `require`
             return found([self._tree.first(below(folder_of(importer), module.lstrip("/")), ("",))])
         namespace = module.strip("\\").replace("\\", "/")
         classes = [join(namespace, name) for name in names or ("",)]
@@ -59,7 +61,7 @@ class PhpImports:
         return nearest(mirrored, importer) if mirrored else ""
 
     def _is_foreign(self, importer: str, name: str) -> bool:
-        if any(rule.prefix and (f"{name}/".startswith(rule.prefix)) for rule in self._rules):
+        if any(rule.prefix and f"{name}/".startswith(rule.prefix) for rule in self._rules):
             return False
         vendor, vendors = name.partition("/")[0], set[str]()
         namesakes = self._tree.files_ending(name.rpartition("/")[2] + ".php")

@@ -44,7 +44,8 @@ class NodeImports:
         if is_standard_module("javascript", module):
             return FOREIGN
         bases = (config.base for config in configs if config.base is not None)
-        if paths := _first(self._files.at(below(base, module), importer) for base in bases):
+        paths = _first(self._files.at(below(base, module), importer) for base in bases)
+        if paths and not paths[0].endswith(f"{module}.json"):  # firebase.json is not the package `firebase`
             return found(paths)
         if module.startswith("#") and (resolution := self._private(importer, module)) != UNKNOWN:
             return resolution
