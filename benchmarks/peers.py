@@ -20,7 +20,7 @@ from benchmarks.prepare import by_tree, in_parallel, root_of
 from benchmarks.tasks import Task
 from homein.index.terms import terms_of
 from homein.ranking.task.vocabulary import filler
-from homein.syntax import language_of
+from homein.syntax import KEYED_LANGUAGES, language_of
 from homein.tokens import load_counter
 from homein.workspace import Workspace
 
@@ -76,7 +76,7 @@ def _fitting(chunks: list[tuple[int, Lines]], cap: int) -> tuple[int, list[Lines
 
 def _code_files(root: Path) -> list[str]:
     files = Workspace(root, watch=False).scan().files
-    return sorted(path for path in files if language_of(path) not in ("", "markdown", "rst"))
+    return sorted(path for path in files if language_of(path) not in ("", "markdown", "rst", *KEYED_LANGUAGES))
 
 
 def bm25(work: Path, encoding: str, tasks: list[Task]) -> list[Answer]:

@@ -148,6 +148,10 @@ _NOTES: Sentences = {
         + (f" in the first {searched} files that hold it" if searched else "")
         + _after("; near: ", near)
     ),
+    "looks_defined": lambda symbol: f"no grammar for this file: these lines look like the definition of {symbol[:80]}",
+    "not_parsed": lambda symbol, places: (
+        f"{symbol[:80]} may be defined in a language without a grammar{_after('; it stands at ', places)}"
+    ),
     "namesakes": lambda symbol, count, targets: (
         f"{symbol} has {count} definitions. Which one is meant{_after(': ', targets)}?"
     ),

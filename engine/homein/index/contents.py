@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -16,6 +17,7 @@ from homein.index.facts import Facts
 from homein.index.parsers import Batch, Parsers, worker_count
 from homein.index.record import Record
 from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
+from homein.syntax import Definition, keys_of
 from homein.workspace import Unreadable, decode_source, digest, read_bytes
 
 MEMORY_BYTES = 16_000_000
@@ -40,6 +42,17 @@ class Document:
     lines: list[str]
     facts: Facts
     regions: tuple[tuple[int, int], ...] | None  # the only lines that may be shown, if not all
+
+    @cached_property
+    def keys(self) -> list[Definition]:
+        """Of a YAML, TOML or JSON file."""
+        return keys_of(self.lines, self.facts.language)
+
+    def symbol_around(self, start: int, end: int) -> str:
+        """The innermost definition or key that holds some lines. Of several keys on a line, it is the outermost."""
+        holding = [key for key in self.keys if key.start <= start and end <= key.end]
+        around = max(holding, key=lambda key: key.line, default=None) or self.facts.enclosing(start)
+        return around.qualified if around and end <= around.end else ""
 
 
 class Contents:

@@ -204,9 +204,8 @@ def _candidates(findings: Findings, offset: int, files: FileCache) -> Iterator[C
         if document and span:  # else the file was edited during this call
             if path != path_before:
                 path_before, defined = path, _definition_lines(document, findings.patterns)
-            around = document.facts.enclosing(line)
             match = Match(
-                path, line, around.qualified if around else "", _around(text, span, MAX_TEXT), line in defined
+                path, line, document.symbol_around(line, line), _around(text, span, MAX_TEXT), line in defined
             )
             yield Candidate(path, line, line, "hit", position=position, match=match)
 

@@ -9,14 +9,17 @@ from rapidfuzz import fuzz, process
 
 from homein.control import Control
 from homein.index.contents import Document
+from homein.index.snapshot import MAX_HOLDERS, Snapshot
+from homein.index.terms import terms_of
 from homein.lookup.answer import Tables
 from homein.lookup.find import Pattern, scan
+from homein.lookup.lookalikes import lines_naming, lookalikes
+from homein.lookup.names import definitions_named, dotted, is_symbol, spellings
 from homein.lookup.paths import located, missing
-from homein.lookup.read import definitions_named
 from homein.lookup.rows import starts_with_span
 from homein.remarks import Remark
 from homein.reply.files import FileCache
-from homein.syntax import Definition
+from homein.syntax import KEYED_LANGUAGES, Definition
 from homein.workspace import Kind, PathFilter, kind_of, mask
 
 MAX_NAMESAKES = 3  # of a bare symbol, answered together
@@ -24,7 +27,7 @@ MAX_LISTED = 12
 MAX_FILES_PARSED = 200
 _RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
 _SYMBOL_MARK = re.compile(r"#|::?")
-_SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|:|->)[\w$]+)*[?!]?")
+_PROSE = (Kind.DOCS, Kind.CHANGELOG, Kind.DATA)  # they speak of names, and define none
 
 
 class Defined(NamedTuple):
@@ -81,7 +84,7 @@ def meant_by(target: str, files: FileCache, control: Control) -> Meant:
         if parts := _path_and_symbol(target, files):
             opened = _open(parts[0], files)
             return _symbol_in(opened.file, parts[1].strip()) if opened.file else opened
-        is_name = _SYMBOL.fullmatch(target.strip().removesuffix("()")) and not files.why_skipped(whole)
+        is_name = is_symbol(target) and not files.why_skipped(whole)
         if is_name and (named := _bare_symbol(target.strip(), files, control)):
             return named
     return _open(target, files)
@@ -115,7 +118,7 @@ def _path_and_symbol(target: str, files: FileCache) -> tuple[str, str] | None:
     listed = (split for split in splits if split[0].removeprefix("./") in files.listing.files)
     if found := next(listed, None):
         return found
-    if not splits or starts_with_span(target) or _SYMBOL.fullmatch(target.strip().removesuffix("()")):
+    if not splits or starts_with_span(target) or is_symbol(target):
         return None
     path, mark, symbol = target.rpartition("#")
     return (path, symbol) if mark else splits[0]
@@ -148,51 +151,97 @@ def _lines(document: Document, start: int, end: str | None) -> Meant:
     return replace(meant, notes=[Remark("ends_past_end", path=document.path, count=count)]) if last > count else meant
 
 
-def _normal(symbol: str) -> str:
-    return re.sub(r"::|#|:|->", ".", symbol.strip().removesuffix("()"))
-
-
 def _symbol_in(document: Document, symbol: str) -> Meant:
     if found := definitions_named(document, symbol):
         return Meant(definitions=[Defined(document, item) for item in found[:MAX_LISTED]])
-    names = [item.qualified for item in document.facts.definitions]
-    near = process.extractOne(_normal(symbol), names, scorer=fuzz.WRatio, score_cutoff=60)
+    if not document.facts.language and (guess := _guessed([document], symbol)):
+        return guess
+    names = [item.qualified for item in document.keys or document.facts.definitions]
+    near = process.extractOne(dotted(symbol), names, scorer=fuzz.WRatio, score_cutoff=60)
     return Meant(notes=[Remark("not_in_file", path=document.path, symbol=mask(symbol), near=near and near[0])])
 
 
 def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None:
     """None if nothing has that name, so that it may still be a path."""
-    name = _normal(symbol).rpartition(".")[2]
-    snapshot = files.project.completed(control)
+    name = dotted(symbol).rpartition(".")[2]
+    snapshot = files.completed(control)
     if snapshot:
         paths = snapshot.holders("defines", name)
     else:
-        paths = list(dict.fromkeys(path for path, _ in scan(files, [Pattern(name)], PathFilter(), control).hits))
+        hits = scan(files, list(map(Pattern, spellings(name))), PathFilter(), control).hits
+        paths = list(dict.fromkeys(path for path, _ in hits))
     found = [
         Defined(document, item)
         for document in filter(None, map(files.document, paths[:MAX_FILES_PARSED]))
+        if document.facts.definitions
         for item in definitions_named(document, symbol)
         if item.kind != "section"
     ]
     found = [item for item in found if item.definition.name == name] or found
     found = [item for item in found if kind_of(item.document.path) == Kind.SOURCE] or found
     found = [item for item in found if item.definition.kind not in ("variable", "declaration")] or found
-    labels = list(dict.fromkeys(item.label for item in found))
-    if len(labels) > MAX_NAMESAKES and len({item.document.path for item in found}) > 1:
-        note = Remark("namesakes", symbol=symbol, count=len(labels), targets=labels[:MAX_LISTED])
-        return Meant(notes=[note], is_ambiguous=True)
-    if found:
-        return Meant(definitions=found[:MAX_LISTED])
-    if _may_be_path(symbol, files):
+    if any(not item.document.facts.generated for item in found):
+        return _one_of(found, symbol)
+    if not found and any(
+        f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in files.listing.files
+    ):
         return None
+    others = _unindexed(name, snapshot, paths, files, control)
+    guess = _guessed([item for item in others if not item.facts.language and kind_of(item.path) not in _PROSE], symbol)
+    if guess and guess.definitions:  # a schema comes before the code that is generated from it
+        return guess
+    if found:
+        return _one_of(found, symbol)
+    keys = [Defined(document, item) for document in others for item in definitions_named(document, symbol)]
+    if keys := [item for item in keys if kind_of(item.document.path) in (Kind.SOURCE, Kind.CONFIG)] or keys:
+        return _one_of(keys, symbol)
+    if _may_be_path(symbol):
+        return None
+    if guess:
+        return guess
     near = snapshot.near_names(name, any_start=True) if snapshot else []
     spelled = [item.name for other in near if snapshot for _, item in snapshot.definitions(other, 1)[:1]]
     searched = MAX_FILES_PARSED if len(paths) > MAX_FILES_PARSED else 0
     return Meant(notes=[Remark("not_defined", symbol=mask(symbol), searched=searched, near=spelled)])
 
 
-def _may_be_path(symbol: str, files: FileCache) -> bool:
+def _one_of(found: Sequence[Defined], symbol: str) -> Meant:
+    labels = list(dict.fromkeys(item.label for item in found))
+    if len(labels) > MAX_NAMESAKES and len({item.document.path for item in found}) > 1:
+        note = Remark("namesakes", symbol=symbol, count=len(labels), targets=labels[:MAX_LISTED])
+        return Meant(notes=[note], is_ambiguous=True)
+    return Meant(definitions=found[:MAX_LISTED])
+
+
+def _unindexed(
+    name: str, snapshot: Snapshot | None, scanned: list[str], files: FileCache, control: Control
+) -> list[Document]:
+    """The files that may hold a name and have no definitions in the index: data, and text without a grammar."""
+    paths = scanned
+    if snapshot:
+        term = min(terms_of(name), key=snapshot.frequency, default=None)
+        if term and snapshot.frequency(term) <= MAX_HOLDERS:
+            paths = snapshot.containing(term)
+        else:
+            paths = list(dict.fromkeys(path for path, _ in scan(files, [Pattern(name)], PathFilter(), control).hits))
+    unparsed = ("", *KEYED_LANGUAGES)
+    if snapshot:
+        paths = [path for path in paths if (facts := snapshot.facts(path)) and facts.language in unparsed]
+    documents = filter(None, map(files.document, paths[:MAX_FILES_PARSED]))
+    return [document for document in documents if document.facts.language in unparsed]
+
+
+def _guessed(documents: Sequence[Document], symbol: str) -> Meant | None:
+    """What looks like a definition in files without a grammar, or else where the name stands. None if nowhere."""
+    found = [Defined(document, item) for document in documents for item in lookalikes(document.lines, dotted(symbol))]
+    if found := [item for item in found if item.definition.kind != "variable"] or found:
+        meant = _one_of(found, symbol)
+        return replace(meant, notes=meant.notes or [Remark("looks_defined", symbol=symbol)])
+    name = dotted(symbol).rpartition(".")[2]
+    places = [f"{document.path}:{line}" for document in documents for line in lines_naming(document.lines, name)[:3]]
+    return Meant(notes=[Remark("not_parsed", symbol=symbol, places=places[:MAX_LISTED])]) if places else None
+
+
+def _may_be_path(symbol: str) -> bool:
     suffix = symbol.partition(".")[2].rpartition(".")[2]
-    return (suffix.islower() and len(suffix) <= 4) or any(
-        f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in files.listing.files
-    )
+    return (suffix.islower() and len(suffix) <= 4) or bool(re.search(r"\w-\w", symbol))

@@ -3,8 +3,10 @@
 import os
 from functools import cached_property
 
+from homein.control import Control
 from homein.index.contents import Document
 from homein.index.project import Project
+from homein.index.snapshot import Snapshot
 from homein.workspace import Listing, Unreadable
 
 
@@ -15,10 +17,16 @@ class FileCache:
         self.project = project
         self.unreadable: dict[str, str] = {}
         self._documents: dict[str, Document] = {}
+        self._completed: list[Snapshot | None] = []
 
     @cached_property
     def listing(self) -> Listing:
         return self.project.workspace.scan()
+
+    def completed(self, control: Control) -> Snapshot | None:
+        """The whole index, if it is there. Asked once a call, since asking may cost a sweep of the tree."""
+        self._completed = self._completed or [self.project.completed(control)]
+        return self._completed[0]
 
     def locate(self, typed: str) -> str:
         """A typed path, relative to the root. One outside it is an error."""

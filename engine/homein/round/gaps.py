@@ -11,7 +11,7 @@ from homein.lookup.paths import nearest_path
 from homein.remarks import Remark, Say
 from homein.result import Gap, GapKind, Term
 from homein.round.links import Focus, Links, Site, is_distinctive
-from homein.syntax import language_of
+from homein.syntax import KEYED_LANGUAGES, language_of
 from homein.workspace import Kind
 
 CRITICAL: dict[str, tuple[GapKind, ...]] = {
@@ -237,8 +237,8 @@ class GapFinder:
         known = {named.place for named in ranking.shortlist.named_files if named.certainty >= 1}
         for place in () if self._snapshot.pending else ranking.task.places:
             path = place.path
-            is_given = place not in known and path in ranking.task.title and "/" in path and language_of(path)
-            if is_given and not self._links.files.why_skipped(path):
+            is_given = place not in known and path in ranking.task.title and "/" in path
+            if is_given and language_of(path) not in ("", *KEYED_LANGUAGES) and not self._links.files.why_skipped(path):
                 facts = {"path": path, "nearest": nearest_path(path, self._snapshot.files)}
                 yield Missing("broken_link", NEARLY_NEEDED, "no_such_path", path, facts=facts)
 

@@ -1,6 +1,7 @@
 """Languages, chunks, definitions, references and imports."""
 
 from homein.syntax.builtin_names import is_builtin
+from homein.syntax.keys import KEYED_LANGUAGES, keys_of
 from homein.syntax.languages import language_of
 from homein.syntax.outline import (
     Chunk,
@@ -15,6 +16,7 @@ from homein.syntax.outline import (
 from homein.syntax.parsing import parse
 
 __all__ = [
+    "KEYED_LANGUAGES",
     "Chunk",
     "ChunkKind",
     "Definition",
@@ -24,6 +26,7 @@ __all__ = [
     "Reference",
     "ReferenceKind",
     "is_builtin",
+    "keys_of",
     "language_of",
     "parse",
 ]

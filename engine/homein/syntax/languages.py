@@ -80,12 +80,16 @@ _TABLE = (
     Language("zig", "zig", "tree_sitter_zig", imports="include"),
     Language("sql", "sql psql pgsql ddl", "tree_sitter_sql", repair="sql"),
     Language("hcl", "tf tfvars hcl tofu nomad", "tree_sitter_hcl"),
+    Language("json", "json jsonc json5 webmanifest arb", file_names=".babelrc .eslintrc .prettierrc"),
+    Language("toml", "toml", file_names="pipfile"),
+    Language("yaml", "yml yaml", file_names=".clang-format .clang-tidy"),
     Language("markdown", "md markdown mdx mdc"),
     # Text without underlined titles comes out as plain windows, so .txt is decided by its content.
     Language("rst", "rst rest txt"),
 )  # fmt: skip
 
 LANGUAGES = {language.name: language for language in _TABLE}
+PLAIN_TEXT = "text"  # what a user maps an extension to, so that it is not parsed
 
 _BY_EXTENSION = {extension: language.name for language in _TABLE for extension in language.extensions.split()}
 _BY_FILE_NAME = {name: language.name for language in _TABLE for name in language.file_names.split()}

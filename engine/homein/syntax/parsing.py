@@ -34,7 +34,7 @@ def parse(text: str, language: str, regions: Sequence[tuple[int, int]] | None = 
         outline = outline_document(lines, list(_HEADINGS[language](lines)))
     elif language in _COMPONENTS:
         outline = _outline_component(text, lines)
-    elif language in LANGUAGES and (structure := _structure(text, lines, LANGUAGES[language])):
+    elif (known := LANGUAGES.get(language)) and known.grammar and (structure := _structure(text, lines, known)):
         outline = _outline_code(structure, chunk_code(lines, structure, 1, lines.count))
     return outline or _outline_text(lines, [(1, lines.count)])
 
