@@ -12,7 +12,7 @@ from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.contents import Contents
 from homein.index.project import Project
-from homein.settings import Settings
+from homein.settings import Settings, languages_by_extension
 from homein.workspace import check_root, is_within_served
 from homein.workspace.names import VERSION_CONTROL
 from homein.workspace.secrets.files import is_secret
@@ -29,7 +29,9 @@ class Projects:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._contents = Contents(folders.format_folder(settings.cache_dir))
+        self._contents = Contents(
+            folders.format_folder(settings.cache_dir), languages_by_extension(settings.extensions)
+        )
         self._open: OrderedDict[Path, Project] = OrderedDict()
         self._lock = threading.Lock()
         self._closed = False

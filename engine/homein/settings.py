@@ -3,8 +3,9 @@
 import dataclasses
 import logging
 import os
+import re
 import typing
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +16,7 @@ from homein.errors import HomeinError
 from homein.request import SHOWS
 from homein.tokens import check_encoding
 
-__all__ = ["MAX_ROUNDS", "Option", "Settings", "options_of", "read_options"]
+__all__ = ["MAX_ROUNDS", "Option", "Settings", "languages_by_extension", "options_of", "read_options"]
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +53,10 @@ class Settings:
     show: str = field(
         default="", metadata={"help": "How a search answers: places or code. A server of text replies lists places."}
     )
+    extensions: tuple[str, ...] = field(
+        default=(),
+        metadata={"name": "extension", "help": "Read an extension as a language, such as tpl=php. May repeat."},
+    )
 
     def __post_init__(self) -> None:
         for name in ("max_rounds", "budget_tokens", "context_window"):
@@ -63,6 +68,7 @@ class Settings:
         if "${" in str(self.home):
             raise HomeinError(f"home is {self.home}, with a variable that was not expanded. Give a real folder.")
         check_encoding(self.encoding)
+        languages_by_extension(self.extensions)
         object.__setattr__(self, "show", self.show.strip().lower())
         if self.show and self.show not in SHOWS:
             raise HomeinError(f"show must be {' or '.join(SHOWS)}, not {self.show!r}.")
@@ -92,6 +98,22 @@ class Settings:
     def state_dir(self) -> Path:
         """Holds the sessions."""
         return self.home / "state" if self.home else platformdirs.user_state_path("homein", appauthor=False)
+
+
+def languages_by_extension(pairs: Iterable[str]) -> dict[str, str]:
+    """Reads `extension=language` pairs. The extensions come out in lower case, with their leading dot."""
+    found = {}
+    for pair in pairs:
+        from homein.syntax.languages import LANGUAGES, PLAIN_TEXT  # it loads tree-sitter, which `--help` does not need
+
+        extension, equals, language = (part.strip() for part in pair.lower().partition("="))
+        if not equals or not re.fullmatch(r"[\w+-]+(?:\.[\w+-]+)*", extension := extension.lstrip("*.")):
+            raise HomeinError(f"extension must be an extension and a language, such as tpl=php, not {pair!r}.")
+        if language != PLAIN_TEXT and language not in LANGUAGES:
+            names = ", ".join(sorted([*LANGUAGES, PLAIN_TEXT]))
+            raise HomeinError(f"extension {pair!r} names no language that homein knows. Use one of: {names}.")
+        found[f".{extension}"] = language
+    return found
 
 
 @dataclass(frozen=True)

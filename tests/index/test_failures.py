@@ -168,10 +168,10 @@ FAULTY_WORKER = """
 import os, threading
 from homein.index import record, worker
 make = record.make_record
-def faulty(path, data, use_grammar):
+def faulty(path, data, language, use_grammar):
     if path == "bad.py" and use_grammar:
         {fault}
-    return make(path, data, use_grammar=use_grammar)
+    return make(path, data, language, use_grammar=use_grammar)
 record.make_record = faulty
 worker.main()
 """

@@ -30,6 +30,11 @@ class Entry(NamedTuple):
     def searchable(self) -> bool:
         return bool(self.key) and not self.skipped
 
+    @property
+    def language_set(self) -> str:
+        """The language that a setting gave the file when it was indexed, if any."""
+        return self.key.rpartition("/")[2] if self.key.count("/") > 1 else ""
+
 
 class Catalog:
     """The stored entries, and a copy in memory that follows other processes' writes."""

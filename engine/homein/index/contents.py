@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from homein.index.facts import Facts
-from homein.index.parsers import Batch, Parsers, worker_count
+from homein.index.parsers import Parsers, worker_count
 from homein.index.record import Record
 from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
 from homein.syntax import Definition, keys_of
@@ -23,15 +23,16 @@ from homein.workspace import Unreadable, decode_source, digest, read_bytes
 MEMORY_BYTES = 16_000_000
 BATCH_BYTES = 200_000
 DAY = 86_400
+Batch = list[tuple[str, bytes]]
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, record BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS used (key TEXT PRIMARY KEY, day INTEGER NOT NULL) WITHOUT ROWID;
 """
 
 
-def content_key(path: str, data: bytes) -> str:
-    """The content's hash and the file's name, which picks its language."""
-    return f"{digest(data)}/{path.rpartition('/')[2]}"
+def content_key(path: str, data: bytes, language: str = "") -> str:
+    """The content's hash, and what picks its language: the file's name, or a setting."""
+    return f"{digest(data)}/{path.rpartition('/')[2]}" + (f"/{language}" if language else "")
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,24 @@ class Document:
 class Contents:
     """Gives the facts of any content: from memory, from disk, or by parsing it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, extensions: Mapping[str, str] | None = None) -> None:
+        self._extensions = sorted((extensions or {}).items(), key=lambda item: -len(item[0]))
         self._file = folder / "contents.db"
         self._parsers = Parsers()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
         # The cache refuses an item that is heavier than all of it.
         self._memory = LRUCache[str, Facts](MEMORY_BYTES, lambda facts: min(facts.weight, MEMORY_BYTES))
+
+    def key(self, path: str, data: bytes) -> str:
+        return content_key(path, data, self.language_set_for(path))
+
+    def language_set_for(self, path: str) -> str:
+        """The language that a setting gives a file's extension, if any."""
+        for extension, language in self._extensions:
+            if path.lower().endswith(extension):
+                return language
+        return ""
 
     def facts(self, key: str) -> Facts | None:
         """The facts of a content that was parsed before."""
@@ -75,7 +87,7 @@ class Contents:
             return self._memory.setdefault(key, Facts(key, record)) if record else None
 
     def facts_of(self, path: str, data: bytes) -> Facts:
-        key = content_key(path, data)
+        key = self.key(path, data)
         facts = self.facts(key)
         if facts is None:
             [(_, _, record)] = self._parse([(path, data)], [key])
@@ -169,7 +181,7 @@ class Contents:
         return None
 
     def _parse(self, batch: Batch, keys: list[str]) -> list[tuple[str, str, Record]]:
-        blobs = self._parsers.parse(batch)
+        blobs = self._parsers.parse([(path, data, self.language_set_for(path)) for path, data in batch])
         today = int(time.time() // DAY)
         with self._guarded(), transaction(database := self._open()):
             database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))

@@ -18,7 +18,7 @@ MAX_WORKERS = 16  # one process feeds them all, and cannot keep more busy
 COMMAND = (sys.executable, "-P", "-m", "homein.index.worker")
 
 logger = logging.getLogger(__name__)
-Batch = list[tuple[str, bytes]]
+Files = list[tuple[str, bytes, str]]  # path, content, and the language if a setting gives it
 Worker = subprocess.Popen[bytes]
 
 
@@ -37,7 +37,7 @@ class Parsers:
         self._timer: threading.Timer | None = None
         self._closed = False
 
-    def parse(self, files: Batch) -> list[bytes]:
+    def parse(self, files: Files) -> list[bytes]:
         """The serialised record of each file."""
         records = self._run(files, use_grammar=True)
         if records is not None:
@@ -68,7 +68,7 @@ class Parsers:
                 worker.kill()
         self.release()
 
-    def _run(self, files: Batch, *, use_grammar: bool) -> list[bytes] | None:
+    def _run(self, files: Files, *, use_grammar: bool) -> list[bytes] | None:
         worker = self._borrow()
         assert worker.stdin and worker.stdout
         records: list[bytes] | None = None

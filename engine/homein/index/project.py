@@ -18,7 +18,7 @@ from homein.control import Control
 from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.catalog import Catalog
-from homein.index.contents import Contents, Document, content_key
+from homein.index.contents import Contents, Document
 from homein.index.facts import Facts
 from homein.index.fulltext import IndexDamagedError
 from homein.index.history import History, stored_commits, update_history
@@ -149,7 +149,7 @@ class Project:
     def searchable_text(self, path: str, data: bytes) -> str:
         """Masked text to search, not to show. Masking is slow, so content that was indexed without a mask skips it."""
         entry = snapshot.files.get(path) if (snapshot := self._snapshot) else None
-        if entry and entry.verbatim and entry.key == content_key(path, data):
+        if entry and entry.verbatim and entry.key == self._contents.key(path, data):
             return decode(data) or ""
         return decode_source(path, data).text
 

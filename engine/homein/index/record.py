@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from homein.index.terms import pack
 from homein.syntax import Outline, language_of, parse
+from homein.syntax.languages import PLAIN_TEXT
 from homein.syntax.outline import ChunkKind
 from homein.workspace import MASK, Unreadable, decode_source
 
@@ -45,14 +46,14 @@ class Record(NamedTuple):
         return cls._make(marshal.loads(data))
 
 
-def make_record(path: str, data: bytes, *, use_grammar: bool) -> Record:
-    """Decodes, masks and parses a file."""
+def make_record(path: str, data: bytes, language: str = "", *, use_grammar: bool) -> Record:
+    """Decodes, masks and parses a file, as the language that its name and text suggest unless one is given."""
     try:
         source = decode_source(path, data)
     except Unreadable as error:
         return Record(skipped=error.reason)
     lines = source.text.split("\n")
-    language = language_of(path, source.text)
+    language = "" if language == PLAIN_TEXT else language or language_of(path, source.text)
     outline = parse(source.text, language if use_grammar else "", source.regions)
     owners = [outline.definitions[chunk.owner] if chunk.owner >= 0 else None for chunk in outline.chunks]
     names = [definition.name for definition in outline.definitions if definition.kind != "section"]

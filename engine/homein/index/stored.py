@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from homein.index.catalog import Catalog, Entry
-from homein.index.contents import Contents, content_key
+from homein.index.contents import Contents
 from homein.index.fulltext import FullText, IndexDamagedError, Reader, Writer, document_id
 from homein.index.parsers import worker_count
 from homein.index.record import Record
@@ -56,7 +56,7 @@ class StoredIndex:
         """
         self._catalog.reload()
         entries = self._catalog.entries
-        stale = [path for path, stamp in listing.files.items() if path not in entries or entries[path].stamp != stamp]
+        stale = [path for path, stamp in listing.files.items() if not self._is_fresh(entries.get(path), stamp)]
         gone = [path for path in entries if path not in listing.files]
         if not stale and not gone:
             return []
@@ -80,7 +80,7 @@ class StoredIndex:
                     if entry != known.get(path):
                         failed.append(entry)
                     continue
-                key = content_key(path, data)
+                key = self._contents.key(path, data)
                 if path in known and known[path].key == key:
                     done.append(known[path]._replace(stamp=stamp_of(path)))
                 else:
@@ -116,6 +116,11 @@ class StoredIndex:
             self._catalog.write(Entry(path, document_id(path)) for path in touched)
         self._catalog.write([*done, *failed, *written], gone)
         return list(left)
+
+    def _is_fresh(self, entry: Entry | None, stamp: int) -> bool:
+        if entry is None or entry.stamp != stamp:
+            return False
+        return not entry.searchable or entry.language_set == self._contents.language_set_for(entry.path)
 
     def close(self) -> None:
         self._catalog.close()

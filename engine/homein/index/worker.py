@@ -34,10 +34,10 @@ def main() -> None:
         try:
             use_grammar, files = marshal.loads(read_frame(sys.stdin.buffer))
             records = []
-            for path, data in files:
+            for path, data, language in files:
                 # This watchdog needs no interpreter lock, so it also ends a parser that is stuck in C.
                 faulthandler.dump_traceback_later(STALL_SECONDS, exit=True)
-                records.append(make_record(path, data, use_grammar=use_grammar).to_bytes())
+                records.append(make_record(path, data, language, use_grammar=use_grammar).to_bytes())
             faulthandler.cancel_dump_traceback_later()
             write_frame(sys.stdout.buffer, marshal.dumps(records))
         except (EOFError, BrokenPipeError):

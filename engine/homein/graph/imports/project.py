@@ -20,6 +20,7 @@ class _Remembered:
     def __init__(self, snapshot: Snapshot) -> None:
         self._manifests = Manifests(snapshot.root, snapshot.layout.paths)
         self._resolver = ImportResolver(snapshot.layout.paths, self._manifests)
+        self._languages_set = {path: name for path, entry in snapshot.files.items() if (name := entry.language_set)}
         self._is_partial = bool(snapshot.pending)
         self.resolve = lru_cache(MAX_RESOLUTIONS)(self._resolve)
         self.by_file: dict[tuple[str, str], list[tuple[Import, Resolution]]] = {}
@@ -30,7 +31,7 @@ class _Remembered:
         return is_unchanged and self._is_partial == bool(snapshot.pending)
 
     def _resolve(self, importer: str, module: str, names: tuple[str, ...]) -> Resolution:
-        resolution = self._resolver.resolve(importer, module, names)
+        resolution = self._resolver.resolve(importer, module, names, self._languages_set.get(importer, ""))
         # What the import means may be among the files that are not indexed yet.
         return UNKNOWN if resolution.is_foreign and self._is_partial else resolution
 

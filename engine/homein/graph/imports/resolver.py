@@ -37,10 +37,10 @@ class ImportResolver:
             "load_path": search_paths.require,
         }
 
-    def resolve(self, importer: str, module: str, names: tuple[str, ...]) -> Resolution:
+    def resolve(self, importer: str, module: str, names: tuple[str, ...], language_set: str = "") -> Resolution:
         if not module:
             return UNKNOWN
-        if language := LANGUAGES.get(language_of(importer)):
+        if language := LANGUAGES.get(language_set or language_of(importer)):
             return self._as(language, importer, module, names)
         # The path of a script without an extension does not tell its language.
         tried = (self._as(LANGUAGES[name], importer, module, names) for name in _SCRIPT_LANGUAGES)
