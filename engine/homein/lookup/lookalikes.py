@@ -1,4 +1,4 @@
-"""For text that no grammar reads: the lines that look like the definition of a name."""
+"""Where no grammar tells: the lines that look like the definition of a name."""
 
 import re
 from collections.abc import Sequence
@@ -43,6 +43,14 @@ def lookalikes(lines: Sequence[str], symbol: str) -> list[Definition]:
     holders = _looking_like(lines, scope.rpartition(".")[2])
     inside = (item for item in _looking_like(lines, name) if any(h.line <= item.line <= h.end for h in holders))
     return [item._replace(qualified=symbol) for item in inside]
+
+
+def entries(lines: Sequence[str], holder: Definition, name: str) -> list[Definition]:
+    """The keys of that name in the object or table that a variable holds. They are too many to index."""
+    key = re.compile(rf"""(?:^|[{{,])\s*+["']?{re.escape(name)}["']?\s*+(?::|=(?!=))""")
+    found = (n for n in range(holder.line, holder.end + 1) if key.search(lines[n - 1][:MAX_LINE]))
+    qualified = f"{holder.qualified}.{name}"
+    return [Definition(name, qualified, "variable", n, n, n, min(_end(lines, n), holder.end)) for n in found]
 
 
 def lines_naming(lines: Sequence[str], name: str) -> list[int]:

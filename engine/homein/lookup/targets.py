@@ -1,7 +1,7 @@
 """What a typed target means: a file, some lines of one, or the definitions of a name. It never waits for an index."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import terms_of
 from homein.lookup.answer import Tables
 from homein.lookup.find import Pattern, scan
-from homein.lookup.lookalikes import lines_naming, lookalikes
+from homein.lookup.lookalikes import entries, lines_naming, lookalikes
 from homein.lookup.names import definitions_named, dotted, is_symbol, spellings
 from homein.lookup.paths import located, missing
 from homein.lookup.rows import starts_with_span
@@ -154,6 +154,8 @@ def _lines(document: Document, start: int, end: str | None) -> Meant:
 def _symbol_in(document: Document, symbol: str) -> Meant:
     if found := definitions_named(document, symbol):
         return Meant(definitions=[Defined(document, item) for item in found[:MAX_LISTED]])
+    if keys := _entries([document], symbol):
+        return Meant(definitions=keys[:MAX_LISTED])
     if not document.facts.language and (guess := _guessed([document], symbol)):
         return guess
     names = [item.qualified for item in document.keys or document.facts.definitions]
@@ -186,6 +188,10 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
         f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in files.listing.files
     ):
         return None
+    if not found and (holder := dotted(symbol).rpartition(".")[0].rpartition(".")[2]):
+        holding = snapshot.holders("defines", holder) if snapshot else paths
+        if keys := _entries(filter(None, map(files.document, holding[:MAX_FILES_PARSED])), symbol):
+            return _one_of(keys, symbol)
     others = _unindexed(name, snapshot, paths, files, control)
     guess = _guessed([item for item in others if not item.facts.language and kind_of(item.path) not in _PROSE], symbol)
     if guess and guess.definitions:  # a schema comes before the code that is generated from it
@@ -211,6 +217,19 @@ def _one_of(found: Sequence[Defined], symbol: str) -> Meant:
         note = Remark("namesakes", symbol=symbol, count=len(labels), targets=labels[:MAX_LISTED])
         return Meant(notes=[note], is_ambiguous=True)
     return Meant(definitions=found[:MAX_LISTED])
+
+
+def _entries(documents: Iterable[Document], symbol: str) -> list[Defined]:
+    """For `ROUTES.home`, that key of the variable ROUTES; for `home`, that key of any variable."""
+    scope, _, name = dotted(symbol).rpartition(".")
+    return [
+        Defined(document, entry)
+        for document in documents
+        if name and document.facts.definitions
+        for holder in (definitions_named(document, scope) if scope else document.facts.definitions)
+        if holder.kind == "variable"
+        for entry in entries(document.lines, holder, name)
+    ]
 
 
 def _unindexed(
