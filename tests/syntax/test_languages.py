@@ -102,7 +102,7 @@ EXPECTED = {
          "declaration": "Priced.discount", "class": "Cart", "function": "Cart.total"},
         {"./store": ("Store",)},
     ),
-    "vue": ({"function": "total"}, {"./Store.vue": ()}),
+    "vue": ({"function": "total"}, {"./Store.vue": ("default",)}),
     "zig": (
         {"variable": "limit Size.small Cart.currency", "type": "Size", "class": "Cart", "function": "Cart.total"},
         {"store.zig": ()},
@@ -135,7 +135,9 @@ def test_definitions_are_qualified_and_leave_out_locals(language):
 
 @every_sample
 def test_imports_keep_the_modules_own_names(language):
-    assert {module: names for module, names, _ in parse(sample(language), language).imports} == EXPECTED[language][1]
+    assert {item.module: item.names for item in parse(sample(language), language).imports if item.module} == EXPECTED[
+        language
+    ][1]
 
 
 @every_sample_with_functions
@@ -153,10 +155,10 @@ def test_a_function_starts_at_its_comment(language):
 def test_calls_and_base_classes_are_references(language):
     outline = parse(sample(language), language)
     total = total_function(outline)
-    calls = [name for name, line, kind in outline.references if kind == "call" and total.line < line <= total.end]
+    calls = [name for name, line, kind, *_ in outline.references if kind == "call" and total.line < line <= total.end]
     assert {"sum_prices", "sumPrices", "SumPrices"} & set(calls)
     if "Base" in sample(language):
-        assert [name for name, _, kind in outline.references if kind == "inherit"][:1] == ["Base"]
+        assert [name for name, _, kind, *_ in outline.references if kind == "inherit"][:1] == ["Base"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import marshal
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Set
+from collections.abc import Callable, Collection, Set
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import TypeVar, cast
@@ -10,8 +10,8 @@ from typing import TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from homein.index.record import CHUNK_KINDS, Record
-from homein.syntax import Chunk, Definition, Import, Reference
+from homein.index.record import CHUNK_KINDS, NAMING_KINDS, Record
+from homein.syntax import Chunk, Definition, Import, Reference, Typing
 from homein.syntax.outline import ReferenceKind
 
 UNPACKED_FILES = 64
@@ -52,6 +52,7 @@ class Facts:
         self.language = record.language
         self.generated = record.generated
         self.origin = record.origin
+        self.package = record.package
         self.terms, self.line_offsets = unpack_lines(record.terms)
         self.name_terms, name_offsets = unpack_lines(record.chunk_names)
         self.scope_terms, scope_offsets = unpack_lines(record.chunk_scopes)
@@ -60,7 +61,7 @@ class Facts:
         self.line_ends = np.frombuffer(record.line_ends, dtype=np.int32)
         self.comment_lines = np.frombuffer(record.comments, dtype=np.uint8)
         self.chunk_rows = np.frombuffer(record.chunks, dtype=np.int32).reshape(-1, 5)
-        self._rows = (record.definition_rows, record.reference_rows, record.import_rows)
+        self._rows = (record.definition_rows, record.reference_rows, record.import_rows, record.typing_rows)
         self._defines = record.defines
         self.weight = 2 * len(record.terms) + 4 * len(record.line_ends) + 2 * sum(map(len, self._rows)) + 3_000
 
@@ -105,16 +106,23 @@ class Facts:
         return np.repeat(self.comment_lines.astype(bool), self.line_offsets[1:] - self.line_offsets[:-1])
 
     @_while_in_use
-    def _references(self) -> list[tuple[str, int, ReferenceKind]]:
-        rows: list[tuple[str, int, ReferenceKind]] = marshal.loads(self._rows[1])
+    def _references(self) -> list[tuple[str, int, ReferenceKind, str, int]]:
+        rows: list[tuple[str, int, ReferenceKind, str, int]] = marshal.loads(self._rows[1])
         return rows
 
-    def references_in(self, start: int, end: int) -> list[Reference]:
+    def references_in(self, start: int, end: int, kinds: Collection[ReferenceKind] = NAMING_KINDS) -> list[Reference]:
         rows, line = self._references, itemgetter(1)
-        return list(map(Reference._make, rows[bisect_left(rows, start, key=line) : bisect_right(rows, end, key=line)]))
+        within = rows[bisect_left(rows, start, key=line) : bisect_right(rows, end, key=line)]
+        return [Reference._make(row) for row in within if row[2] in kinds]
 
     def references_to(self, name: str) -> list[Reference]:
+        if name.encode() not in self._rows[1]:
+            return []
         return [Reference._make(row) for row in self._references if row[0] == name]
+
+    @property
+    def typings(self) -> list[Typing]:
+        return list(map(Typing._make, marshal.loads(self._rows[3])))
 
     @property
     def imports(self) -> list[Import]:

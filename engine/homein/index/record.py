@@ -3,16 +3,19 @@
 import marshal
 import re
 from array import array
+from collections.abc import Sequence
 from itertools import accumulate
+from sys import intern
 from typing import NamedTuple, get_args
 
 from homein.index.terms import pack
-from homein.syntax import Outline, language_of, parse
+from homein.syntax import Definition, Outline, language_of, parse
 from homein.syntax.languages import PLAIN_TEXT
-from homein.syntax.outline import ChunkKind
+from homein.syntax.outline import ChunkKind, ReferenceKind
 from homein.workspace import MASK, Unreadable, decode_source
 
 CHUNK_KINDS: tuple[ChunkKind, ...] = get_args(ChunkKind)
+NAMING_KINDS: tuple[ReferenceKind, ...] = ("call", "type", "inherit")  # they name a function or a type
 _MARSHAL_VERSION = 4
 
 
@@ -31,12 +34,16 @@ class Record(NamedTuple):
     chunk_scopes: bytes = b""  # likewise, of the types around it
     comments: bytes = b""  # one byte a line
     name_terms: bytes = b""
-    defines: str = ""  # these three are lower-case names between spaces
-    uses: str = ""
+    defines: str = ""  # these five are lower-case names between spaces
+    uses: str = ""  # as a function or a type
+    reads: str = ""  # in any other way
     imports: str = ""
+    attaches: str = ""  # `type.member` for a member that stands apart from its type, as Go's methods do
+    package: str = ""
     definition_rows: bytes = b""
     reference_rows: bytes = b""
     import_rows: bytes = b""
+    typing_rows: bytes = b""
 
     def to_bytes(self) -> bytes:
         return _dump(tuple(self))
@@ -57,6 +64,7 @@ def make_record(path: str, data: bytes, language: str = "", *, use_grammar: bool
     outline = parse(source.text, language if use_grammar else "", source.regions)
     owners = [outline.definitions[chunk.owner] if chunk.owner >= 0 else None for chunk in outline.chunks]
     names = [definition.name for definition in outline.definitions if definition.kind != "section"]
+    used = {reference.name for reference in outline.references if reference.kind in NAMING_KINDS}
     rows = array("i")
     for chunk in outline.chunks:
         rows.extend((chunk.start, chunk.end, CHUNK_KINDS.index(chunk.kind), chunk.owner, chunk.partial))
@@ -73,12 +81,25 @@ def make_record(path: str, data: bytes, language: str = "", *, use_grammar: bool
         comments=_comment_flags(outline, len(lines)),
         name_terms=pack(" ".join(definition.name for definition in outline.definitions)),
         defines=" ".join(set(names)).lower(),
-        uses=" ".join({reference.name for reference in outline.references}).lower(),
+        uses=" ".join(used).lower(),
+        reads=" ".join({reference.name for reference in outline.references} - used).lower(),
+        attaches=" ".join(_attached(outline.definitions)).lower(),
+        package=outline.package,
         imports=" ".join({name for item in outline.imports for name in _imported_names(item.module, item.names)}),
         definition_rows=_dump([tuple(row) for row in outline.definitions]),
-        reference_rows=_dump([tuple(row) for row in outline.references]),
+        reference_rows=_dump([(intern(row[0]), row[1], row[2], intern(row[3]), row[4]) for row in outline.references]),
         import_rows=_dump([tuple(row) for row in outline.imports]),
+        typing_rows=_dump([tuple(row) for row in outline.typings]),
     )
+
+
+def _attached(definitions: Sequence[Definition]) -> set[str]:
+    owners = {item.qualified for item in definitions if item.kind != "declaration"}
+    return {
+        ".".join(item.qualified.split(".")[-2:])
+        for item in definitions
+        if item.kind != "section" and (owner := item.qualified.rpartition(".")[0]) and owner not in owners
+    }
 
 
 def _dump(value: object) -> bytes:

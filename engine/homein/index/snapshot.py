@@ -115,9 +115,9 @@ class Snapshot:
         """How many files have a name under `defines`, `uses` or `imports`."""
         return self._reader.frequency(field, name.lower())
 
-    def holders(self, field: str, name: str) -> list[str]:
+    def holders(self, field: str, name: str, limit: int = MAX_HOLDERS) -> list[str]:
         """The files that `count` counts."""
-        return sorted(self._to_paths(self._reader.holding(field, name.lower(), MAX_HOLDERS)))
+        return sorted(self._to_paths(self._reader.holding(field, name.lower(), limit)))
 
     def containing(self, term: int) -> list[str]:
         return self.holders("body", spell(term))

@@ -12,7 +12,7 @@ from homein.index.record import Record
 from homein.index.terms import pack, spelled
 from homein.workspace import Kind, Listing, Unreadable, kind_of, read_bytes
 
-FIELDS = ("body", "names", "path", "defines", "uses", "imports", "group", "digest")
+FIELDS = ("body", "names", "path", "defines", "uses", "reads", "imports", "attaches", "group", "digest")
 MANY_FILES = 500
 # What an early answer needs most is indexed first.
 _ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.DOCS: 3, Kind.DATA: 5}
@@ -133,7 +133,9 @@ def _fields(entry: Entry, record: Record) -> dict[str, str]:
         "path": spelled(pack(entry.path)),
         "defines": record.defines,
         "uses": record.uses,
+        "reads": record.reads,
         "imports": record.imports,
+        "attaches": record.attaches,
         "group": group_of(entry.kind),
         "digest": entry.key.partition("/")[0],
     }

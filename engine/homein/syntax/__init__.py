@@ -12,6 +12,7 @@ from homein.syntax.outline import (
     Outline,
     Reference,
     ReferenceKind,
+    Typing,
 )
 from homein.syntax.parsing import parse
 
@@ -25,6 +26,7 @@ __all__ = [
     "Outline",
     "Reference",
     "ReferenceKind",
+    "Typing",
     "is_builtin",
     "keys_of",
     "language_of",

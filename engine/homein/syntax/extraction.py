@@ -1,4 +1,4 @@
-"""Turns a query's matches into definitions, references, imports and comments.
+"""Turns a query's matches into definitions and comments.
 
 docs/languages.md lists the capture names that a query may use.
 """
@@ -6,16 +6,15 @@ docs/languages.md lists the capture names that a query may use.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
 
 from tree_sitter import Node, Query
 
-from homein.syntax.grammar import Captures, Match
+from homein.syntax.grammar import Captures, Match, line_range
 from homein.syntax.lines import Lines
-from homein.syntax.names import accessor_name, expand_import_tree, name_parts, title, unquote, unwrap_declarator
-from homein.syntax.outline import Definition, DefinitionKind, Import, Reference, ReferenceKind
+from homein.syntax.names import accessor_name, name_parts, title, unwrap_declarator
+from homein.syntax.outline import Definition, DefinitionKind
 
 # Deeper definitions are left out, which bounds the length of qualified names and the chunker's recursion.
 _DEEPEST = 24
@@ -39,7 +38,6 @@ _KIND_OF_ROLE: dict[str, DefinitionKind] = {
     "suite": "section",
     "test": "section",
 }
-_REFERENCE_KINDS: dict[str, ReferenceKind] = {"call": "call", "use": "type", "inherit": "inherit"}
 _NOT_QUALIFYING = frozenset(("namespace", "suite", "test"))
 _HAS_LOCALS = frozenset(("function", "suite", "test"))
 
@@ -51,8 +49,7 @@ class Structure:
     definitions: list[Definition] = field(default_factory=list)
     roles: list[str] = field(default_factory=list)  # the capture that made each definition
     children: dict[int, list[int]] = field(default_factory=dict)  # by definition; -1 is the file
-    references: list[Reference] = field(default_factory=list)
-    imports: list[Import] = field(default_factory=list)
+    name_offsets: set[int] = field(default_factory=set)  # the byte at which each definition's name starts
     import_lines: set[int] = field(default_factory=set)
     comment_lines: set[int] = field(default_factory=set)
     docstring_lines: set[int] = field(default_factory=set)
@@ -65,14 +62,8 @@ class _Enclosing(NamedTuple):
     role: str
 
 
-def extract(matches: list[Match], query: Query, source: bytes, lines: Lines) -> Structure:
-    return _Extraction(query, source, lines).run(matches)
-
-
-def _line_range(node: Node) -> tuple[int, int]:
-    start = node.start_point[0] + 1
-    row, column = node.end_point
-    return start, row + 1 if column else max(row, start)
+def extract(matches: list[Match], query: Query, source: bytes, lines: Lines, import_lines: set[int]) -> Structure:
+    return _Extraction(query, source, lines, import_lines).run(matches)
 
 
 def _last_node(role: str, captures: Captures) -> Node:
@@ -82,28 +73,20 @@ def _last_node(role: str, captures: Captures) -> Node:
 
 
 class _Extraction:
-    def __init__(self, query: Query, source: bytes, lines: Lines) -> None:
+    def __init__(self, query: Query, source: bytes, lines: Lines, import_lines: set[int]) -> None:
         self._query = query
         self._source = source
         self._lines = lines
-        self._found = Structure()
+        self._found = Structure(import_lines=import_lines)
         self._attribute_lines: set[int] = set()
         self._doc_comment_ends: set[int] = set()
-        self._name_offsets: set[int] = set()
-        self._imports: dict[tuple[int, str], list[str]] = {}
+        self._name_offsets: set[int] = self._found.name_offsets
 
     def run(self, matches: list[Match]) -> Structure:
-        uses: dict[int, tuple[Node, ReferenceKind]] = {}
         candidates: list[tuple[int, int, int, str, Captures]] = []
         for pattern, captures in matches:
             for role in captures:
-                if kind := _REFERENCE_KINDS.get(role):
-                    node = captures[role][0]
-                    if kind == "type":
-                        uses.setdefault(node.start_byte, (node, kind))
-                    else:
-                        uses[node.start_byte] = node, kind
-                elif role in _KIND_OF_ROLE:
+                if role in _KIND_OF_ROLE:
                     end_byte = _last_node(role, captures).end_byte
                     candidates.append((captures[role][0].start_byte, -end_byte, pattern, role, captures))
                 elif role == "comment" or role == "docstring":
@@ -113,14 +96,8 @@ class _Extraction:
                     candidates.append((node.start_byte, -node.end_byte, pattern, role, captures))
                 elif role == "attribute":
                     self._add_attribute(captures[role][0])
-                elif role == "import":
-                    self._add_import(pattern, captures)
         candidates.sort(key=itemgetter(0, 1, 2))
         self._add_definitions(candidates)
-        self._add_references(uses)
-        self._found.imports = [
-            Import(module, tuple(dict.fromkeys(names)), line) for (line, module), names in sorted(self._imports.items())
-        ]
         return self._found
 
     def _text(self, node: Node) -> str:
@@ -132,7 +109,7 @@ class _Extraction:
 
     def _add_comment(self, node: Node, role: str) -> None:
         source, offset = self._source, node.end_byte
-        start, end = _line_range(node)
+        start, end = line_range(node)
         if not self._begins_line(node):
             start += 1
         if node.end_point[1] and source[offset : offset + 80].partition(b"\n")[0].strip():
@@ -145,30 +122,8 @@ class _Extraction:
             self._doc_comment_ends.add(end)
 
     def _add_attribute(self, node: Node) -> None:
-        start, end = _line_range(node)
+        start, end = line_range(node)
         self._attribute_lines.update(range(start, end + 1))
-
-    def _add_import(self, pattern: int, captures: Captures) -> None:
-        start, end = _line_range(captures["import"][0])
-        self._found.import_lines.update(range(start, end + 1))
-        if "tree" in captures:
-            for module, names in expand_import_tree(self._text(captures["tree"][0])).items():
-                self._imports.setdefault((start, module), []).extend(names)
-        elif "source" in captures and (module := unquote(self._text(captures["source"][0]))):
-            prefix = self._query.pattern_settings(pattern).get("prefix") or ""
-            names = self._imports.setdefault((start, prefix + module), [])
-            names.extend(self._text(node) for node in captures.get("member", ()))
-
-    def _add_references(self, uses: dict[int, tuple[Node, ReferenceKind]]) -> None:
-        source, defined = self._source, self._name_offsets
-        distinct = {
-            (source[offset : node.end_byte].decode(errors="replace"), node.start_point[0] + 1, kind): None
-            for offset, (node, kind) in sorted(uses.items(), key=itemgetter(0))
-            if offset not in defined and node.end_byte > offset
-        }
-        self._found.references = list(
-            map(tuple.__new__, repeat(Reference), distinct)
-        )  # `_make` without its Python frame
 
     def _add_definitions(self, candidates: list[tuple[int, int, int, str, Captures]]) -> None:
         """Takes candidates outermost first. Where several patterns match one node, the first in the query wins."""
@@ -222,7 +177,7 @@ class _Extraction:
         else:
             name_node = captures["name"][0]
         text, offset = self._text(name_node), name_node.start_byte
-        start, end = node.start_point[0] + 1, _line_range(_last_node(role, captures))[1]
+        start, end = node.start_point[0] + 1, line_range(_last_node(role, captures))[1]
         line = min(max(name_node.start_point[0] + 1, start), end)
         if not text.strip() or (kind == "variable" and line in self._found.import_lines):
             return None

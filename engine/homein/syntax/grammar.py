@@ -2,6 +2,7 @@
 
 import importlib
 import time
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,13 @@ Match = tuple[int, Captures]
 
 class Grammar(NamedTuple):
     language: tree_sitter.Language
-    query: tree_sitter.Query
+    query: tree_sitter.Query  # the patterns for definitions, then those for references: one walk finds both
+    first_reference: int
+
+
+class Matches(NamedTuple):
+    definitions: list[Match]
+    references: dict[int, list[Captures]]  # by pattern
 
 
 @cache
@@ -29,12 +36,18 @@ def load_grammar(language: Language) -> Grammar:
     compiled = tree_sitter.Language(getattr(importlib.import_module(module), function or "language")())
     folder = Path(__file__).with_name("queries")
     names = (language.queries or language.name).split()
-    files = [folder / part / f"{name}.scm" for part in ("definitions", "references") for name in names]
-    source = "\n".join(file.read_text(encoding="utf-8") for file in files if file.exists())
-    return Grammar(compiled, tree_sitter.Query(compiled, source))
+    definitions, references = (
+        "\n".join(
+            file.read_text(encoding="utf-8") for name in names if (file := folder / part / f"{name}.scm").exists()
+        )
+        for part in ("definitions", "references")
+    )
+    query = tree_sitter.Query(compiled, f"{definitions}\n{references}")
+    starts = map(query.start_byte_for_pattern, range(query.pattern_count))
+    return Grammar(compiled, query, sum(start < len(definitions.encode()) for start in starts))
 
 
-def find_matches(grammar: Grammar, source: bytes) -> list[Match] | None:
+def find_matches(grammar: Grammar, source: bytes) -> Matches | None:
     """What the grammar's query matches in the source, or None if that takes too long."""
     deadline = time.thread_time() + TIME_LIMIT_SECONDS
     earliest = time.monotonic() + TIME_LIMIT_SECONDS
@@ -52,4 +65,16 @@ def find_matches(grammar: Grammar, source: bytes) -> list[Match] | None:
     except ValueError:
         return None
     matches = tree_sitter.QueryCursor(grammar.query).matches(tree.root_node, progress_callback=overdue)
-    return None if overdue() else matches
+    found = Matches([], defaultdict(list))
+    for match in matches:
+        if match[0] < grammar.first_reference:
+            found.definitions.append(match)
+        else:
+            found.references[match[0]].append(match[1])
+    return None if overdue() else found
+
+
+def line_range(node: tree_sitter.Node) -> tuple[int, int]:
+    start = node.start_point[0] + 1
+    row, column = node.end_point
+    return start, row + 1 if column else max(row, start)

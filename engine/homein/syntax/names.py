@@ -13,11 +13,6 @@ _DECORATION = re.compile(r"^(?:[&*$@#(\s]|'\w+ |mut |dyn )+(?=\w)")
 # These say where a function is attached, not what it belongs to.
 _PLACEHOLDERS = frozenset(("", "prototype", "exports", "module", "this", "self", "window", "globalThis"))
 _QUOTES = "\"'`"
-_IMPORT_TOKEN = re.compile(r"[{},]|[^{},]+")
-_ALIAS = re.compile(r"\s+as\s.*|\s*=>.*", re.DOTALL)
-_COMMENT = re.compile(r"//.*|/\*.*?\*/")
-_LAST_COMPONENT = re.compile(r"(.*)(?:::|[.\\])(.*)")
-_DEEPEST_IMPORT = 16
 
 
 def name_parts(text: str) -> list[str]:
@@ -69,28 +64,3 @@ def unwrap_declarator(node: Node) -> tuple[Node, bool]:
         inner = node.child_by_field_name("declarator")
         node = inner or node.named_child(0 if node.type == "attributed_declarator" else node.named_child_count - 1)
     return node, is_function
-
-
-def expand_import_tree(text: str) -> dict[str, list[str]]:
-    """`a::{b, c::d as e}` gives {"a": ["b"], "a::c": ["d"]}; also for `.` and `\\` as separators."""
-    modules: dict[str, list[str]] = {}
-    prefixes, pending = [""], ""
-    for token in _IMPORT_TOKEN.findall(_COMMENT.sub("", text) + ","):
-        if token == "{":
-            prefixes.append(prefixes[-1] + pending)
-            if len(prefixes) > _DEEPEST_IMPORT:
-                break
-        elif token in (",", "}"):
-            if pending:
-                path = prefixes[-1] + pending
-                split = _LAST_COMPONENT.fullmatch(path)
-                module, name = split.groups() if split and split[1] else (path, "self")
-                names = modules.setdefault(module.lstrip("\\:"), [])
-                if name != "self":
-                    names.append("*" if name == "_" else name)
-            if token == "}" and len(prefixes) > 1:
-                prefixes.pop()
-        words = [] if token in ("{", "}", ",") else _ALIAS.sub("", " ".join(token.split())).rstrip("; ").split()
-        # Keywords come first: `import static a.b`, `use function a\b`.
-        pending = words[-1] if words else ""
-    return modules

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 DefinitionKind = Literal["function", "class", "type", "variable", "macro", "module", "declaration", "section"]
 ChunkKind = Literal["function", "class", "imports", "code", "section", "text"]
-ReferenceKind = Literal["call", "type", "inherit"]
+ReferenceKind = Literal["call", "type", "inherit", "read", "write"]
 
 
 class Definition(NamedTuple):
@@ -23,11 +23,13 @@ class Definition(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """A use of a name: its last component only."""
+    """A use of a name that is no local variable."""
 
     name: str
     line: int
     kind: ReferenceKind
+    receiver: str = ""  # the origin of what stands before the dot; see references/steps.py
+    given: int = -1  # how many arguments, where that may pick an overload
 
 
 class Import(NamedTuple):
@@ -36,6 +38,21 @@ class Import(NamedTuple):
     module: str
     names: tuple[str, ...]  # what it takes from the module, under the module's own names
     line: int
+    aliases: tuple[str, ...] = ()  # what the file calls each of them. With no module, it exports its own under these
+    bound: str = ""  # what the file calls the module itself, if it says
+
+
+class Typing(NamedTuple):
+    """Where a definition's values come from, as origins."""
+
+    owner: int  # index of the definition
+    attribute: str = ""  # if it is about an attribute that the class only assigns to, and not about the class
+    line: int = 0  # of the first such assignment
+    value: str = ""  # what a variable holds, a function returns, or an alias stands for
+    takes: str = ""  # the types of a function's parameters, in order
+    generics: str = ""  # type parameters, as written
+    bases: str = ""
+    is_attached: bool = False  # it is an object's member, so its bare name means nothing
 
 
 class Chunk(NamedTuple):
@@ -56,3 +73,5 @@ class Outline(NamedTuple):
     references: tuple[Reference, ...]
     imports: tuple[Import, ...]
     comments: tuple[tuple[int, int], ...]  # ranges of lines that hold only a comment or docstring
+    typings: tuple[Typing, ...] = ()
+    package: str = ""  # the package or namespace that the file declares

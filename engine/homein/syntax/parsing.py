@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from typing import NamedTuple
 
 from homein.syntax.chunking import chunk_code, chunk_text
 from homein.syntax.extraction import Structure, extract
 from homein.syntax.grammar import find_matches, load_grammar
 from homein.syntax.languages import LANGUAGES, Language
 from homein.syntax.lines import Lines
-from homein.syntax.outline import Chunk, Outline
+from homein.syntax.outline import Chunk, Import, Outline
+from homein.syntax.references.extraction import Uses, extract_uses
+from homein.syntax.references.groups import Groups
+from homein.syntax.references.imports import import_lines_in, imports_in
+from homein.syntax.references.markup import markup_references
 from homein.syntax.repairs import REPAIRS
 from homein.syntax.sections import markdown_headings, outline_document, rst_headings
 
@@ -19,6 +25,12 @@ _SCRIPT = re.compile(
 )
 _SCRIPT_LANGUAGE = re.compile(r"""\blang=["']?(tsx|ts|typescript)\b""")
 _CONFLICT_MARKER = re.compile(r"^(?:[<>|]{7}(?: .*)?|={7})$", re.MULTILINE)
+
+
+class _Code(NamedTuple):
+    structure: Structure
+    uses: Uses
+    imports: list[Import]
 
 
 def parse(text: str, language: str, regions: Sequence[tuple[int, int]] | None = None) -> Outline:
@@ -34,19 +46,24 @@ def parse(text: str, language: str, regions: Sequence[tuple[int, int]] | None = 
         outline = outline_document(lines, list(_HEADINGS[language](lines)))
     elif language in _COMPONENTS:
         outline = _outline_component(text, lines)
-    elif (known := LANGUAGES.get(language)) and known.grammar and (structure := _structure(text, lines, known)):
-        outline = _outline_code(structure, chunk_code(lines, structure, 1, lines.count))
+    elif (known := LANGUAGES.get(language)) and known.grammar and (code := _parse_code(text, lines, known)):
+        outline = _outline_code(code, chunk_code(lines, code.structure, 1, lines.count))
     return outline or _outline_text(lines, [(1, lines.count)])
 
 
-def _structure(text: str, lines: Lines, language: Language) -> Structure | None:
+def _parse_code(text: str, lines: Lines, language: Language) -> _Code | None:
     if "<<<<<<< " in text:
         text = _CONFLICT_MARKER.sub("", text)
     if language.repair:
         text = REPAIRS[language.repair](text)
     grammar, source = load_grammar(language), text.encode(errors="replace")
     matches = find_matches(grammar, source)
-    return None if matches is None else extract(matches, grammar.query, source, lines)
+    if matches is None:
+        return None
+    groups = Groups(matches.references, grammar.query)
+    structure = extract(matches.definitions, grammar.query, source, lines, import_lines_in(groups))
+    uses = extract_uses(groups, source, structure.definitions, structure.name_offsets, structure.import_lines)
+    return _Code(structure, uses, imports_in(groups, source))
 
 
 def _outline_text(lines: Lines, regions: Iterable[tuple[int, int]]) -> Outline:
@@ -56,7 +73,8 @@ def _outline_text(lines: Lines, regions: Iterable[tuple[int, int]]) -> Outline:
     return Outline(tuple(chunks), (), (), (), ())
 
 
-def _outline_code(structure: Structure, chunks: list[Chunk]) -> Outline:
+def _outline_code(code: _Code, chunks: list[Chunk]) -> Outline:
+    structure, uses, imports = code
     comments: list[tuple[int, int]] = []
     for number in sorted(structure.comment_lines | structure.docstring_lines):
         start = comments.pop()[0] if comments and comments[-1][1] == number - 1 else number
@@ -64,9 +82,11 @@ def _outline_code(structure: Structure, chunks: list[Chunk]) -> Outline:
     return Outline(
         tuple(chunks),
         tuple(structure.definitions),
-        tuple(structure.references),
-        tuple(structure.imports),
+        tuple(uses.references),
+        tuple(imports),
         tuple(comments),
+        tuple(uses.typings),
+        uses.package,
     )
 
 
@@ -82,12 +102,14 @@ def _outline_component(text: str, lines: Lines) -> Outline | None:
         ranges.append((start, line))
         if named := _SCRIPT_LANGUAGE.search(script[1]):
             language = "tsx" if named[1] == "tsx" else "typescript"
-    structure = _structure("".join(pieces), lines, LANGUAGES[language]) if ranges else None
-    if structure is None:
+    code = _parse_code("".join(pieces), lines, LANGUAGES[language]) if ranges else None
+    if code is None:
         return None
+    references = sorted([*code.uses.references, *markup_references(lines, ranges)], key=attrgetter("line"))
+    code = code._replace(uses=code.uses._replace(references=references))
     chunks: list[Chunk] = []
     following = 1
     for start, end in ranges:
-        chunks += chunk_text(lines, following, start - 1) + chunk_code(lines, structure, start, end)
+        chunks += chunk_text(lines, following, start - 1) + chunk_code(lines, code.structure, start, end)
         following = end + 1
-    return _outline_code(structure, chunks + chunk_text(lines, following, lines.count))
+    return _outline_code(code, chunks + chunk_text(lines, following, lines.count))

@@ -1,0 +1,66 @@
+"""What the languages' own collections give. Only what they hold is known of them."""
+
+from homein.graph.values import FOREIGN, UNKNOWN, Foreign, Signature, Value
+from homein.syntax.references.steps import EACH, INDEX, ITEM
+from homein.workspace.tables import words
+
+_MAPS = ("map", "dict", "mapping", "record", "dictionary")
+_GIVE_ELEMENT = words("""
+    get getOrDefault getFirst getLast first last firstOrNull First FirstOrDefault Single pop popleft shift poll peek
+    take remove removeLast removeFirst at find next front back element setdefault __enter__ unwrap expect
+    unwrap_or_default orElse orElseThrow orElseGet lock read write borrow borrow_mut get_mut deref Load
+    computeIfAbsent current value firstWhere
+""")
+_GIVE_SAME = words("""
+    iterator listIterator stream iter iter_mut into_iter filter where Where sorted sort slice subList concat reverse
+    reversed copy clone cloned as_ref as_mut toList ToList toArray distinct limit skip rev findFirst findAny ok
+""")
+_GIVE_VALUES = words("values values_mut Values")
+_CALL_BACK = words("""
+    forEach for_each map flatMap filter find findIndex some every any all anyMatch allMatch noneMatch removeIf ifPresent
+    each select where Where Select firstWhere and_then filter_map
+""")
+# Functions that give what their first argument holds.
+PASS_ELEMENTS = words("list sorted reversed tuple set iter")
+
+
+def is_map(collection: Foreign) -> bool:
+    return len(collection.arguments) == 2 and collection.name.lower().endswith(_MAPS)
+
+
+def element_of(collection: Foreign) -> Value:
+    arguments = collection.arguments
+    return arguments[-1] if is_map(collection) else arguments[0] if arguments else UNKNOWN
+
+
+def step_into(collection: Foreign, step: str, kin: str) -> Value:
+    """After an index, a loop, a position or a member's name."""
+    arguments = collection.arguments
+    if step == EACH and kin == "go":  # the first variable of a range is a key or a position, unless it is a channel
+        return arguments[0] if is_map(collection) else UNKNOWN
+    if step == EACH and is_map(collection):
+        return arguments[0] if kin == "python" else Foreign("tuple", arguments)
+    if step.startswith(ITEM) and collection.name.lower() == "tuple" and "..." not in map(_text, arguments):
+        return arguments[int(step[1:])] if int(step[1:]) < len(arguments) else UNKNOWN
+    if step in (EACH, INDEX) or step.startswith(ITEM):
+        is_mixed = collection.name.lower() == "tuple" and len(arguments) > 1 and "..." not in map(_text, arguments)
+        return UNKNOWN if is_mixed else element_of(collection)
+    element = element_of(collection)
+    takes: tuple[Value, ...] = (
+        (Signature(arguments if is_map(collection) and kin == "jvm" else (element,), UNKNOWN),)
+        if step in _CALL_BACK
+        else ()
+    )
+    if step in _GIVE_ELEMENT:
+        return Signature(takes, element)
+    if step in _GIVE_SAME:
+        return Signature(takes, collection)
+    if step in _GIVE_VALUES:
+        return Signature((), Foreign("list", (element,)))
+    if step in ("items", "entries") and is_map(collection):
+        return Signature((), Foreign("list", (Foreign("tuple", arguments),)))
+    return Signature(takes, FOREIGN if kin == "go" else UNKNOWN)
+
+
+def _text(value: Value) -> str:
+    return getattr(value, "text", "")

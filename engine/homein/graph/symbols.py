@@ -1,0 +1,139 @@
+"""A file's definitions, arranged for looking names up."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from homein.graph.dialects import dialect_of
+from homein.index.facts import Facts
+from homein.syntax import Definition, Import, Typing
+
+CACHED_FILES = 256
+TYPE_KINDS = ("class", "type", "module")
+_UNTYPED = Typing(-1)
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+class Symbol(NamedTuple):
+    """A definition in a file."""
+
+    path: str
+    definition: Definition
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+
+class Imported(NamedTuple):
+    """What a name in a file stands for."""
+
+    item: Import
+    name: str  # in the module, or "" for the module itself
+
+
+class FileSymbols:
+    """It depends on a file's content alone, so it outlives edits to other files."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.language = facts.language
+        self.package = facts.package
+        self.dialect = dialect_of(facts.language)
+        self.definitions = facts.definitions
+        self.imports = facts.imports
+        self.typings: dict[Definition, Typing] = {}
+        self.named: dict[str, list[Definition]] = {}
+        self.attributes: set[Definition] = set()  # that are only assigned to, as by `self.total = 0`
+        self._starts = [definition.start for definition in self.definitions]
+        for definition in self.definitions:
+            if definition.kind != "section":
+                self.named.setdefault(definition.name, []).append(definition)
+        for typing in facts.typings:
+            definition = self.definitions[typing.owner]
+            if name := typing.attribute:
+                definition = Definition(name, f"{definition.qualified}.{name}", "variable", *[typing.line] * 4)
+                self.attributes.add(definition)
+                self.named.setdefault(name, []).append(definition)
+            self.typings[definition] = typing
+
+    def typing(self, definition: Definition) -> Typing:
+        return self.typings.get(definition, _UNTYPED)
+
+    @cached_property
+    def parents(self) -> dict[Definition, Definition]:
+        """The definition around each one that has any."""
+        parents = {}
+        stack: list[Definition] = []
+        for definition in self.definitions:
+            while stack and not _holds(stack[-1], definition):
+                stack.pop()
+            if stack:
+                parents[definition] = stack[-1]
+            stack.append(definition)
+        return parents
+
+    def around(self, line: int) -> Iterator[Definition]:
+        """The definitions that hold a line, innermost first."""
+        at = bisect_right(self._starts, line)
+        definition = self.definitions[at - 1] if at else None
+        while definition:
+            if line <= definition.end:
+                yield definition
+            definition = self.parents.get(definition)
+
+    def is_member(self, definition: Definition) -> bool:
+        """Whether it is reached through a type or an object, and not by its bare name."""
+        owner = definition.qualified.removesuffix(definition.name).removesuffix(".")
+        parent = self.parents.get(definition)
+        is_nested = parent is not None and parent.kind == "function" and parent.qualified == owner
+        return bool(owner) if not is_nested and owner else self.typing(definition).is_attached
+
+    def is_local(self, definition: Definition) -> bool:
+        """Whether it stands inside a function or a test."""
+        parent = self.parents.get(definition)
+        return parent is not None and (parent.kind in ("function", "section") or self.is_local(parent))
+
+    def top_level(self, name: str) -> list[Definition]:
+        return [
+            item
+            for item in self.named.get(name, ())
+            if item.qualified == name and not self.is_local(item) and not self.is_extension(item)
+        ]
+
+    def is_extension(self, definition: Definition) -> bool:
+        """Whether it is a block that adds members to a type, such as Rust's `impl`."""
+        return definition.kind == "declaration" and (
+            bool(self.typing(definition).bases) or definition in self._containers
+        )
+
+    @cached_property
+    def _containers(self) -> set[Definition]:
+        return set(self.parents.values())
+
+    @cached_property
+    def imported(self) -> dict[str, list[Imported]]:
+        """By the name that the file uses; "*" has what it takes everything from."""
+        found: dict[str, list[Imported]] = {}
+        for item in self.imports:
+            for name, alias in zip(item.names, item.aliases, strict=True):
+                found.setdefault(alias, []).append(Imported(item, name))
+            if item.bound:
+                found.setdefault(item.bound, []).append(Imported(item, ""))
+        return found
+
+
+def _holds(outer: Definition, inner: Definition) -> bool:
+    """Definitions that share their lines, as in `int a, b;`, are told apart by their names."""
+    if inner.line > outer.end or inner.end > outer.end:
+        return False
+    is_wider = outer.line < inner.line and inner.end < outer.end
+    return is_wider or outer.kind in ("section", "module") or inner.qualified.startswith(outer.qualified + ".")
+
+
+@lru_cache(CACHED_FILES)
+def symbols_in(facts: Facts) -> FileSymbols:
+    return FileSymbols(facts)

@@ -1,0 +1,87 @@
+"""Declares a file's parameters and local variables in their scopes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from homein.syntax.references.groups import Groups, optional
+from homein.syntax.references.scopes import Local, Scopes, names_in
+
+
+@dataclass
+class Declarations:
+    scopes: Scopes
+    offsets: set[int] = field(default_factory=set)  # of the names that declare, and so use nothing
+    of_definitions: list[Local] = field(default_factory=list)  # those that give a definition its type or value
+    destructured: list[Local] = field(default_factory=list)  # those that take a member of a value
+
+
+def declare(groups: Groups, source: bytes, defined: Collection[int], import_lines: Collection[int]) -> Declarations:
+    """`defined` has the offset of each definition's name."""
+    nodes = [
+        (node, capture == "closure") for capture in ("closure", "block", "anonymous") for node in groups.nodes(capture)
+    ]
+    found = Declarations(Scopes(nodes, len(source)))
+    for node in groups.nodes("returns"):
+        scope = found.scopes.at(node.start_byte).function
+        scope.returns = scope.returns or node
+    _declare_parameters(found, groups, source, defined)
+    _declare_variables(found, groups, source, defined, import_lines)
+    for captures, _ in groups.matches("anonymous"):
+        body = captures["anonymous"][0]
+        base = Local(body.start_byte, body, captures["typed"][0], None, ())
+        found.scopes.declare(found.scopes.at(body.start_byte), b"super", base)
+    for captures, _ in groups.matches("narrowed"):
+        name, within = captures["narrowed"][0], captures["within"][0]
+        text = source[name.start_byte : name.end_byte]
+        if holder := found.scopes.holding(text, name.start_byte):
+            local = Local(within.start_byte, name, captures["typed"][0], None, (), end=within.end_byte)
+            found.scopes.declare(holder, text, local)
+    return found
+
+
+def _declare_parameters(found: Declarations, groups: Groups, source: bytes, defined: Collection[int]) -> None:
+    by_offset = {
+        captures["parameter"][0].start_byte: (captures, group) for captures, group in groups.matches("parameter")
+    }
+    for offset, (captures, group) in sorted(by_offset.items()):
+        scope, typed = found.scopes.at(offset), optional(captures, "typed")
+        found.offsets.add(offset)
+        if not scope.node or not scope.is_function:
+            continue
+        for name, steps in names_in(captures["parameter"][0], source, group.steps if group.settings else ()):
+            local = Local(scope.node.start_byte, name, typed, None, steps, len(scope.parameters))
+            found.scopes.declare(scope, source[name.start_byte : name.end_byte], local)
+            found.offsets.add(name.start_byte)
+            if name.start_byte in defined:
+                found.of_definitions.append(local)
+        scope.parameters.append(typed)
+        scope.is_variadic = "then" in group.settings
+
+
+def _declare_variables(
+    found: Declarations, groups: Groups, source: bytes, defined: Collection[int], import_lines: Collection[int]
+) -> None:
+    scopes, seen = found.scopes, set(found.offsets)
+    for capture in ("local", "field", "assigned"):
+        for group in groups[capture]:
+            then, is_hoisted = group.steps, "hoisted" in group.settings
+            for captures in group.matches:
+                pattern, value = captures[capture][0], optional(captures, "value")
+                if pattern.start_point[0] + 1 in import_lines:
+                    continue
+                start = 0 if is_hoisted else max(pattern.end_byte, value.end_byte if value else 0)
+                for name, steps in names_in(pattern, source, then):
+                    offset, local = name.start_byte, Local(start, name, optional(captures, "typed"), value, steps)
+                    if offset in seen:
+                        continue
+                    seen.add(offset)
+                    text = source[offset : name.end_byte]
+                    if offset in defined:
+                        found.of_definitions.append(local)
+                    elif capture == "local":
+                        scopes.declare(scopes.at(offset), text, local)
+                        found.offsets.add(offset)
+                    elif capture == "assigned" and (holder := scopes.holding(text, offset)):
+                        scopes.declare(holder, text, local)
+                    if steps and steps[-1].isidentifier():
+                        found.destructured.append(local)

@@ -1,0 +1,168 @@
+"""What a file's definitions hold, return, take and inherit from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from homein.syntax.outline import Definition, Typing
+from homein.syntax.references.chains import Chains, any_of
+from homein.syntax.references.declarations import Declarations
+from homein.syntax.references.groups import Groups, optional
+from homein.syntax.references.scopes import Scope, Scopes
+from homein.syntax.references.steps import UNKNOWN, Chain, origin_of
+
+MAX_RESULTS = 8  # return statements that are looked at
+MAX_SIGNATURES = 8
+_TYPES = ("class", "type", "module", "declaration")
+_TYPE_ARGUMENTS = re.compile(rb"\s?(<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>){1,300}+>|\[[\w.,\[\] \"]{1,200}\])?")
+
+
+def typings_in(
+    groups: Groups, source: bytes, definitions: Sequence[Definition], declared: Declarations, chains: Chains
+) -> list[Typing]:
+    typings = _Typings(source, definitions, declared.scopes, chains)
+    for local in declared.of_definitions:
+        typings.add_value(local.name, chains.of_local(local, declared.scopes.at(local.name.start_byte)))
+    for captures, _ in groups.matches("attribute_of_self"):
+        typed, value = optional(captures, "typed"), optional(captures, "value")
+        origin = chains.type_of(typed) if typed else chains.of(value) if value else []
+        typings.add_attribute(captures["attribute_of_self"][0], origin)
+    for captures, group in groups.matches("result"):
+        typings.add_result(captures["result"][0], group.steps)
+    for captures, _ in groups.matches("inherit"):
+        typings.add_base(captures["inherit"][0], optional(captures, "receiver"))
+    for node in groups.nodes("signature"):
+        typings.add_call_signature(node)
+    for node in groups.nodes("generics"):
+        typings.add_generics(node)
+    for node in groups.nodes("attached"):
+        typings.attach(node)
+    return typings.rows()
+
+
+@dataclass
+class _Draft:
+    value: dict[Chain, None] = field(default_factory=dict)
+    signatures: dict[Chain, None] = field(default_factory=dict)  # with which an interface can be called
+    takes: str = ""
+    generics: str = ""
+    bases: list[Chain] = field(default_factory=list)
+    is_attached: bool = False
+
+
+class _Typings:
+    """Collects them by definition. An attribute that only an assignment makes goes by its class and its own name."""
+
+    def __init__(self, source: bytes, definitions: Sequence[Definition], scopes: Scopes, chains: Chains) -> None:
+        self._source = source
+        self._definitions = definitions
+        self._scopes = scopes
+        self._chains = chains
+        self._drafts: dict[tuple[int, str], _Draft] = {}
+        self._lines: dict[tuple[int, str], int] = {}
+        self._by_name = {(item.line, item.name): number for number, item in enumerate(definitions)}
+        self._types = [(number, item) for number, item in enumerate(definitions) if item.kind in _TYPES]
+        self._functions = self._match_functions()
+
+    def _defined_at(self, name: Node) -> int | None:
+        """The definition whose name a node is."""
+        text = self._source[name.start_byte : name.end_byte].decode(errors="replace")
+        return self._by_name.get((name.start_point[0] + 1, text.lstrip("$")))
+
+    def add_value(self, name: Node, chains: list[Chain]) -> None:
+        if (number := self._defined_at(name)) is not None and self._definitions[number].kind != "function":
+            self._draft(number).value.update(dict.fromkeys(chains))
+
+    def add_attribute(self, name: Node, chains: list[Chain]) -> None:
+        line = name.start_point[0] + 1
+        function = self._scopes.at(name.start_byte).function
+        owner = self._type_around(line)
+        owner = self._functions.get(id(function)) if owner is None else owner  # a constructor function
+        if owner is not None:
+            key = owner, self._source[name.start_byte : name.end_byte].decode(errors="replace").lstrip("@")
+            self._lines.setdefault(key, line)
+            self._drafts.setdefault(key, _Draft()).value.update(dict.fromkeys(chains))
+
+    def add_result(self, node: Node, steps: Chain) -> None:
+        function = self._scopes.at(node.start_byte - 1).function  # the value may be a function itself
+        number = self._functions.get(id(function))
+        if number is not None and not function.returns and len(value := self._draft(number).value) <= MAX_RESULTS:
+            value.update(dict.fromkeys((*chain, *steps) for chain in self._chains.of(node)))
+
+    def add_base(self, name: Node, receiver: Node | None) -> None:
+        if (number := self._type_around(name.start_point[0] + 1)) is not None:
+            arguments = _TYPE_ARGUMENTS.match(self._source, name.end_byte)
+            end = arguments.end() if arguments else name.end_byte
+            self._draft(number).bases += self._chains.type_between((receiver or name).start_byte, end)
+
+    def add_call_signature(self, parameters: Node) -> None:
+        if (number := self._type_around(parameters.start_point[0] + 1)) is not None:
+            self._draft(number).signatures[(self._chains.type_of(parameters)[0][0] + " => any",)] = None
+
+    def add_generics(self, node: Node) -> None:
+        scope = self._scopes.at(node.start_byte)
+        line = node.start_point[0] + 1
+        if scope.is_function and scope.node == node.parent:
+            number = self._functions.get(id(scope))
+        else:
+            number = next((number for number, item in self._types if item.line == line), None)
+        if number is not None:
+            self._draft(number).generics = self._chains.type_of(node)[0][0][2:-1]
+
+    def attach(self, name: Node) -> None:
+        if (number := self._defined_at(name)) is not None:
+            self._draft(number).is_attached = True
+
+    def rows(self) -> list[Typing]:
+        for scope in self._scopes.all:
+            if scope.is_function and (scope.returns or any(scope.parameters)):
+                self._add_signature(scope)
+        return [
+            Typing(
+                number,
+                attribute,
+                self._lines.get((number, attribute), 0),
+                origin_of([*any_of(list(draft.value)), *list(draft.signatures)[:MAX_SIGNATURES]]),
+                draft.takes,
+                draft.generics,
+                origin_of(draft.bases),
+                draft.is_attached,
+            )
+            for (number, attribute), draft in self._drafts.items()
+        ]
+
+    def _add_signature(self, scope: Scope) -> None:
+        if (number := self._functions.get(id(scope))) is not None:
+            draft = self._draft(number)
+            types = [self._chains.type_of(node)[0] if node else (UNKNOWN,) for node in scope.parameters]
+            draft.takes = origin_of(types) + ("..." if scope.is_variadic else "")
+            if scope.returns:
+                draft.value = dict.fromkeys(self._chains.type_of(scope.returns))
+
+    def _draft(self, number: int) -> _Draft:
+        return self._drafts.setdefault((number, ""), _Draft())
+
+    def _type_around(self, line: int) -> int | None:
+        around = (number for number, item in reversed(self._types) if item.start <= line <= item.end)
+        return next(around, None)
+
+    def _match_functions(self) -> dict[int, int]:
+        """The definition of each function's scope: the outermost function in its signature's lines."""
+        waiting: dict[int, list[int]] = {}
+        for number, item in enumerate(self._definitions):
+            if item.kind in ("function", "declaration"):
+                for line in range(item.start, item.signature_end + 1):
+                    waiting.setdefault(line, []).append(number)
+        found: dict[int, int] = {}
+        taken: set[int] = set()
+        for scope in self._scopes.all:
+            if scope.is_function and scope.node:
+                start, end = scope.node.start_point[0] + 1, scope.node.end_point[0] + 1
+                for number in waiting.get(start, ()):
+                    if number not in taken and end >= self._definitions[number].line:
+                        found[id(scope)] = number
+                        taken.add(number)
+                        break
+        return found
