@@ -21,6 +21,7 @@ class Task:
     spans: tuple[tuple[str, int, int], ...]
     root: str
     meant_for: str = ""  # for a task that is put to the wrong project, the repository that it is about
+    tests: tuple[str, ...] = ()  # that the fix edits, where the set knows them
 
     @property
     def is_issue(self) -> bool:
@@ -49,6 +50,7 @@ def load_tasks(files: Iterable[Path]) -> list[Task]:
                     secondary=tuple(row.get("secondary") or ()),
                     spans=tuple((span["path"], span["start"], span["end"]) for span in row.get("spans") or ()),
                     root=(row.get("root") or "").strip("/"),
+                    tests=tuple(row.get("tests") or ()),
                 )
             )
     return tasks

@@ -13,7 +13,7 @@ MAX_ITEMS = 100
 MAX_QUESTIONS = 10
 SHOWS = ("places", "code")
 TASK_TYPES = ("auto", "lookup", "bugfix", "feature", "explain")
-LOOKUPS = ("history",)  # the arguments that are answered with tables, in the order of a reply
+LOOKUPS = ("changes", "usages", "history")  # the arguments that are answered with tables, in the order of a reply
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Request:
     citations: Sequence[str] = ()
     show: str = ""
     history: Sequence[str] = ()
+    usages: Sequence[str] = ()
+    changes: str = ""
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -10,6 +10,7 @@ Status = Literal[
     "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
 ]
 Show = Literal["places", "code"]
+ChangeStatus = Literal["added", "changed", "renamed", "deleted"]
 GapKind = Literal[
     "definition", "caller", "sibling", "type", "config", "test", "terminology", "generated", "broken_link", "question"
 ]
@@ -148,6 +149,41 @@ class Revision(Row):
 
 
 @dataclass(frozen=True)
+class Usage(Row):
+    field = "usages"
+    target: str
+    path: str
+    line: int
+    symbol: str  # the definition around the line
+    text: str
+    kind: str
+    certainty: Literal["sure", "possible"]
+
+
+@dataclass(frozen=True)
+class Change(Row):
+    """Of a definition. Without a symbol it is of some lines; without those, of a file or a folder."""
+
+    field = "changes"
+    path: str
+    symbol: str
+    status: ChangeStatus
+    start_line: int = 0  # of a deleted definition, in the old version
+    end_line: int = 0
+    new_signature: bool = False
+    was: str = ""  # the old name or path
+    files: int = 0  # of a folder
+
+
+@dataclass(frozen=True)
+class TestToRun(Row):
+    field = "tests"
+    path: str
+    symbol: str  # empty for the whole file
+    clue: str
+
+
+@dataclass(frozen=True)
 class Section:
     """What one reply has of a lookup's table."""
 
@@ -160,7 +196,7 @@ class Section:
     is_capped: bool = False  # there may be more than the total
 
 
-ROW_TYPES: Sequence[type[Row]] = (Revision,)
+ROW_TYPES: Sequence[type[Row]] = (Revision, Usage, Change, TestToRun)
 SomeRow = TypeVar("SomeRow", bound=Row)
 
 
@@ -214,6 +250,18 @@ class Result:
     @property
     def history(self) -> list[Revision]:
         return self.rows(Revision)
+
+    @property
+    def usages(self) -> list[Usage]:
+        return self.rows(Usage)
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.rows(Change)
+
+    @property
+    def tests(self) -> list[TestToRun]:
+        return self.rows(TestToRun)
 
 
 Cost = Callable[[Result, Counter], int]

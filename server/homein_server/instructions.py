@@ -14,6 +14,10 @@ usually do, and a row that shows the answer needs no read. No line is sent twice
 name that you saw (every line, like grep), or search again with `query`. `read` and `find` cost no round; a session \
 has three searches and a token budget.
 
+These cost no round either, and need no task: `usages` lists who uses a symbol, without its namesakes: ask before \
+you change or rename it. `changes: "working"` (or a commit or range) gives what a diff changes, who uses that, and the \
+tests to run. `history` gives the commits behind a symbol or some lines.
+
 score_files ranks paths against the task. get_trace with `view: "handoff"` and a `task` is a ready brief for a \
 subagent, which should open its own session.
 

@@ -153,8 +153,7 @@ def test_the_python_api_has_the_rows(shop):
     assert result.budget.used > 0
 
 
-def test_the_command_prints_every_page(shop, monkeypatch):
-    monkeypatch.setattr(history, "FIRST_PAGE", 1)
+def test_the_command_prints_the_commits(shop):
     assert subjects(json.loads(run(shop, "history", "add_vat", "--json"))) == ["Raise the tax", "Start the shop"]
     heading, *rows = run(shop, "history", "add_vat").splitlines()
     assert (heading, len(rows)) == ("history of shop/pricing.py#add_vat: 2 commits", 2)

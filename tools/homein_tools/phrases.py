@@ -17,3 +17,8 @@ def place(path: str, start: int, end: int = 0) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clauses(*parts: object) -> str:
+    """Those that are there, between semicolons."""
+    return "; ".join(str(part) for part in parts if part)

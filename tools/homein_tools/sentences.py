@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from homein.remarks import Remark
+from homein_tools.phrases import as_json
 from homein_tools.sections import HEADINGS
 
 MAX_SITES = 8  # named in one gap
@@ -158,6 +159,9 @@ _NOTES: Sentences = {
     "no_definition": lambda target, path, names: (
         f"{target[:200]} is not one definition" + _after(f"; give {path}#Symbol, one of: ", names)
     ),
+    "ask_directly": lambda name, value: f"{as_json({name: value})[1:-1]} asks for this directly",
+    "question_searched": "this is a search, and no complete answer: pass a definition that it shows to `{name}`",
+    "lines_of_revision": "changed lines are numbered as in that revision; users and tests are those of today's files",
     "no_old_version": "the committed version of {path} is not read ({reason})",
     "answer_changed": "the answer to {lookup} {target:.80} has changed since its last page: ask again for all of it",
     "rivals": lambda symbol, paths: f"Which {symbol} is meant: {' or '.join(paths)}?",

@@ -24,6 +24,8 @@ ITERATIVE_RETRIEVE = ToolSpec(
         Argument("show", "string", "A search lists places to pick from, or sends code.", ("places", "code")),
         Argument("find", "strings", "Every line with a literal or /regex/ (/regex/i ignores case), with exact totals."),
         Argument("read", "strings", "path:10-40, a listed row or its range, path#Symbol, Symbol, or path."),
+        Argument("usages", "strings", "Symbols: their callers and other uses, without namesakes."),
+        Argument("changes", "string", "`working`, a commit or a range: changed symbols, their users, tests to run."),
         Argument("history", "strings", "Symbols or line ranges: the commits that changed them."),
         Argument("more", "boolean", "Next page of the last call."),
         Argument("resend", "boolean", "With read: send lines again that you no longer have."),

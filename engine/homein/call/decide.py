@@ -26,12 +26,14 @@ REMEMBERED_TABLES = 20
 
 def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     plan, this_round, before = gathered.plan, gathered.round, call.session
+    is_asked_anew = call.request.has_wording or bool(packed.sections)
     session = replace(
         before,
         sent=[*before.sent, *packed.sent],
         listed=[*before.listed, *packed.listed],
         found=_found(before, gathered, packed),
         tables=_tables(before, packed),
+        is_question_open=gathered.is_question_open or (before.is_question_open and not is_asked_anew),
         skipped=before.skipped | gathered.fields["skipped"],
         searched=[*before.searched, *filter(None, [plan.signature])],
     )
@@ -136,7 +138,7 @@ def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evalua
     still_stands = not gathered.round and session.status == "sufficient"  # a lookup takes nothing away
     is_enough = not session.round or still_stands or stopping.is_sufficient(session)
     is_partial = any(each.is_unanswered for each in gathered.asked) or any(table.is_capped for table in gathered.tables)
-    if is_enough and not (trouble or is_partial or session.unfinished.by_name):
+    if is_enough and not (trouble or is_partial or session.is_question_open or session.unfinished.by_name):
         return "sufficient"
     return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"
 

@@ -12,6 +12,7 @@ from homein.call.state import Call, IndexNotReadyError
 from homein.call.tables import Asked, ask_all, tables_of
 from homein.lookup.answer import Answer, Context, Lookup, Tables
 from homein.lookup.find import find
+from homein.lookup.questions import Question, question_in
 from homein.lookup.read import read
 from homein.lookup.rows import targets_of
 from homein.remarks import Remark
@@ -20,11 +21,11 @@ from homein.reply.tables import Table
 from homein.request import Request
 from homein.round.context import skipped_files
 from homein.round.gathering import Round, gather_round
-from homein.workspace import PathFilter
+from homein.workspace import PathFilter, mask
 
 LOOKUP_SECONDS = 30.0  # for the tables of one call; hosts give up at 60
 LOOKUPS: Sequence[Lookup] = (read, find)  # in the order in which they are packed, before any tables
-TAKE_ROWS = ("read", "history")  # the arguments whose targets may be rows of an earlier reply
+TAKE_ROWS = ("read", "usages", "history")  # the arguments whose targets may be rows of an earlier reply
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Gathered:
     asked: Sequence[Asked]
     round: Round | None
     fields: dict[str, Any]  # of the result, as far as they are known before packing
+    is_question_open: bool = False  # the search stands in for a lookup, and cannot give its answer
 
     @property
     def pages(self) -> list[Page]:
@@ -49,8 +51,37 @@ class Gathered:
 
 
 def gather(call: Call) -> Gathered:
+    """A plain question goes to its lookup. If that does not know what it names, it is searched for after all."""
+    request, notes = _with_rows_as_targets(call)
+    question = question_in(request.task or request.query) if not (request.task and request.query) else None
+    if question is None:
+        return _gathered(call, request, notes)
+    if direct := _asking(request, question):
+        on_argument = (
+            []
+            if request.more
+            else [Remark("ask_directly", name=question.lookup, value=getattr(direct, question.lookup))]
+        )
+        gathered = _gathered(call, direct, [*notes, *on_argument])
+        own = [each for each in gathered.asked if each.pending.lookup == question.lookup]
+        if not own or any(each.answer.is_ambiguous or not each.is_unanswered for each in own):
+            return gathered
+        notes += [note for each in own for note in each.answer.notes]
+    notes.append(Remark("question_searched", name=question.lookup))
+    return replace(_gathered(call, request, notes), is_question_open=True)
+
+
+def _asking(request: Request, question: Question) -> Request | None:
+    """The request with the question's lookup in place of its words."""
+    given, targets = getattr(request, question.lookup), list(map(mask, question.targets))
+    if not targets:
+        return None
+    argument: dict[str, Any] = {question.lookup: given or targets[0] if isinstance(given, str) else [*given, *targets]}
+    return replace(request, task="", query="", **argument)
+
+
+def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> Gathered:
     session = call.session
-    request, on_rows = _with_rows_as_targets(call)
     words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
     snapshot = cache(lambda: call.snapshot(words))  # only a search waits for the index
     plan = plan_call(
@@ -71,7 +102,7 @@ def gather(call: Call) -> Gathered:
         for name in ("patterns", "excludes")
         if (globs := getattr(filters, name))
     ]
-    notes = [*plan.notes, *on_rows, *echoes]
+    notes = [*plan.notes, *on_arguments, *echoes]
     if not (snapshot().files if wording else call.files.listing.files):
         notes.append(Remark("nothing_to_search"))
     notes += [note for answer in by_name for note in answer.notes]

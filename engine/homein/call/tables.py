@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from homein.lookup.answer import Context, TableLookup, Tables
+from homein.lookup.changes.review import changes
 from homein.lookup.history import history
+from homein.lookup.usages import usages
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.sessions.state import Pending
 from homein.workspace import mask
 
-TABLE_LOOKUPS: Mapping[str, TableLookup] = {"history": history}
+TABLE_LOOKUPS: Mapping[str, TableLookup] = {"changes": changes, "usages": usages, "history": history}
 
 
 @dataclass(frozen=True)

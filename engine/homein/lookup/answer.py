@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from homein.control import Control
+from homein.graph.graph import Graph
 from homein.index.snapshot import Snapshot
 from homein.remarks import Remark
 from homein.reply.candidate import Page, Stop
@@ -23,6 +25,10 @@ class Context:
     paths: PathFilter  # the call's `patterns` and `excludes`
     snapshot: Callable[[], Snapshot]  # waits for the whole index, or ends the call as `indexing`
     deadline: float  # of `time.monotonic`, for all of them together
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.snapshot())
 
 
 @dataclass(frozen=True)

@@ -141,9 +141,14 @@ def scan(files: FileCache, patterns: Sequence[Pattern], paths: PathFilter, contr
     return Findings(patterns, _ordered(files, patterns, lines), tallies, dict(list(skipped.items())[:MAX_SKIPPED]))
 
 
+def reading_order(path: str) -> tuple[int, str]:
+    """Source first, then configuration, tests and docs."""
+    return _KIND_ORDER.get(kind_of(path), len(_KIND_ORDER)), path
+
+
 def _ordered(files: FileCache, patterns: Sequence[Pattern], lines: dict[str, set[int]]) -> list[tuple[str, int]]:
     """Files with a definition first, then source before tests and docs; in a file, definitions first."""
-    paths = sorted(lines, key=lambda path: (_KIND_ORDER.get(kind_of(path), len(_KIND_ORDER)), path))
+    paths = sorted(lines, key=reading_order)
     defined = {
         path: found
         for path in paths[:PARSED_FILES]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from homein.index.contents import Document
 from homein.lookup.answer import Context, Tables
+from homein.lookup.changes.versions import old_place
 from homein.lookup.targets import Meant, definition_at, meant_by
 from homein.remarks import Remark
 from homein.reply.candidate import Range
@@ -70,7 +71,11 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
     require_git(folder, "history")
     head = head_commit(folder)
     log, is_edited = Log(()), True
-    if head and (blob := blob_in(folder, head, name)):
+    blob = blob_in(folder, head, name) if head else None
+    is_in_top_repository = head is not None and head == head_commit(project.root)
+    if not blob and is_in_top_repository and (moved := old_place(document.path, context.files, context.control)):
+        folder, name, blob = project.root, moved.path, moved.old
+    if head and blob:
         if (data := read_blobs(folder, [blob]).get(blob)) is None:
             raise Unreadable("too large, or not in this clone")
         committed = project.document_of(document.path, data)

@@ -11,6 +11,7 @@ from homein.reply.pages import take
 from homein.result import Row, Section
 
 MIN_TABLE_TOKENS = 200  # with a smaller share, a reply would be all headings
+FEW_ROWS = 5  # cost less than the call that would fetch them
 Item = TypeVar("Item")
 
 
@@ -63,7 +64,9 @@ def add_tables(draft: Draft, tables: Sequence[Table[Any]], share: float) -> list
 
 
 def _page_end(table: Table[Any]) -> int:
-    return min(table.size, table.first_page) if table.first_page and not table.before else table.size
+    if table.before or not table.first_page or table.size <= table.first_page + FEW_ROWS:
+        return table.size
+    return table.first_page
 
 
 def _add_table(draft: Draft, table: Table[Any], room: int) -> tuple[Section | None, int]:

@@ -179,6 +179,7 @@ class Session:
     found: list[FoundRow] = field(default_factory=list)
     followed: list[GapRow] = field(default_factory=list)  # gaps that the host has closed by reading
     tables: list[TableRow] = field(default_factory=list)
+    is_question_open: bool = False  # the host's last wording asked what only a lookup can answer
 
     @property
     def remaining(self) -> int:

@@ -72,5 +72,12 @@ def all_pages(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
 
 
 COMMANDS = (
+    _command("usages", "List the uses of a symbol, path#Symbol or path:line.", _TARGETS, *_FILTERS),
+    _command(
+        "changes",
+        "List what the working tree, a commit or a range changes, who uses it, and the tests to run.",
+        click.argument("asked", metavar="[REVISION]", default="working"),
+        *_FILTERS,
+    ),
     _command("history", "List the commits that changed a symbol, path#Symbol, path:10-40 or a file.", _TARGETS),
 )

@@ -12,7 +12,7 @@ from homein.workspace.limits import MAX_FILE_BYTES
 def require_git(folder: Path, lookup: str) -> None:
     """Raises unless git can answer for a folder."""
     if find_git_folders(folder) is None:
-        raise HomeinError(f"`{lookup}` needs git, and the root is in no git repository. Use `task`, `find` or `read`.")
+        raise HomeinError(f"`{lookup}` needs git, and the root is in no git repository. Search or `read` instead.")
     if find_git() is None:
         raise HomeinError(f"`{lookup}` needs the git program, which is not on the server's PATH. Install git.")
     if run_git(folder, "rev-parse", "--git-dir") is None:

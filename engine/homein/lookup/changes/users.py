@@ -1,0 +1,148 @@
+"""Who uses what a diff has changed, outside the diff's own lines."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from homein.graph.edges import Use
+from homein.graph.imports import imports_in
+from homein.graph.symbols import Symbol, folder_of
+from homein.index.snapshot import Snapshot, stem_of
+from homein.lookup.answer import Context
+from homein.lookup.changes.edits import Edit, FileDiff
+from homein.lookup.find import reading_order
+from homein.lookup.targets import Defined
+from homein.lookup.usages import Used, in_order
+from homein.remarks import Remark
+from homein.reply.tables import Table
+from homein.syntax import Definition
+from homein.workspace import Kind, kind_of
+
+MAX_FOLLOWED = 60  # definitions
+FIRST_BROKEN = 20  # rows for a name or a signature that changed, before `more`
+MAX_OF_BODY = 4  # rows for any other change: its callers compile as they did, and `usages` has the rest
+MAX_UNUSED_NAMED = 8
+_WORD = re.compile(r"[\w-]+")
+Why = Literal["file", "gone", "signature", "body"]
+_URGENCY: Sequence[Why] = ("file", "gone", "signature", "body")
+
+
+class Users(NamedTuple):
+    why: Why
+    defined: Defined
+    uses: Sequence[Use] = ()
+    is_capped: bool = False
+
+
+class AllUsers(NamedTuple):
+    found: Sequence[Users]  # the most urgent first
+    not_followed: int
+
+
+def users_of(diffs: Sequence[FileDiff], edits: Sequence[Edit], context: Context) -> AllUsers:
+    """As the tree is today, whichever revision the diff is of."""
+    distinct = {
+        (item.why == "gone", item.defined.label): item for item in sorted(_wanted(diffs, edits), key=_urgency)[::-1]
+    }
+    wanted, found = sorted(distinct.values(), key=_urgency), []
+    for item in wanted[:MAX_FOLLOWED]:
+        if time.monotonic() < context.deadline:
+            found.append(_followed(item, context))
+    return AllUsers(found, len(wanted) - len(found))
+
+
+def _urgency(item: Users) -> tuple[object, ...]:
+    return _URGENCY.index(item.why), reading_order(item.defined.document.path), item.defined.definition.line
+
+
+def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit]) -> Iterator[Users]:
+    every = []
+    for edit in edits:
+        if edit.old and edit.status in ("deleted", "renamed"):
+            every.append(Users("gone", edit.old))
+        if edit.new and edit.status != "added":
+            every.append(Users("signature" if edit.has_new_signature else "body", edit.new))
+        elif edit.new:  # it may override something, or give a name that was missing
+            every.append(Users("body", edit.new))
+    for diff in diffs:
+        if (old := diff.versions.old) and old.facts.language and diff.versions.was != diff.versions.path:
+            every.append(Users("file", Defined(old, Definition(stem_of(old.path), "", "module", 1, 1, 1, 1))))
+            every += [
+                Users("gone", Defined(old, item)) for item in old.facts.definitions if item.name == item.qualified
+            ]
+    for item in every:
+        is_in_test = kind_of(item.defined.document.path) == Kind.TEST
+        if item.defined.definition.kind != "section" and not (is_in_test and item.why == "body"):
+            yield item
+
+
+def _followed(item: Users, context: Context) -> Users:
+    snapshot, path, name = context.snapshot(), item.defined.document.path, item.defined.definition.qualified
+    if item.why == "file":
+        return item._replace(uses=list(_importers(Symbol(path, item.defined.definition), snapshot)))
+    facts = snapshot.facts(path)
+    today = next((each for each in facts.definitions if each.qualified == name), None) if facts else None
+    if today is None and item.why == "gone":
+        return Users("gone", item.defined, *context.graph.dangling(path, item.defined.definition, context.control))
+    if today is None:
+        return item
+    found = context.graph.uses_of(Symbol(path, today), context.control)
+    why = "signature" if item.why == "gone" else item.why  # one of its overloads is gone
+    return Users(why, item.defined, found.uses, found.is_capped)
+
+
+def _importers(gone: Symbol, snapshot: Snapshot) -> Iterator[Use]:
+    """The imports that spell the name of a file that is gone, and lead to no file that has taken its place."""
+    imports, folder = imports_in(snapshot), folder_of(gone.path)
+    for path in snapshot.holders("imports", gone.name):
+        for item, resolution in imports.of(path):
+            is_unresolved = gone.name in _WORD.findall(item.module)[-2:] and not resolution.paths
+            is_of_package = gone.name in item.names and all(
+                folder_of(other) == folder and stem_of(other) == folder.rpartition("/")[2] for other in resolution.paths
+            )
+            if not resolution.is_foreign and (is_unresolved or is_of_package):
+                yield Use(path, item.line, "import", gone.path in resolution.missing, gone)
+
+
+def user_tables(users: AllUsers, diffs: Sequence[FileDiff], target: str, context: Context) -> list[Table[Use]]:
+    """Those of a changed body leave out tests, which have their own table."""
+    by_path = {diff.versions.path: diff for diff in diffs}
+    tables, unused = [], []
+    for item in users.found:
+        used, is_body = Used(item.defined.label.removesuffix("#"), item.defined.definition.name), item.why == "body"
+        uses = [
+            use
+            for use in in_order(item.uses, item.defined.document.path)
+            if item.why in ("file", "gone")
+            or not (use.kind == "import" or _is_changed(use, by_path.get(use.path), context))
+            if not (is_body and kind_of(use.path) == Kind.TEST)
+        ]
+        sure = [use for use in uses if use.is_sure]
+        rows = (sure or uses)[:MAX_OF_BODY] if is_body else uses
+        facts = {"sure": len(sure), "possible": len(uses) - len(sure), "listed": len(rows), "is_capped": item.is_capped}
+        heading = Remark("users_of", target=used.label, why=item.why, **facts)
+        if uses:
+            row = partial(used.row, files=context.files)
+            is_capped = item.is_capped and not is_body
+            first = max(FIRST_BROKEN, len(sure))
+            tables.append(Table(f"users_{item.why}", used.label, heading, rows, row, is_capped, is_body, first))
+        elif not is_body and item.defined.document.path in context.snapshot().files:  # else its importers tell
+            unused.append(item.defined.definition.qualified)
+    if unused:
+        heading = Remark("no_users", names=unused[:MAX_UNUSED_NAMED], count=len(unused))
+        tables.append(Table("no_users", target, heading, ()))
+    if users.not_followed:
+        tables.append(
+            Table("not_followed", target, Remark("not_followed", count=users.not_followed), (), is_capped=True)
+        )
+    return tables
+
+
+def _is_changed(use: Use, diff: FileDiff | None, context: Context) -> bool:
+    if not (diff and (new := diff.versions.new) and (today := context.files.document(use.path))):
+        return False
+    if today.facts.key == new.facts.key:
+        return use.line in diff.new_lines
+    return any(today.lines[use.line - 1 : use.line] == [new.lines[line - 1]] for line in diff.new_lines)

@@ -1,0 +1,40 @@
+"""The listing's rules for a path that need not be on disk, such as a file of an old commit."""
+
+from pathlib import Path
+
+from homein.workspace.listing.ignoring import IgnoreChain, extend_chain, is_ignored
+from homein.workspace.listing.scope import as_base, inherited_scope, read_ignore_files, read_surroundings
+from homein.workspace.names import file_reason, folder_reason
+
+
+class TrackedPaths:
+    """Judges by name and by `.homeinignore`. Git's own rules do not hold for what it tracks."""
+
+    def __init__(self, root: Path) -> None:
+        self._base = as_base(str(root))
+        self._folders: dict[str, IgnoreChain | str] = {}
+
+    def why_skipped(self, path: str) -> str | None:
+        folder, _, name = path.rpartition("/")
+        rules = self._rules_in(folder)
+        if isinstance(rules, str):
+            return rules
+        return "ignored" if is_ignored(rules, self._base + path, name, is_folder=False) else file_reason(path)
+
+    def _rules_in(self, folder: str) -> IgnoreChain | str:
+        """The rules in force in a folder, or why all of it is left out."""
+        if folder not in self._folders:
+            self._folders[folder] = self._entered(folder)
+        return self._folders[folder]
+
+    def _entered(self, folder: str) -> IgnoreChain | str:
+        parent, _, name = folder.rpartition("/")
+        above = (
+            self._rules_in(parent) if folder else inherited_scope(self._base, read_surroundings(self._base)).own_rules
+        )
+        if isinstance(above, str):
+            return above
+        if folder and is_ignored(above, self._base + folder, name, is_folder=True):
+            return "ignored"
+        base = as_base(self._base + folder)
+        return folder_reason(name) or extend_chain(above, base, read_ignore_files(base)[1])

@@ -1,0 +1,76 @@
+import pytest
+
+FILES = {
+    "app/conf.py": "def load_config(path):\n    return open(path).read()\n",
+    "app/other.py": 'from thirdparty import load_config\n\ndef boot_other():\n    return load_config("x")\n',
+    "app/main.py": 'from app.conf import load_config as lc\n\ndef boot_main():\n    return lc("y")\n',
+    "src/csrf.js": "export function csrfValue() {\n  return 1\n}\n",
+    "src/Form.vue": "<script>\nimport { csrfValue } from './csrf'\nexport default {\n  methods: {\n"
+    "    submitDraft() {\n      return csrfValue()\n    }\n  }\n}\n</script>\n",
+}
+
+
+@pytest.mark.parametrize("show", ["places", "code"])
+def test_a_question_about_callers_gets_the_calling_lines(project, show):
+    served = project(FILES, show=show)
+    for task in (
+        "who calls app.conf.load_config?",
+        "Where is `load_config()` used",
+        "callers of load_config",
+        "find all references to the load_config function in app/conf.py",
+        "what breaks if I change load_config?",
+        "is load_config used anywhere?",
+    ):
+        reply = served.retrieve(task=task)
+        assert ('return lc("y")' in reply["text"], "boot_other" in reply["text"]) == (True, False), task
+        assert (reply["round"], reply["status"], 'note: "usages": ["' in reply["text"]) == (0, "sufficient", True)
+    both = served.retrieve(task="who calls csrfValue and load_config")
+    assert "return csrfValue()" in both["text"] and 'lc("y")' in both["text"]
+
+
+def test_questions_about_changes_and_history(project):
+    served = project(FILES)
+    served.commit("Read the configuration")
+    served.write("app/conf.py", FILES["app/conf.py"].replace("(path):", "(path, strict):"))
+    review, why = served.retrieve(task="Review my changes."), served.retrieve(task="why was load_config changed?")
+    assert ([row["symbol"] for row in review["changes"]], review["round"]) == (["load_config"], 0)
+    assert ([row["subject"] for row in why["history"]], why["round"]) == (["Read the configuration"], 0)
+    assert '"changes": "working"' in review["text"] and '"history": ["load_config"]' in why["text"]
+    assert len(served.retrieve(task="review the last commit")["changes"]) > 5
+
+
+def test_a_question_works_as_a_query_after_the_last_round(project):
+    served = project(FILES, max_rounds=1)
+    session = served.retrieve(task="csrf value")["session_id"]
+    assert served.retrieve(session_id=session, query="who calls csrfValue?")["usages"]
+
+
+def test_the_question_may_be_repeated_beside_more(project):
+    callers = "".join(f"def boot_{n}():\n    return load_config({n})\n" for n in range(60))
+    served = project({"conf.py": FILES["app/conf.py"] + callers})
+    pages = [served.retrieve(task="who calls load_config?", max_tokens=400)]
+    while pages[-1]["has_more"]:
+        pages.append(served.retrieve(task="who calls load_config?", max_tokens=400, **pages[-1]["next"]))
+    assert [row["symbol"] for page in pages for row in page["usages"]] == [f"boot_{n}" for n in range(60)]
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "who calls load_config?\nIt fails with a KeyError when the path is empty.",
+        "callers of load_config crash when the path does not exist yet",
+        "Startup fails and I cannot tell who calls load_config",
+    ],
+)
+def test_a_report_with_such_words_is_a_search(project, task):
+    reply = project(FILES).retrieve(task=task)
+    assert (reply["round"], reply["sections"], "`usages`" in reply["text"]) == (1, [], False)
+
+
+@pytest.mark.parametrize("task", ["who calls the code that loads the config?", "where is loadConfig used?"])
+def test_a_question_about_no_definition_is_searched_and_never_sufficient(project, task):
+    served = project(FILES)
+    reply = served.retrieve(task=task)
+    assert (reply["round"], reply["ranking"][0].startswith("app/"), "`usages`" in reply["text"]) == (1, True, True)
+    later = served.retrieve(session_id=reply["session_id"], read=list(FILES))
+    assert "sufficient" not in (reply["status"], later["status"])

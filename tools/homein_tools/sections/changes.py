@@ -1,0 +1,87 @@
+"""`changes` in words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from homein.result import Change, TestToRun
+from homein_tools.phrases import clauses, plural
+
+_CLUES = {
+    "changed": "changed",
+    "uses": "uses it",
+    "reaches": "reaches it",
+    "named": "same name",
+    "history": "changed together before",
+    "words": "same words",
+}
+_USERS = {
+    "file": "still importing {}, which is gone",
+    "gone": "still using {}, which is gone",
+    "signature": "users of {}, whose signature changed",
+    "body": "users of {}",
+}
+
+
+def _heading(target: str, unread: int, *parts: str) -> str:
+    return f"changes in {target[:80] or 'the working tree'}: " + clauses(
+        *parts, unread and f"{plural(unread, 'file')} not read"
+    )
+
+
+def _changes_in(target: str, unread: int, files: int, definitions: int) -> str:
+    return _heading(
+        target, unread, f"{plural(files, 'file')}, {plural(definitions, 'definition')}" if files else "none"
+    )
+
+
+def _changes_by_folder(target: str, unread: int, files: int, most: int) -> str:
+    advice = f"capped to folders: narrow it to {most} files with `patterns` for definitions, users and tests"
+    return _heading(target, unread, plural(files, "file"), advice)
+
+
+def _users_of(target: str, why: str, sure: int, possible: int, listed: int, is_capped: bool) -> str:
+    counts = (sure and f"{sure:,}{' sure' if possible else ''}", possible and f"{possible:,} possible")
+    rest = listed < sure + possible and "`usages` lists all"
+    return f"{_USERS[why].format(target)}: " + clauses(*counts, is_capped and "capped", rest)
+
+
+def _no_users(names: Sequence[str], count: int) -> str:
+    rest = f" and {count - len(names)} more" if count > len(names) else ""
+    return f"no use outside the diff: {', '.join(names)}{rest}"
+
+
+def change_lines(rows: Sequence[Change]) -> Iterator[str]:
+    for path, group in groupby(rows, key=lambda row: row.path):
+        own = list(group)
+        if own[0].files:
+            yield f"in {path}: " + ", ".join(f"{row.files:,} {row.status}" for row in own)
+            continue
+        whole = next((row for row in own if not row.start_line), None)
+        yield f"in {path}" + (f" ({whole.status}{f' from {whole.was}' if whole.was else ''})" if whole else "")
+        by_status: dict[str, list[str]] = {}
+        for row in own:
+            if row.start_line:
+                label = "new signature" if row.new_signature and row.status == "changed" else row.status
+                by_status.setdefault(label, []).append(_entry(row))
+        yield from (f"  {label}: {', '.join(entries)}" for label, entries in by_status.items())
+
+
+def _entry(row: Change) -> str:
+    """A deleted definition has no lines to read."""
+    lines = "" if row.status == "deleted" else f"{row.start_line}-{row.end_line}"
+    return " ".join(filter(None, (lines, row.symbol, row.was and f"(was {row.was})")))
+
+
+def test_lines(rows: Sequence[TestToRun]) -> Iterator[str]:
+    for clue, group in groupby(rows, key=lambda row: row.clue):
+        yield f"  {_CLUES[clue]}: " + ", ".join(f"{row.path}#{row.symbol}" if row.symbol else row.path for row in group)
+
+
+HEADINGS: dict[str, str | Callable[..., str]] = {
+    "changes_in": _changes_in,
+    "changes_by_folder": _changes_by_folder,
+    "users_of": _users_of,
+    "no_users": _no_users,
+    "not_followed": "capped: the users of {count:,} more definitions were not looked for; narrow it with `patterns`",
+    "tests_to_run": lambda count: "tests to run, the likeliest first" if count else "tests to run: none was found",
+}

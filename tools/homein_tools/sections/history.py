@@ -1,0 +1,30 @@
+"""`history` in words."""
+
+from collections.abc import Iterator, Sequence
+
+from homein.result import Revision
+from homein_tools.phrases import clauses, plural
+
+_CUTS = {
+    "long": "capped at the newest",
+    "late": "git ran out of time, so older ones may be missing",
+    "failed": "git failed before the end, so older ones may be missing",
+}
+
+
+def _history_of(target: str, count: int, is_edited: bool, is_shallow: bool, cut: str) -> str:
+    if is_edited and not count and not cut:
+        return f"history of {target}: not committed yet"
+    return f"history of {target}: " + clauses(
+        plural(count, "commit"),
+        _CUTS.get(cut),
+        is_edited and "it has uncommitted edits",
+        is_shallow and "the clone is shallow, so the oldest may stand for earlier ones",
+    )
+
+
+def revision_lines(rows: Sequence[Revision]) -> Iterator[str]:
+    return (f"  {row.commit} {row.date} {row.subject}" for row in rows)
+
+
+HEADINGS = {"history_of": _history_of}

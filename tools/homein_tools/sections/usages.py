@@ -1,0 +1,58 @@
+"""`usages` in words. A path, a class, a function and a repeated line are each written once."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from homein.result import Usage
+from homein_tools.phrases import clauses, plural
+
+_MARKED = ("override", "implementation", "mention")  # the kinds that a line's text does not give away
+
+
+def _uses_of(target: str, count: int, files: int, possible: int, filtered: int, is_capped: bool) -> str:
+    none = "none that is sure" if possible or is_capped else "none"
+    return f"uses of {target}: " + clauses(
+        f"{count:,} in {plural(files, 'file')}" if count else none,
+        possible and f"{possible:,} possible",
+        filtered and f"{filtered:,} left out by the filters",
+        is_capped and "capped, so there may be more",
+    )
+
+
+def usage_lines(rows: Sequence[Usage]) -> Iterator[str]:
+    for at, (_, alike) in enumerate(groupby(rows, key=lambda row: row.certainty)):
+        if at:
+            yield "and possibly"
+        for _, group in groupby(alike, key=lambda row: row.path):
+            yield from _file_lines(list(group))
+
+
+def _file_lines(rows: Sequence[Usage]) -> Iterator[str]:
+    imports = ",".join(str(row.line) for row in rows if row.kind == "import")
+    yield f"in {rows[0].path}" + (f" (import {imports})" if imports else "")
+    repeats: dict[tuple[str, str], list[Usage]] = {}
+    for row in rows:
+        if row.kind != "import":
+            repeats.setdefault((row.text, row.kind), []).append(row)
+    earlier = ""
+    for (text, kind), same in repeats.items():
+        places, is_in_one = [], len({row.symbol for row in same}) == 1
+        for symbol, group in groupby(same, key=lambda row: row.symbol):
+            name = "" if is_in_one and symbol == earlier else _after(earlier, symbol)
+            places.append(f"{','.join(str(row.line) for row in group)} {name}".rstrip())
+            earlier = symbol
+        yield f"  {', '.join(places)}{f' ({kind})' if kind in _MARKED else ''}: {text}"
+
+
+def _after(earlier: str, symbol: str) -> str:
+    """`.name` stands for a member of the same class as the name before it."""
+    owner = symbol.rpartition(".")[0]
+    if owner and owner in (earlier, earlier.rpartition(".")[0]):
+        return symbol.removeprefix(owner)
+    return ".".join(symbol.split(".")[-2:]) or "(top level)"
+
+
+HEADINGS: dict[str, str | Callable[..., str]] = {
+    "uses_of": _uses_of,
+    "possible_uses_of": "possible uses of {symbol}, which may mean a namesake: {count:,}",
+}
