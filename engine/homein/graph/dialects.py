@@ -20,10 +20,12 @@ class Dialect:
     constructors: str = ""  # the lists are separated by spaces; a method named after its class is always one
     wrappers: str = ""  # generic types through which a member of the first argument is reached
     module_separator: str = ""  # if a module's members include the modules below it
-    foreign_stays_foreign: bool = False  # a library's function is not expected to return one of the project's types
+    imports_all: bool = False  # an import that names nothing brings every name
 
 
-_JVM = Dialect("jvm", "package", has_implicit_self=True, has_overloads=True, constructors="constructor")
+_JVM = Dialect(
+    "jvm", "package", has_implicit_self=True, has_overloads=True, constructors="constructor", module_separator="."
+)
 _C = Dialect("c", has_implicit_self=True, wrappers="unique_ptr shared_ptr optional reference_wrapper")
 _DIALECTS = {
     "python": Dialect(
@@ -34,12 +36,14 @@ _DIALECTS = {
         "javascript", "file", is_dynamic=True, is_structural=True, constructors="constructor",
         wrappers="Promise Awaited Readonly Partial Required NonNullable Pick Omit InstanceType",
     ),
-    "go": Dialect("go", "folder", is_structural=True, foreign_stays_foreign=True),
+    "go": Dialect("go", "folder", is_structural=True),
     "rust": Dialect("rust", "file", module_separator="::", wrappers="Box Rc Arc Pin Cow Ref RefMut MutexGuard"),
     "java": _JVM,
     "kotlin": _JVM,
     "scala": _JVM,
-    "csharp": Dialect("csharp", "package", has_implicit_self=True, has_overloads=True, wrappers="Task ValueTask"),
+    "csharp": Dialect(
+        "csharp", "package", has_implicit_self=True, has_overloads=True, wrappers="Task ValueTask", imports_all=True
+    ),
     "php": Dialect("php", "package", constructors="__construct"),
     "cpp": _C,
     "objc": _C,

@@ -5,9 +5,9 @@ from typing import get_args
 from homein.control import Control
 from homein.graph.edges import USE_KINDS, Use, Uses, could_mean
 from homein.graph.resolver import Resolver
+from homein.graph.resolver.values import UNKNOWN, Named
 from homein.graph.symbols import FileSymbols, Symbol
 from homein.graph.users import dangling, uses_of
-from homein.graph.values import UNKNOWN, Named
 from homein.index.snapshot import Snapshot
 from homein.syntax import Definition, Reference, ReferenceKind, is_builtin
 from homein.workspace import Kind
@@ -21,7 +21,7 @@ class Graph:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._resolver = Resolver(snapshot)
-        self._names = self._resolver.names
+        self._files = self._resolver.files
         self.hierarchy = self._resolver.hierarchy
 
     def uses_of(self, symbol: Symbol, control: Control) -> Uses:
@@ -43,9 +43,9 @@ class Graph:
 
     def targets(self, path: str, reference: Reference) -> list[Use]:
         """What one reference means. A body stands for its declarations."""
-        file, values = self._names.file(path), self._resolver.meaning(path, reference).values
+        file, values = self._files[path], self._resolver.meaning(path, reference).values
         targets = [(value.symbol, not value.is_guess) for value in values if isinstance(value, Named)]
-        if file and not targets and UNKNOWN in values and reference.kind not in ("read", "write"):
+        if not targets and UNKNOWN in values and reference.kind not in ("read", "write"):
             targets = [(symbol, False) for symbol in self._guesses(path, file, reference)]
         bodies = [target for target in targets if target[0].definition.kind != "declaration"]
         kind = USE_KINDS[reference.kind]
@@ -57,9 +57,10 @@ class Graph:
             return []
         found = [
             Symbol(other, definition)
-            for other in self._names.holders("defines", name)
-            if (files[other].kind != Kind.TEST or other == path) and (known := self._names.file(other))
-            for definition in known.named.get(name, ())
-            if definition.kind != "variable" and could_mean(path, file, reference, Symbol(other, definition), known)
+            for other in self._files.holders("defines", name)
+            if files[other].kind != Kind.TEST or other == path
+            for definition in self._files[other].named.get(name, ())
+            if definition.kind != "variable"
+            and could_mean(path, file, reference, Symbol(other, definition), self._files[other])
         ]
         return found if len({symbol.path for symbol in found}) <= MAX_GUESSED_FILES else []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from homein.graph.names import Names
+from homein.graph.resolver.files import Files
 from homein.graph.symbols import FileSymbols
 from homein.index.facts import Facts
 from homein.index.terms import parts_of, spell, terms_of
@@ -12,28 +12,28 @@ from homein.workspace import Kind, Unreadable, decode_source, read_bytes
 _PROSE = (Kind.DOCS, Kind.CHANGELOG, Kind.DATA)
 
 
-def may_mention(names: Names, name: str) -> list[str]:
+def may_mention(files: Files, name: str) -> list[str]:
     """The files to look in. A name of one word would be found in any sentence."""
     if len(parts_of(name)) < 2 or not (terms := terms_of(name)):
         return []
-    return [path for path in names.holders("body", spell(terms[0])) if names.snapshot.files[path].kind not in _PROSE]
+    return [path for path in files.holders("body", spell(terms[0])) if files.snapshot.files[path].kind not in _PROSE]
 
 
-def mentions_in(names: Names, path: str, name: str, kin: str) -> Iterator[int]:
-    facts = names.snapshot.facts(path)
+def mentions_in(files: Files, path: str, name: str, kin: str) -> Iterator[int]:
+    facts = files.snapshot.facts(path)
     if not facts:
         return
     parsed = {reference.line for reference in facts.references_to(name)}
     lines = [line for line in facts.lines_with(terms_of(name)[0]) if line not in parsed]
     lines = [line for line in lines if line <= facts.line_count and not facts.comment_lines[line - 1]]
-    file = names.file(path) if lines else None
+    file = files[path] if lines else None
     is_code = bool(facts.references_in(1, facts.line_count, ("call", "type", "read"))) if file else False
     if not file or (is_code and file.dialect.kin != kin):
         return
     lines = [line for line in lines if all(item.line != line for item in file.named.get(name, ())) or not is_code]
     word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
     quoted = re.compile(rf"""["'`](?:[\w.:/@#\\-]*[.:/@#\\])?{word}(?:\(\))?["'`]|(?<![\w:]):{word}""")
-    text = _text(names, path, facts) if lines else []
+    text = _text(files, path, facts) if lines else []
     for line in lines if text else ():
         if quoted.search(text[line - 1]) if is_code and not _in_macro(file, line) else re.search(word, text[line - 1]):
             yield line
@@ -43,9 +43,9 @@ def _in_macro(file: FileSymbols, line: int) -> bool:
     return any(definition.kind == "macro" for definition in file.around(line))
 
 
-def _text(names: Names, path: str, facts: Facts) -> list[str]:
+def _text(files: Files, path: str, facts: Facts) -> list[str]:
     try:
-        lines = decode_source(path, read_bytes(names.snapshot.root, path)).text.split("\n")
+        lines = decode_source(path, read_bytes(files.snapshot.root, path)).text.split("\n")
     except Unreadable:
         return []
     return lines if len(lines) == facts.line_count else []  # else it was edited during this call

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from homein.graph.dialects import dialect_of
 from homein.index.facts import Facts
+from homein.index.record import make_record
 from homein.syntax import Definition, Import, Typing
 
 CACHED_FILES = 256
@@ -28,6 +29,15 @@ class Symbol(NamedTuple):
     def name(self) -> str:
         return self.definition.name
 
+    @property
+    def qualifier(self) -> str:
+        """Its qualified name without its own."""
+        return _qualifier(self.definition)
+
+
+def _qualifier(definition: Definition) -> str:
+    return definition.qualified.removesuffix(definition.name).removesuffix(".")
+
 
 class Imported(NamedTuple):
     """What a name in a file stands for."""
@@ -48,6 +58,7 @@ class FileSymbols:
         self.typings: dict[Definition, Typing] = {}
         self.named: dict[str, list[Definition]] = {}
         self.attributes: set[Definition] = set()  # that are only assigned to, as by `self.total = 0`
+        self.assigning: set[Definition] = set()  # what has such attributes
         self._starts = [definition.start for definition in self.definitions]
         for definition in self.definitions:
             if definition.kind != "section":
@@ -55,6 +66,7 @@ class FileSymbols:
         for typing in facts.typings:
             definition = self.definitions[typing.owner]
             if name := typing.attribute:
+                self.assigning.add(definition)
                 definition = Definition(name, f"{definition.qualified}.{name}", "variable", *[typing.line] * 4)
                 self.attributes.add(definition)
                 self.named.setdefault(name, []).append(definition)
@@ -87,15 +99,17 @@ class FileSymbols:
 
     def is_member(self, definition: Definition) -> bool:
         """Whether it is reached through a type or an object, and not by its bare name."""
-        owner = definition.qualified.removesuffix(definition.name).removesuffix(".")
-        parent = self.parents.get(definition)
-        is_nested = parent is not None and parent.kind == "function" and parent.qualified == owner
-        return bool(owner) if not is_nested and owner else self.typing(definition).is_attached
+        qualifier, parent = _qualifier(definition), self.parents.get(definition)
+        is_nested = parent is not None and parent.kind == "function" and parent.qualified == qualifier
+        return (bool(qualifier) and not is_nested) or self.typing(definition).is_attached
+
+    def above(self, definition: Definition) -> Iterator[Definition]:
+        while parent := self.parents.get(definition):
+            yield (definition := parent)
 
     def is_local(self, definition: Definition) -> bool:
         """Whether it stands inside a function or a test."""
-        parent = self.parents.get(definition)
-        return parent is not None and (parent.kind in ("function", "section") or self.is_local(parent))
+        return any(parent.kind in ("function", "section") for parent in self.above(definition))
 
     def top_level(self, name: str) -> list[Definition]:
         return [
@@ -132,6 +146,9 @@ def _holds(outer: Definition, inner: Definition) -> bool:
         return False
     is_wider = outer.line < inner.line and inner.end < outer.end
     return is_wider or outer.kind in ("section", "module") or inner.qualified.startswith(outer.qualified + ".")
+
+
+NO_SYMBOLS = FileSymbols(Facts("", make_record("", b"", use_grammar=False)))
 
 
 @lru_cache(CACHED_FILES)

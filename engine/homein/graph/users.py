@@ -6,10 +6,10 @@ from homein.control import Control
 from homein.graph.dialects import dialect_of
 from homein.graph.edges import USE_KINDS, Use, UseKind, Uses, could_mean
 from homein.graph.mentions import may_mention, mentions_in
-from homein.graph.names import MAX_FILES
 from homein.graph.resolver import Resolver
+from homein.graph.resolver.files import MAX_FILES
+from homein.graph.resolver.values import UNKNOWN, Instance, Module, Named, Shape, Value
 from homein.graph.symbols import FileSymbols, Imported, Symbol, folder_of
-from homein.graph.values import UNKNOWN, Instance, Module, Named, Shape, Value
 from homein.index.facts import Facts
 from homein.index.snapshot import stem_of
 from homein.index.terms import terms_of
@@ -20,8 +20,7 @@ MAX_ALIASES = 40
 
 
 def uses_of(resolver: Resolver, target: Symbol, control: Control) -> Uses:
-    file = resolver.names.file(target.path)
-    return _Users(resolver, target, file, control).find() if file else Uses([], False)
+    return _Users(resolver, target, control).find()
 
 
 def dangling(resolver: Resolver, gone: Symbol, control: Control) -> Uses:
@@ -34,7 +33,8 @@ def dangling(resolver: Resolver, gone: Symbol, control: Control) -> Uses:
             entry
             for entries in user.imported.values()
             for entry in entries
-            if entry.name == gone.name == gone.definition.qualified and UNKNOWN in resolver.names.imported(path, entry)
+            if entry.name == gone.name == gone.definition.qualified
+            and UNKNOWN in resolver.modules.imported(path, entry)
         ]
         is_imported = any(_leads_to(resolver, Module(path, entry.item.module), gone) for entry in broken)
         for entry in broken:
@@ -59,7 +59,7 @@ def dangling(resolver: Resolver, gone: Symbol, control: Control) -> Uses:
 
 def _leads_to(resolver: Resolver, receiver: Value, gone: Symbol) -> bool:
     if isinstance(receiver, Module):
-        resolution = resolver.names.resolution(receiver)
+        resolution = resolver.modules.resolution(receiver)
         return gone.path in (*resolution.paths, *resolution.missing)
     kinds = resolver.hierarchy.lineage(Instance(receiver.symbol)) if isinstance(receiver, Instance | Named) else []
     return any(
@@ -79,19 +79,19 @@ class _Found:
     """The uses of one definition, one a line."""
 
     def __init__(self, resolver: Resolver, target: Symbol, control: Control) -> None:
-        self._names = resolver.names
+        self._files = resolver.files
         self._target = target
         self._control = control
         self.by_line: dict[tuple[str, int], Use] = {}
         self.is_capped = False
 
     def holding(self, name: str, *fields: str) -> Iterator[tuple[str, Facts, FileSymbols]]:
-        found = [self._names.holders(field, name) for field in fields]
+        found = [self._files.holders(field, name) for field in fields]
         self.is_capped |= any(len(paths) >= MAX_FILES for paths in found)
         for path in dict.fromkeys(path for paths in found for path in paths):
             self._control.check_cancelled()
-            if (facts := self._names.snapshot.facts(path)) and (file := self._names.file(path)):
-                yield path, facts, file
+            if facts := self._files.snapshot.facts(path):
+                yield path, facts, self._files[path]
 
     def add(self, path: str, line: int, kind: UseKind, is_sure: bool) -> None:
         known = self.by_line.get((path, line))
@@ -106,17 +106,17 @@ class _Found:
 
 
 class _Users:
-    def __init__(self, resolver: Resolver, target: Symbol, file: FileSymbols, control: Control) -> None:
+    def __init__(self, resolver: Resolver, target: Symbol, control: Control) -> None:
         self._resolver = resolver
         self._hierarchy = resolver.hierarchy
         self._target = target
-        self._file = file
+        self._file = resolver.files[target.path]
         self._found = _Found(resolver, target, control)
         self._owner = resolver.hierarchy.owner_of(target)
         self._is_constructor = resolver.hierarchy.is_constructor(target)
 
     def find(self) -> Uses:
-        target, found, names = self._target, self._found, self._resolver.names
+        target, found, files = self._target, self._found, self._resolver.files
         for name in self._spellings():
             for path, facts, user in found.holding(name, "uses", "reads"):
                 for reference in facts.references_to(name) if user.dialect.kin == self._file.dialect.kin else ():
@@ -125,8 +125,8 @@ class _Users:
         kind: UseKind = "implementation" if self._owner and self._owner.definition.kind == "type" else "override"
         for other, is_sure in self._hierarchy.overrides(target):
             found.add(other.path, other.definition.line, kind, is_sure)
-        for path in may_mention(names, target.name):
-            for line in mentions_in(names, path, target.name, self._file.dialect.kin):
+        for path in may_mention(files, target.name):
+            for line in mentions_in(files, path, target.name, self._file.dialect.kin):
                 found.by_line.setdefault((path, line), Use(path, line, "mention", False, target))
         return found.uses()
 
@@ -152,7 +152,7 @@ class _Users:
         """What a file calls the target where it imports it under a name."""
         for alias, entries in user.imported.items() if user.dialect.kin == self._file.dialect.kin else ():
             for entry in (entry for entry in entries if (entry.name or "default") == name):
-                values = self._resolver.callee(self._resolver.names.imported(path, entry))
+                values = self._resolver.exports(self._resolver.modules.imported(path, entry))
                 is_sure = bool(self._among(values))
                 if is_sure:
                     yield alias
@@ -205,8 +205,10 @@ class _Users:
         target, file = self._target, self._file
         if symbol == target or symbol.name != target.name:
             return symbol == target
-        if self._owner:
-            return self._hierarchy.owner_of(symbol) == self._owner
+        if self._owner or symbol.qualifier or target.qualifier:
+            return self._hierarchy.owner_of(symbol) == self._owner and (
+                bool(self._owner) or symbol.qualifier == target.qualifier
+            )
         is_beside = symbol.path == target.path and file.parents.get(symbol.definition) == file.parents.get(
             target.definition
         )

@@ -20,7 +20,7 @@ _NOTHING = frozenset(("None", "null", "undefined", "void", "never", "nil", "NoRe
 class Form(NamedTuple):
     """One level of a type. Its parts are still text."""
 
-    kind: Literal["name", "union", "function", "shape", "unknown"]
+    kind: Literal["name", "collection", "union", "function", "shape", "unknown"]
     names: tuple[str, ...] = ()  # a name's components, or a shape's fields
     parts: tuple[str, ...] = ()  # type arguments, alternatives, parameters and then the result, or the fields' types
 
@@ -48,10 +48,10 @@ def form_of(written: str) -> Form:
     if len(alternatives := split(text, ("|", "&"))) > 1:
         return Form("union", (), tuple(alternatives))
     if collection := _COLLECTION.fullmatch(text):
-        return Form("name", ("list",), (collection[1] or collection[2],))
+        return Form("collection", ("list",), (collection[1] or collection[2],))
     if text.startswith("map["):
         key, _, value = text.removeprefix("map[").partition("]")
-        return Form("name", ("map",), (key, value))
+        return Form("collection", ("map",), (key, value))
     if text.startswith("func("):
         return Form("function", (), (text[text.find(")") + 1 :],))
     if text.startswith(("{", "struct{")):
@@ -65,8 +65,8 @@ def form_of(written: str) -> Form:
     if text.startswith(("(", "[")):
         parts = _listed(text[1:-1])
         if len(parts) == 1:
-            return form_of(parts[0]) if text[0] == "(" else Form("name", ("list",), parts)
-        return Form("name", ("tuple",), parts)
+            return form_of(parts[0]) if text[0] == "(" else Form("collection", ("list",), parts)
+        return Form("collection", ("tuple",), parts)
     name = _NAME.fullmatch(text)
     if not name:
         return Form("unknown")

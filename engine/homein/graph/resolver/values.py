@@ -1,5 +1,6 @@
 """What an expression may stand for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from homein.graph.symbols import Symbol
@@ -45,9 +46,9 @@ class Named:
     is_guess: bool = False  # a namesake could be meant as well
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Context:
-    """Where an expression or a type stands."""
+    """Where an expression or a type stands. It goes by its identity, which keeps nested values quick to hash."""
 
     path: str
     line: int
@@ -80,3 +81,7 @@ class Shape:
 Value = Unknown | Foreign | Module | Instance | Named | Written | Signature | Shape
 Values = tuple[Value, ...]
 UNKNOWN, FOREIGN = Unknown(), Foreign()
+
+
+def symbols_among(values: Iterable[Value]) -> list[Symbol]:
+    return [value.symbol for value in values if isinstance(value, Named)]

@@ -1,6 +1,6 @@
 """What the languages' own collections give. Only what they hold is known of them."""
 
-from homein.graph.values import FOREIGN, UNKNOWN, Foreign, Signature, Value
+from homein.graph.resolver.values import FOREIGN, UNKNOWN, Foreign, Signature, Value, Written
 from homein.syntax.references.steps import EACH, INDEX, ITEM
 from homein.workspace.tables import words
 
@@ -20,8 +20,21 @@ _CALL_BACK = words("""
     forEach for_each map flatMap filter find findIndex some every any all anyMatch allMatch noneMatch removeIf ifPresent
     each select where Where Select firstWhere and_then filter_map
 """)
-# Functions that give what their first argument holds.
-PASS_ELEMENTS = words("list sorted reversed tuple set iter")
+_MAKE_COLLECTION = words("list dict set tuple sorted deque defaultdict")
+_MAKE_VALUE = words("str int float bytes open")  # as any name with a capital does
+
+
+def made_by(function: Foreign, kin: str) -> Value:
+    """A library's function may hand back one of the project's values, unless it is a constructor or written in Go."""
+    if function.is_module and function.name in _MAKE_COLLECTION:
+        return Foreign("list", (UNKNOWN,))
+    is_constructor = function.is_module and (function.name[:1].isupper() or function.name in _MAKE_VALUE)
+    return FOREIGN if is_constructor or kin == "go" else UNKNOWN
+
+
+def yielded(value: Value) -> Value:
+    """What a generator gives. Any other value is itself."""
+    return element_of(value) if isinstance(value, Foreign) and value.name in ("Generator", "Iterator") else value
 
 
 def is_map(collection: Foreign) -> bool:
@@ -36,21 +49,25 @@ def element_of(collection: Foreign) -> Value:
 def step_into(collection: Foreign, step: str, kin: str) -> Value:
     """After an index, a loop, a position or a member's name."""
     arguments = collection.arguments
+    if kin == "go" and not arguments:
+        return FOREIGN
     if step == EACH and kin == "go":  # the first variable of a range is a key or a position, unless it is a channel
         return arguments[0] if is_map(collection) else UNKNOWN
     if step == EACH and is_map(collection):
         return arguments[0] if kin == "python" else Foreign("tuple", arguments)
-    if step.startswith(ITEM) and collection.name.lower() == "tuple" and "..." not in map(_text, arguments):
-        return arguments[int(step[1:])] if int(step[1:]) < len(arguments) else UNKNOWN
     if step in (EACH, INDEX) or step.startswith(ITEM):
-        is_mixed = collection.name.lower() == "tuple" and len(arguments) > 1 and "..." not in map(_text, arguments)
-        return UNKNOWN if is_mixed else element_of(collection)
+        is_open = any(isinstance(argument, Written) and argument.text == "..." for argument in arguments)
+        if collection.name.lower() != "tuple" or is_open:
+            return element_of(collection)
+        return arguments[int(step[1:])] if step.startswith(ITEM) and int(step[1:]) < len(arguments) else UNKNOWN
+    return _method(collection, step, kin)
+
+
+def _method(collection: Foreign, step: str, kin: str) -> Signature:
+    arguments = collection.arguments
     element = element_of(collection)
-    takes: tuple[Value, ...] = (
-        (Signature(arguments if is_map(collection) and kin == "jvm" else (element,), UNKNOWN),)
-        if step in _CALL_BACK
-        else ()
-    )
+    callback = Signature(arguments if is_map(collection) and kin == "jvm" else (element,), UNKNOWN)
+    takes = (callback,) if step in _CALL_BACK else ()
     if step in _GIVE_ELEMENT:
         return Signature(takes, element)
     if step in _GIVE_SAME:
@@ -60,7 +77,3 @@ def step_into(collection: Foreign, step: str, kin: str) -> Value:
     if step in ("items", "entries") and is_map(collection):
         return Signature((), Foreign("list", (Foreign("tuple", arguments),)))
     return Signature(takes, FOREIGN if kin == "go" else UNKNOWN)
-
-
-def _text(value: Value) -> str:
-    return getattr(value, "text", "")

@@ -1,0 +1,32 @@
+"""pytest gives a test the result of the function that is named as its parameter."""
+
+from posixpath import join
+
+from homein.graph.resolver.files import Files
+from homein.graph.resolver.modules import Modules
+from homein.graph.resolver.values import Context, Named
+from homein.graph.symbols import folder_of
+from homein.syntax import Definition
+from homein.workspace import Kind
+
+
+def fixture_for(files: Files, modules: Modules, context: Context, parameter: str) -> Named | None:
+    path, file = context.path, files[context.path]
+    if not parameter or file.dialect.kin != "python" or files.snapshot.files[path].kind != Kind.TEST:
+        return None
+    user = next((item for item in file.around(context.line) if item.kind == "function"), None)
+    if not user or file.is_local(user) or not (user.name.startswith("test") or _may_be_fixture(user)):
+        return None
+    paths = [path]
+    while path:
+        path = folder_of(path)
+        paths.append(join(path, "conftest.py"))
+    found = (value for path in paths for value in modules.exported(path, parameter) if isinstance(value, Named))
+    return next(
+        (item for item in found if item.symbol.definition != user and _may_be_fixture(item.symbol.definition)), None
+    )
+
+
+def _may_be_fixture(definition: Definition) -> bool:
+    """It needs a decorator."""
+    return definition.kind == "function" and definition.start < definition.line

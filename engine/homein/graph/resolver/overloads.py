@@ -1,0 +1,28 @@
+"""Picks among a field, a method and its overloads that share a name."""
+
+from homein.graph.resolver.files import Files
+from homein.graph.resolver.values import Instance, Named, Values
+from homein.syntax.references.steps import chains_of
+
+
+def fitting(files: Files, values: Values, *, is_call: bool, given: int) -> Values:
+    """Those that a use can mean. `given` is its number of arguments, or -1."""
+    named = [value for value in values if isinstance(value, Named)]
+    if len(named) < 2 or (dialect := files[named[0].symbol.path].dialect).is_dynamic:
+        return values
+    kept = [value for value in named if (value.symbol.definition.kind != "variable") == is_call] or named
+    if given >= 0 and dialect.has_overloads:
+        kept = [value for value in kept if _accepts(files.typing(value.symbol).takes, given)] or kept
+    return tuple(value for value in values if value in kept or not isinstance(value, Named))
+
+
+def _accepts(takes: str, given: int) -> bool:
+    count = len(chains_of(takes))
+    return given >= count - 1 if takes.endswith("...") else given == count
+
+
+def differ(functions: Values, results: list[Values]) -> bool:
+    """Whether overloads of one type give different things. Those that it inherits may be what they override."""
+    pairs = [(value, some) for value, some in zip(functions, results, strict=True) if isinstance(value, Named)]
+    own = (some for value, some in pairs if value.owner == pairs[0][0].owner)
+    return len({tuple(value.symbol if isinstance(value, Instance) else None for value in some) for some in own}) > 1
