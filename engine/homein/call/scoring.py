@@ -110,7 +110,7 @@ def _linked_to_best(links: Links) -> dict[str, Remark]:
     linked = {}
     for item in focus_among(filter(None, [links.search.best_of(links.search.main)]), links.files, 1):
         name = item.definition.name if item.definition else item.path
-        for use, site in links.used_by(item):
+        for use, site, _ in links.used_by(item):
             if links.overlap(use.name) or use.kind != "call":
                 linked[site.path] = Remark("used_by_best", name=use.name, best=name)
         if test := links.test_of(item):

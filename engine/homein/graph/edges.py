@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from homein.graph.symbols import FileSymbols, Symbol, folder_of
-from homein.syntax import Reference, ReferenceKind
+from homein.syntax import Reference, ReferenceKind, is_builtin
 
 UseKind = Literal["call", "reference", "write", "import", "inherit", "implementation", "override", "mention"]
 USE_KINDS: dict[ReferenceKind, UseKind] = {
@@ -39,4 +39,5 @@ def could_mean(path: str, user: FileSymbols, reference: Reference, target: Symbo
         return bool(reference.receiver) or dialect.has_implicit_self or not dialect.has_receivers
     if file.is_local(definition):  # a function may hand it out in an object
         return bool(reference.receiver) and dialect.kin == "javascript"
-    return not reference.receiver or dialect.kin != "go"
+    # A variable may hold a module, but `text.trim()` is most likely the language's own.
+    return not reference.receiver or (dialect.kin != "go" and not is_builtin(user.language, definition.name))

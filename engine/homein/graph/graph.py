@@ -3,11 +3,14 @@
 from typing import get_args
 
 from homein.control import Control
+from homein.graph.dangling import dangling
 from homein.graph.edges import USE_KINDS, Use, Uses, could_mean
+from homein.graph.found import Found, Pick
+from homein.graph.imports import imports_in
 from homein.graph.resolver import Resolver
-from homein.graph.resolver.values import UNKNOWN, Named
+from homein.graph.resolver.values import UNKNOWN, Context, Named
 from homein.graph.symbols import FileSymbols, Symbol
-from homein.graph.users import dangling, uses_of
+from homein.graph.users import Users
 from homein.index.snapshot import Snapshot
 from homein.syntax import Definition, Reference, ReferenceKind, is_builtin
 from homein.workspace import Kind
@@ -26,7 +29,28 @@ class Graph:
 
     def uses_of(self, symbol: Symbol, control: Control) -> Uses:
         """One use a line, in no order. Overloads count as one function."""
-        return uses_of(self._resolver, symbol, control)
+        found = Found(self._files, symbol, control)
+        users = Users(self._resolver, symbol, found)
+        users.add_references()
+        users.add_overrides()
+        users.add_mentions()
+        return found.uses()
+
+    def some_uses_of(self, symbol: Symbol, pick: Pick) -> list[Use]:
+        """Its references in a few files."""
+        found = Found(self._files, symbol, Control(), pick)
+        Users(self._resolver, symbol, found).add_references()
+        return [use for use in found.uses().uses if use.kind != "import"]
+
+    def named(self, path: str, name: str) -> list[Symbol]:
+        """What a dotted name means at the top of a file, also if it is imported, inherited or only assigned to."""
+        head, *members = name.split(".")
+        values = self._resolver.exports(self._resolver.name(Context(path, 0), head))
+        for member in members:
+            values = tuple(
+                found for value in self._resolver.used(values) for found in self._resolver.member(value, member)
+            )
+        return [value.symbol for value in values if isinstance(value, Named) and not value.is_guess]
 
     def dangling(self, path: str, definition: Definition, control: Control) -> Uses:
         """Who still uses a definition that a file had, and has no more."""
@@ -63,4 +87,6 @@ class Graph:
             if definition.kind != "variable"
             and could_mean(path, file, reference, Symbol(other, definition), self._files[other])
         ]
+        imported = set(imports_in(self.snapshot).files(path))
+        found = [symbol for symbol in found if symbol.path in imported] or found
         return found if len({symbol.path for symbol in found}) <= MAX_GUESSED_FILES else []

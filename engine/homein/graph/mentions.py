@@ -20,22 +20,23 @@ def may_mention(files: Files, name: str) -> list[str]:
 
 
 def mentions_in(files: Files, path: str, name: str, kin: str) -> Iterator[int]:
+    """In parsed code, the name has to end a string or stand in a macro. Code of another kin has no mention."""
     facts = files.snapshot.facts(path)
     if not facts:
         return
     parsed = {reference.line for reference in facts.references_to(name)}
     lines = [line for line in facts.lines_with(terms_of(name)[0]) if line not in parsed]
     lines = [line for line in lines if line <= facts.line_count and not facts.comment_lines[line - 1]]
-    file = files[path] if lines else None
-    is_code = bool(facts.references_in(1, facts.line_count, ("call", "type", "read"))) if file else False
-    if not file or (is_code and file.dialect.kin != kin):
+    if not lines:
         return
-    lines = [line for line in lines if all(item.line != line for item in file.named.get(name, ())) or not is_code]
+    file = files[path]
+    is_code = bool(file.definitions or file.imports or facts.references_in(1, facts.line_count))
+    lines = [line for line in lines if all(item.line != line for item in file.named.get(name, ()))]
+    text = _text(files, path, facts) if lines and (file.dialect.kin == kin or not is_code) else []
     word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
-    quoted = re.compile(rf"""["'`](?:[\w.:/@#\\-]*[.:/@#\\])?{word}(?:\(\))?["'`]|(?<![\w:]):{word}""")
-    text = _text(files, path, facts) if lines else []
+    quoted = rf"""["'`](?:[\w.:/@#\\-]*[.:/@#\\])?{word}(?:\(\))?["'`]|(?<![\w:]):{word}"""
     for line in lines if text else ():
-        if quoted.search(text[line - 1]) if is_code and not _in_macro(file, line) else re.search(word, text[line - 1]):
+        if re.search(quoted if is_code and not _in_macro(file, line) else word, text[line - 1]):
             yield line
 
 

@@ -44,6 +44,7 @@ class Imported(NamedTuple):
 
     item: Import
     name: str  # in the module, or "" for the module itself
+    line: int
 
 
 class FileSymbols:
@@ -133,11 +134,16 @@ class FileSymbols:
         """By the name that the file uses; "*" has what it takes everything from."""
         found: dict[str, list[Imported]] = {}
         for item in self.imports:
-            for name, alias in zip(item.names, item.aliases, strict=True):
-                found.setdefault(alias, []).append(Imported(item, name))
+            for name, alias, line in zip(item.names, item.aliases, item.lines, strict=True):
+                found.setdefault(alias, []).append(Imported(item, name, line))
             if item.bound:
-                found.setdefault(item.bound, []).append(Imported(item, ""))
+                found.setdefault(item.bound, []).append(Imported(item, "", item.line))
         return found
+
+    def importing(self, name: str) -> Iterator[tuple[str, Imported]]:
+        """The imports of a name, each with its alias. To take a whole module is to take its default export."""
+        for alias, entries in self.imported.items():
+            yield from ((alias, entry) for entry in entries if (entry.name or "default") == name)
 
 
 def _holds(outer: Definition, inner: Definition) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from homein.control import Control
+from homein.graph.graph import Graph
 from homein.index.contents import Document
 from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import terms_of
@@ -83,7 +84,7 @@ def meant_by(target: str, files: FileCache, control: Control) -> Meant:
             return _lines(opened.file, start, end) if opened.file else opened
         if parts := _path_and_symbol(target, files):
             opened = _open(parts[0], files)
-            return _symbol_in(opened.file, parts[1].strip()) if opened.file else opened
+            return _symbol_in(opened.file, parts[1].strip(), files, control) if opened.file else opened
         is_name = is_symbol(target) and not files.why_skipped(whole)
         if is_name and (named := _bare_symbol(target.strip(), files, control)):
             return named
@@ -101,7 +102,9 @@ def definitions_meant(target: str, files: FileCache, control: Control) -> Meant:
         names = list(dict.fromkeys(item.qualified for item in inside if item.qualified == item.name or meant.lines))
         note = Remark("no_definition", target=mask(target), path=document.path, names=names[:MAX_LISTED])
         return Meant(notes=[note])
-    return meant
+    # `a.go#Cool` is the function of that name, and not also the method `Kiln.Cool`.
+    exact = [item for item in meant.definitions if target.strip().endswith(f"#{item.definition.qualified}")]
+    return replace(meant, definitions=exact) if exact else meant
 
 
 def definition_at(lines: Lines) -> Defined | None:
@@ -151,10 +154,10 @@ def _lines(document: Document, start: int, end: str | None) -> Meant:
     return replace(meant, notes=[Remark("ends_past_end", path=document.path, count=count)]) if last > count else meant
 
 
-def _symbol_in(document: Document, symbol: str) -> Meant:
+def _symbol_in(document: Document, symbol: str, files: FileCache, control: Control) -> Meant:
     if found := definitions_named(document, symbol):
         return Meant(definitions=[Defined(document, item) for item in found[:MAX_LISTED]])
-    if keys := _entries([document], symbol):
+    if keys := _entries([document], symbol) or _resolved([document.path], dotted(symbol), files, control):
         return Meant(definitions=keys[:MAX_LISTED])
     if not document.facts.language and (guess := _guessed([document], symbol)):
         return guess
@@ -192,6 +195,8 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
         holding = snapshot.holders("defines", holder) if snapshot else paths
         if keys := _entries(filter(None, map(files.document, holding[:MAX_FILES_PARSED])), symbol):
             return _one_of(keys, symbol)
+        if members := _resolved(holding[:MAX_LISTED], f"{holder}.{name}", files, control):
+            return _one_of(members, symbol)
     others = _unindexed(name, snapshot, paths, files, control)
     guess = _guessed([item for item in others if not item.facts.language and kind_of(item.path) not in _PROSE], symbol)
     if guess and guess.definitions:  # a schema comes before the code that is generated from it
@@ -230,6 +235,14 @@ def _entries(documents: Iterable[Document], symbol: str) -> list[Defined]:
         if holder.kind == "variable"
         for entry in entries(document.lines, holder, name)
     ]
+
+
+def _resolved(paths: Iterable[str], name: str, files: FileCache, control: Control) -> list[Defined]:
+    """What a name means in some files that do not define it: they import it, inherit it, or only assign to it."""
+    snapshot = files.completed(control)
+    graph = Graph(snapshot) if snapshot else None
+    symbols = dict.fromkeys(symbol for path in paths if graph for symbol in graph.named(path, name))
+    return [Defined(document, definition) for path, definition in symbols if (document := files.document(path))]
 
 
 def _unindexed(

@@ -151,9 +151,9 @@ class GapFinder:
                 yield Missing("definition", weight, "unread_definition", name, [site], name, {"definers": 1})
 
     def _definitions(self, focus: Focus) -> Iterator[Missing]:
-        for reference, site in self._links.used_by(focus):
+        for _, site, definers in self._links.used_by(focus):
             if site.definition and site.definition.kind != "variable" and self._unread(site):
-                name, is_type = reference.name, site.definition.kind in ("class", "type")
+                name, is_type = site.name, site.definition.kind in ("class", "type")
                 weight = USED + self._ranked(site) + self._links.overlap(name) * USED_TASK_WORDS[self._short]
                 if site.path != focus.path and (is_type or is_distinctive(name)):
                     weight += USED_ELSEWHERE[self._short]
@@ -162,8 +162,7 @@ class GapFinder:
                 elif self._task_type == "lookup":
                     weight = min(weight, NEARLY_NEEDED)
                 kind: GapKind = "type" if is_type else "definition"
-                facts = {"definers": self._links.possible_definers(site, focus)}
-                yield Missing(kind, weight, f"unread_{kind}", name, [site], name, facts)
+                yield Missing(kind, weight, f"unread_{kind}", name, [site], name, {"definers": definers})
 
     def _caller(self, focus: Focus) -> Iterator[Missing]:
         if focus.definition and focus.definition.kind == "function":
@@ -226,7 +225,8 @@ class GapFinder:
                 weight = NEARLY_NEEDED if self._short or names else UNUSED_IMPORT
                 yield Missing("broken_link", weight, "no_such_module", item.module, facts=facts)
             elif len(resolution.paths) == 1 and names and (other := self._snapshot.facts(resolution.paths[0])):
-                for name in names:
+                passes_all_on = any("*" in passed.names for passed in other.imports)
+                for name in () if passes_all_on else names:
                     terms = terms_of(name)
                     if terms and terms[0] not in other.vocabulary and not self._snapshot.count("defines", name):
                         yield Missing("broken_link", NEARLY_NEEDED, "no_such_export", name, facts=facts)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from homein.graph.imports import imports_in
+from homein.graph.symbols import Symbol
 from homein.index.contents import Document
 from homein.index.facts import distinct
 from homein.index.snapshot import Snapshot, stem_of
@@ -15,11 +16,11 @@ from homein.ranking.signals.links import subject_of
 from homein.reply.candidate import Candidate
 from homein.reply.files import FileCache
 from homein.round.search import Search
-from homein.syntax import Definition, Reference, is_builtin
+from homein.syntax import Definition, Reference
 from homein.workspace import Kind
 
 MAX_DEFINERS = 12
-MAX_USES = 30  # of a name in one file
+MAX_USES = 30
 MAX_FILES = 8  # opened to follow one link
 MIN_SHAPE_TERMS = 10
 SAME_SHAPE = 0.72  # the share of terms that two chunks have in common
@@ -91,6 +92,7 @@ class Links:
         self.search = search
         self.snapshot: Snapshot = search.snapshot
         self.files = files
+        self._graph = search.main.evidence.graph
 
     def kind(self, path: str) -> str:
         return self.snapshot.files[path].kind
@@ -100,76 +102,52 @@ class Links:
         allowed = filter(self.search.allows, paths)
         return sorted(allowed, key=lambda path: (-probability.get(path, 0.0), path.rpartition("/")[0] != folder, path))
 
-    def used_by(self, focus: Focus) -> Iterator[tuple[Reference, Site]]:
-        """The project's definitions that a chunk uses. Built-in and third-party names are passed over."""
-        facts = focus.document.facts
-        imported = imports_in(self.snapshot).files(focus.path)
-        foreign = {
-            name for item, found in imports_in(self.snapshot).of(focus.path) if not found.paths for name in item.names
-        }
-        references = {reference.name: reference for reference in facts.references_in(focus.start, focus.end)}
-        for name, reference in references.items():
-            if name in foreign or (focus.definition and name == focus.definition.name):
-                continue
-            if site := self._definition_of(name, focus, imported):
-                yield reference, site
-
-    def _definition_of(self, name: str, focus: Focus, imported: Collection[str]) -> Site | None:
-        facts = focus.document.facts
-        builtin = is_builtin(facts.language, name)
-        paths = [focus.path] if name.lower() in facts.named else []
-        if not paths and not builtin and 0 < self.snapshot.count("defines", name) <= MAX_DEFINERS:
-            holders = [path for path in self.snapshot.holders("defines", name) if self.kind(path) != Kind.TEST]
-            folder = focus.path.rpartition("/")[0]
-            paths = [path for path in holders if path in imported]
-            if not paths and is_distinctive(name):
-                paths = [path for path in holders if path.rpartition("/")[0] == folder] or holders
-            elif (not paths and not facts.imports) or facts.language == "go":
-                paths = paths or [path for path in holders if path.rpartition("/")[0] == folder]
-        sites = [
-            Site(path, definition.line, definition)
-            for path in self._likeliest(paths, focus.path)[:3]
-            if (known := self.snapshot.facts(path))
-            for definition in (known.definitions[at] for at in known.named.get(name.lower(), ()))
-            if definition.name == name and definition.kind not in ("section", "module")
-        ]
-        scope = focus.definition.qualified.rpartition(".")[0] if focus.definition else ""
-        own = [site for site in sites if site.definition and site.definition.qualified in (name, f"{scope}.{name}")]
-        if builtin or (not is_distinctive(name) and len(sites) > 1):
-            sites = own
-        real = [site for site in own or sites if site.definition and site.definition.kind != "declaration"]
-        return next(iter(real or own or sites), None)
-
-    def possible_definers(self, site: Site, focus: Focus) -> int:
-        """Among how many files a used definition was guessed. An import or the file itself settles it."""
-        if not site.definition or site.path == focus.path or site.path in imports_in(self.snapshot).files(focus.path):
-            return 1
-        return sum(self.kind(path) == Kind.SOURCE for path in self.snapshot.holders("defines", site.definition.name))
+    def used_by(self, focus: Focus) -> Iterator[tuple[Reference, Site, int]]:
+        """The project's definitions that a chunk uses, each with the number of files among which it was guessed."""
+        seen = {Symbol(focus.path, focus.definition)} if focus.definition else set()
+        for reference in focus.document.facts.references_in(focus.start, focus.end):
+            uses = [
+                use
+                for use in self._graph.targets(focus.path, reference)
+                if use.target.definition.kind != "module" and (use.is_sure or is_distinctive(reference.name))
+            ]
+            paths = self._likeliest({use.target.path for use in uses}, focus.path)
+            best = next((use for use in uses if paths and use.target.path == paths[0]), None)
+            if best and best.target not in seen:
+                seen.add(best.target)
+                path, definition = best.target
+                yield reference, Site(path, definition.line, definition), 1 if best.is_sure else len(paths)
 
     def callers(self, focus: Focus, kinds: Collection[str]) -> list[Site]:
-        """Where a definition is used, likeliest first. A common name counts only in files that can see this one."""
+        """Where a definition is used, likeliest first. A use that is only possible needs a telling name."""
         definition = focus.definition
         if definition is None or definition.kind == "section":
             return []
-        name = definition.name
-        if name.lower() in ("__init__", "constructor", "initialize", "__construct") and "." in definition.qualified:
-            name = definition.qualified.split(".")[-2]
-        sure = is_distinctive(name) and self.snapshot.count("defines", name) <= MAX_DEFINERS
-        paths = [path for path in self.snapshot.holders("uses", name) if self.kind(path) in kinds]
-        sites = []
-        for path in self._likeliest(paths, focus.path)[:MAX_FILES]:
-            facts = self.snapshot.facts(path)
-            beside = (
-                path.rpartition("/")[0] == focus.path.rpartition("/")[0] and self.snapshot.count("defines", name) == 1
+
+        def pick(paths: list[str]) -> list[str]:
+            return self._likeliest([path for path in paths if self.kind(path) in kinds], focus.path)[:MAX_FILES]
+
+        is_telling = is_distinctive(definition.name) and self.snapshot.count("defines", definition.name) <= MAX_DEFINERS
+        uses = [
+            use
+            for use in self._graph.some_uses_of(Symbol(focus.path, definition), pick)
+            if use.path != focus.path or not definition.start <= use.line <= definition.end
+            if use.is_sure or is_telling
+        ]
+        order = pick(list({use.path for use in uses}))
+        uses = [use for use in uses if use.path in order]
+        uses.sort(
+            key=lambda use: (
+                order.index(use.path),
+                not use.is_sure,
+                -self.search.value_at(use.path, use.line, use.line),
             )
-            if facts and (sure or beside or path == focus.path or focus.path in imports_in(self.snapshot).files(path)):
-                lines = [item.line for item in facts.references_to(name)]
-                lines = [line for line in lines if path != focus.path or not definition.start <= line <= definition.end]
-                lines.sort(key=lambda line: -self.search.value_at(path, line, line))
-                sites += [Site(path, line, facts.enclosing(line)) for line in lines[:MAX_USES]]
-                if len(sites) >= 3:
-                    break
-        return sites
+        )
+        return [
+            Site(use.path, use.line, facts.enclosing(use.line))
+            for use in uses[:MAX_USES]
+            if (facts := self.snapshot.facts(use.path))
+        ]
 
     def test_of(self, focus: Focus) -> Site | None:
         """The test to run and to imitate: one that uses the definition, else the best match of a namesake."""

@@ -15,6 +15,7 @@ from homein.syntax.grammar import Captures, Match, line_range
 from homein.syntax.lines import Lines
 from homein.syntax.names import accessor_name, name_parts, title, unwrap_declarator
 from homein.syntax.outline import Definition, DefinitionKind
+from homein.syntax.references.nodes import EXPRESSIONS
 
 # Deeper definitions are left out, which bounds the length of qualified names and the chunker's recursion.
 _DEEPEST = 24
@@ -176,7 +177,9 @@ class _Extraction:
                 kind = "declaration"
         else:
             name_node = captures["name"][0]
-        text, offset = self._text(name_node), name_node.start_byte
+        text = self._text(name_node)
+        # In `Tray.prototype.wipe = …`, only the last name is defined. The first is a use.
+        offset = (name_node.children[-1] if EXPRESSIONS.get(name_node.type) == "member" else name_node).start_byte
         start, end = node.start_point[0] + 1, line_range(_last_node(role, captures))[1]
         line = min(max(name_node.start_point[0] + 1, start), end)
         if not text.strip() or (kind == "variable" and line in self._found.import_lines):

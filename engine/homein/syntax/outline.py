@@ -39,6 +39,7 @@ class Import(NamedTuple):
     names: tuple[str, ...]  # what it takes from the module, under the module's own names
     line: int
     aliases: tuple[str, ...] = ()  # what the file calls each of them. With no module, it exports its own under these
+    lines: tuple[int, ...] = ()  # where each of them stands
     bound: str = ""  # what the file calls the module itself, if it says
 
 

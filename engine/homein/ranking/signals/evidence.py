@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from homein.graph.graph import Graph
 from homein.index.facts import Facts, Ints, unpack_lines
 from homein.index.snapshot import stem_of
 from homein.index.terms import pack
@@ -47,6 +48,10 @@ class Evidence:
             if path in self.index:
                 totals[self.index[path]] += value
         return totals
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.snapshot)
 
     @cached_property
     def matches(self) -> Matches:

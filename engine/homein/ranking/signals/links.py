@@ -12,7 +12,6 @@ from homein.graph.imports import imports_in
 from homein.index.snapshot import PACKAGE_STEMS, stem_of
 from homein.index.terms import terms_of
 from homein.ranking.signals.evidence import Evidence, relative
-from homein.ranking.signals.naming import MAX_NAMESAKES
 from homein.ranking.task.query import Floats
 from homein.workspace import Kind
 
@@ -48,19 +47,18 @@ def namesake(kind: Kind, evidence: Evidence) -> Floats:
 
 
 def called_by_best(evidence: Evidence) -> Floats:
-    """The best chunks of the best files use a name that the file defines."""
-    totals = np.zeros(len(evidence.paths))
-    for file, share in evidence.leaders(Kind.SOURCE, 3):
-        facts = evidence.facts[file]
-        chunks = map(facts.chunk, evidence.best_chunks(file, 2))
-        used = {item.name.lower() for chunk in chunks for item in facts.references_in(chunk.start, chunk.end)}
-        counts = {
-            name: count for name in used if 0 < (count := evidence.snapshot.count("defines", name)) <= MAX_NAMESAKES
-        }
-        for at, other in enumerate(evidence.facts):
-            if at != file:
-                totals[at] += share * sum(1 / counts[name] for name in other.defined_among(counts.keys()))
-    return np.log1p(totals)
+    """The best chunks of the best files use what the file defines."""
+
+    def links() -> Iterator[tuple[str, float]]:
+        for file, share in evidence.leaders(Kind.SOURCE, 3):
+            path, facts = evidence.paths[file], evidence.facts[file]
+            chunks = map(facts.chunk, evidence.best_chunks(file, 2))
+            used = {item.name: item for chunk in chunks for item in facts.references_in(chunk.start, chunk.end)}
+            for reference in used.values():
+                others = {use.target.path for use in evidence.graph.targets(path, reference)}
+                yield from ((other, share / len(others)) for other in sorted(others - {path}))
+
+    return np.log1p(evidence.per_path(links()))
 
 
 def same_folder(evidence: Evidence) -> Floats:

@@ -20,8 +20,12 @@ _DEEPEST = 16
 
 @dataclass
 class _Taken:
-    names: dict[tuple[str, str], None] = field(default_factory=dict)  # each with its alias
+    names: dict[tuple[str, str], int] = field(default_factory=dict)  # the line of each name and alias
     bound: str = ""
+
+    def row(self, module: str, line: int) -> Import:
+        names, aliases = tuple(name for name, _ in self.names), tuple(alias for _, alias in self.names)
+        return Import(module, names, line, aliases, tuple(self.names.values()), self.bound)
 
 
 def import_lines_in(groups: Groups) -> set[int]:
@@ -37,28 +41,26 @@ def imports_in(groups: Groups, source: bytes) -> list[Import]:
         line = (captures.get("import") or captures["export"])[0].start_point[0] + 1
         alias = text(captures["alias"][0]) if "alias" in captures else settings.get("alias") or ""
         if "tree" in captures:
-            rows = list(_expanded(text(captures["tree"][0])))
+            rows = list(_expanded(text(captures["tree"][0]), captures["tree"][0].start_point[0] + 1))
         elif "source" in captures or "export" in captures:
             module = unquote(text(captures["source"][0])) if "source" in captures else ""
             names = [text(node) for node in captures.get("member", ())] or [settings.get("member") or ""]
             module = (settings.get("prefix") or "") + module
-            rows = [(module, name, alias or name) for name in names if module or "export" in captures]
+            at = captures["member"][0].start_point[0] + 1 if "member" in captures else line
+            rows = [(module, name, alias or name, at) for name in names if module or "export" in captures]
         else:
             continue
-        for module, name, local in rows:
+        for module, name, local, at in rows:
             taken = found.setdefault((line, module), _Taken())
             if name:
-                taken.names[name, local] = None
+                taken.names[name, local] = at
             taken.bound = taken.bound if name else local or taken.bound
-    return [
-        Import(module, tuple(name for name, _ in taken.names), line, tuple(to for _, to in taken.names), taken.bound)
-        for (line, module), taken in sorted(found.items())
-    ]
+    return [taken.row(module, line) for (line, module), taken in sorted(found.items())]
 
 
-def _expanded(tree: str) -> Iterator[tuple[str, str, str]]:
-    """Module, name and alias: `a::{b, c::d as e}` gives (a, b, b) and (a::c, d, e); also for `.` and `\\`."""
-    prefixes, pending, alias = [""], "", ""
+def _expanded(tree: str, line: int) -> Iterator[tuple[str, str, str, int]]:
+    """Module, name, alias and line: `a::{b, c::d as e}` gives (a, b, b) and (a::c, d, e); also for `.` and `\\`."""
+    prefixes, pending, alias, at = [""], "", "", line
     for token in _TOKEN.findall(_COMMENT.sub("", tree) + ","):
         if token == "{":
             prefixes.append(prefixes[-1] + pending)
@@ -71,12 +73,13 @@ def _expanded(tree: str) -> Iterator[tuple[str, str, str]]:
                 module, name = split.groups() if split and split[1] else (path, "self")
                 module = module.lstrip("\\:")
                 if name == "self":
-                    yield module, "", alias or re.split(r"::|[.\\]", module)[-1]
+                    yield module, "", alias or re.split(r"::|[.\\]", module)[-1], at
                 else:
                     name = "*" if name == "_" else name
-                    yield module, name, alias or name
+                    yield module, name, alias or name, at
             if token == "}" and len(prefixes) > 1:
                 prefixes.pop()
+        at, line = line + token.rstrip().count("\n"), line + token.count("\n")
         written, alias, *_ = *_ALIAS.split(" ".join(token.split()).rstrip("; ")), ""
         # Keywords come first: `import static a.b`, `use function a\b`.
         pending = "" if token in ("{", "}", ",") or not written else written.split()[-1]
