@@ -101,7 +101,9 @@ class FileSymbols:
     def is_member(self, definition: Definition) -> bool:
         """Whether it is reached through a type or an object, and not by its bare name."""
         qualifier, parent = _qualifier(definition), self.parents.get(definition)
-        is_nested = parent is not None and parent.kind == "function" and parent.qualified == qualifier
+        # In JavaScript, a function inside a variable's value is a member only if it is attached to an object.
+        holders = ("function", "variable") if self.dialect.kin == "javascript" else ("function",)
+        is_nested = parent is not None and parent.kind in holders and parent.qualified == qualifier
         return (bool(qualifier) and not is_nested) or self.typing(definition).is_attached
 
     def above(self, definition: Definition) -> Iterator[Definition]:

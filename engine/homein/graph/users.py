@@ -129,5 +129,7 @@ class Users:
             return symbol == target
         if self._hierarchy.owner_of(symbol) != self._owner:
             return False
+        if self._owner and self._owner.definition.kind in ("function", "variable") and symbol.path == target.path:
+            return "declaration" in (symbol.definition.kind, target.definition.kind)  # each closure has its own
         is_beside = symbol.path == target.path and symbol.qualifier == target.qualifier
         return bool(self._owner) or (is_beside and not any(map(file.is_local, (symbol.definition, target.definition))))
