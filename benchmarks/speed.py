@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 import click
 
@@ -21,6 +21,7 @@ from benchmarks.peers import install_semble
 from benchmarks.report import table
 from benchmarks.stdio_client import Client
 from benchmarks.tasks import Task, load_tasks
+from homein.syntax import parse
 from homein.workspace import Kind, Workspace, kind_of
 from homein_server.hosts.plan import launcher
 
@@ -35,12 +36,14 @@ MAX_POLLS = 40
 class Tool:
     start: Callable[[Path, Path], Client]  # for a root and a cache folder
     ask: Callable[[Client, Path, str], tuple[str, float]]
+    lookups: Callable[[Client, Path], dict[str, float]] = lambda _client, _root: {}
 
 
 def homein() -> Tool:
     return Tool(
         lambda root, cache: Client([*launcher(), "serve", "--root", root], {"HOMEIN_HOME": str(cache)}),
         lambda client, _, task: client.call("iterative_retrieve", {"task": task}),
+        usages_latencies,
     )
 
 
@@ -111,6 +114,31 @@ def after_edits(tool: Tool, client: Client, root: Path) -> Iterator[float]:
             time.sleep(0.5)
 
 
+def usages_latencies(client: Client, root: Path) -> dict[str, float]:
+    """Of a seeded sample of the source's Python functions, each asked once: as the tree is, and after an edit to it."""
+    sources = sorted(path for path in Workspace(root, watch=False).scan().files if kind_of(path) == Kind.SOURCE)
+    functions = [
+        (path, definition.qualified)
+        for path in sources
+        if path.endswith(".py")
+        for definition in parse((root / path).read_text(encoding="utf-8"), "python").definitions
+        if definition.kind == "function"
+    ]
+    sample = random.Random(0).sample(functions, min(2 * QUERIES, len(functions)))
+    seconds: dict[str, list[float]] = {"": [], " right after an edit": []}
+    for number, (path, name) in enumerate(sample):
+        when = list(seconds)[number % 2]
+        if when:
+            (root / path).write_bytes((root / path).read_bytes() + f"\n# {number}\n".encode())
+        seconds[when].append(client.call("iterative_retrieve", {"usages": [f"{path}#{name}"]})[1])
+    return {
+        f"`usages`{when}, {label}, ms": 1_000 * quantiles(times, n=10)[decile]
+        for when, times in seconds.items()
+        for label, decile in (("median", 4), ("90th percentile", 8))
+        if len(times) > 1
+    }
+
+
 def measure(tool: Tool, root: Path, tasks: list[Task], soak: int) -> dict[str, float]:
     issues = [task.query for task in tasks[-QUERIES:]]
     titles = [task.query.partition("\n")[0] for task in tasks[-2 * QUERIES :][:QUERIES]]
@@ -127,6 +155,7 @@ def measure(tool: Tool, root: Path, tasks: list[Task], soak: int) -> dict[str, f
             figures["Resident memory after those, MB"] = client.megabytes()
             figures["First answer that shows a one-file edit, s"] = median(after_edits(tool, client, root))
             figures["Resident memory after the edits, MB"] = client.megabytes()
+            figures |= tool.lookups(client, root)
             before = client.cpu_seconds()
             time.sleep(IDLE_SECONDS)
             figures[f"CPU in {IDLE_SECONDS} idle seconds, s"] = client.cpu_seconds() - before

@@ -1,4 +1,4 @@
-"""Everything that the index keeps of one file's content. It holds names and hashes, never source text."""
+"""Everything that the index keeps of one file's content. It holds names, types and hashes, never a statement."""
 
 import marshal
 import re

@@ -29,6 +29,7 @@ _HEADS = {
     **dict.fromkeys((b"self", b"this", b"$this", b"cls", b"Self", b"static"), SELF),
     **dict.fromkeys((b"super", b"parent"), SUPER),
 }
+_TAKE_A_TYPE = (("new",), ("make",), ("cast",), ("typing", "cast"), ("t", "cast"))  # and give a value of it
 _CHOICES = frozenset(("or", "||", "??", "?:"))
 
 
@@ -173,7 +174,7 @@ class Chains:
             return self.type_between(node.start_byte + len("new"), arguments.end_byte)
         callee = self._callee(node)
         given = node.child_by_field_name("arguments")
-        if given and callee in ([("new",)], [("make",)]):
+        if given and len(callee) == 1 and callee[0] in _TAKE_A_TYPE:
             return next(map(self.type_of, operands(given)), _UNKNOWN)
         return callee if callee == [(SUPER,)] else _then(callee, f"{CALL}{count_of(given)}" if given else CALL)
 

@@ -1,6 +1,6 @@
 """Turns the matches of a references query into references and typings.
 
-docs/languages.md lists the capture names that such a query may use.
+docs/graph.md lists the capture names that such a query may use.
 """
 
 import re
