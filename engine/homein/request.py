@@ -13,7 +13,7 @@ MAX_ITEMS = 100
 MAX_QUESTIONS = 10
 SHOWS = ("places", "code")
 TASK_TYPES = ("auto", "lookup", "bugfix", "feature", "explain")
-LOOKUPS = ("changes", "usages", "history")  # the arguments that are answered with tables, in the order of a reply
+LOOKUPS = ("overview", "changes", "usages", "calls", "history")  # answered with tables, in the order of a reply
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,8 @@ class Request:
     history: Sequence[str] = ()
     usages: Sequence[str] = ()
     changes: str = ""
+    calls: Sequence[str] = ()
+    overview: str = ""
 
     def __post_init__(self) -> None:
         for field in fields(self):

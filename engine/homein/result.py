@@ -10,6 +10,7 @@ Status = Literal[
     "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
 ]
 Show = Literal["places", "code"]
+Certainty = Literal["sure", "possible"]
 ChangeStatus = Literal["added", "changed", "renamed", "deleted"]
 GapKind = Literal[
     "definition", "caller", "sibling", "type", "config", "test", "terminology", "generated", "broken_link", "question"
@@ -157,7 +158,7 @@ class Usage(Row):
     symbol: str  # the definition around the line
     text: str
     kind: str
-    certainty: Literal["sure", "possible"]
+    certainty: Certainty
 
 
 @dataclass(frozen=True)
@@ -184,6 +185,43 @@ class TestToRun(Row):
 
 
 @dataclass(frozen=True)
+class Step(Row):
+    """A hop to a symbol. At depth 0 it is where a tree or a path starts."""
+
+    field = "calls"
+    depth: int
+    path: str  # of the call
+    line: int
+    symbol: str  # what is called
+    certainty: Certainty  # of the weakest hop on the way to it
+    via: str  # the kind of hop, or of entry point
+    defined_in: str
+    defined_at: int
+    text: str = ""  # the line that declares a route
+    left_out: int = 0  # its own calls that have no row
+    is_repeat: bool = False  # its own calls are under another row
+
+
+@dataclass(frozen=True)
+class Landmark(Row):
+    """A part of a folder, an entry point or a much used symbol. It has every field of a `Place`."""
+
+    field = "places"
+    path: str
+    start_line: int = 0
+    end_line: int = 0
+    symbol: str = ""
+    line: int = 0
+    text: str = ""  # from its own docs
+    score: float = 0.0
+    reason: str = ""  # "part", "used", or a kind of entry point
+    beside: Sequence[str] = ()  # the largest things in it that have no row
+    depth: int = 0
+    count: int = 0  # a part's files, the entry points there, or the files that use a symbol
+    left_out: int = 0  # things in it that are not even in `beside`
+
+
+@dataclass(frozen=True)
 class Section:
     """What one reply has of a lookup's table."""
 
@@ -196,7 +234,7 @@ class Section:
     is_capped: bool = False  # there may be more than the total
 
 
-ROW_TYPES: Sequence[type[Row]] = (Revision, Usage, Change, TestToRun)
+ROW_TYPES: Sequence[type[Row]] = (Revision, Usage, Change, TestToRun, Step, Landmark)
 SomeRow = TypeVar("SomeRow", bound=Row)
 
 
@@ -262,6 +300,14 @@ class Result:
     @property
     def tests(self) -> list[TestToRun]:
         return self.rows(TestToRun)
+
+    @property
+    def calls(self) -> list[Step]:
+        return self.rows(Step)
+
+    @property
+    def overview(self) -> list[Landmark]:
+        return self.rows(Landmark)
 
 
 Cost = Callable[[Result, Counter], int]

@@ -16,7 +16,8 @@ has three searches and a token budget.
 
 These cost no round either, and need no task: `usages` lists who uses a symbol, without its namesakes: ask before \
 you change or rename it. `changes: "working"` (or a commit or range) gives what a diff changes, who uses that, and the \
-tests to run. `history` gives the commits behind a symbol or some lines.
+tests to run. `history` gives the commits behind a symbol or some lines. `calls` follows a flow: "A", "A -> B", or \
+"-> B" from entry points. `overview: "."` shows where to start in a project that is new to you.
 
 score_files ranks paths against the task. get_trace with `view: "handoff"` and a `task` is a ready brief for a \
 subagent, which should open its own session.

@@ -42,7 +42,6 @@ def fields_of(result: Result) -> dict[str, Any]:
         "next": result.next,
         "files": [with_ranges(file) for file in result.files],
         "ranking": list(result.ranking),
-        "places": [vars(place) for place in result.places],
         "chunks": [vars(chunk) for chunk in result.chunks],
         "pointers": [vars(pointer) for pointer in result.pointers],
         "outlines": [
@@ -60,6 +59,7 @@ def fields_of(result: Result) -> dict[str, Any]:
         "totals": [vars(tally) for tally in result.tallies],
         "sections": list(map(_section_fields, result.sections)),
         **{kind.field: list(map(vars, result.rows(kind))) for kind in ROW_TYPES},
+        "places": [vars(place) for place in (*result.overview, *result.places)],
         "terms": [vars(term) for term in result.terms],
         "gaps": [gap_fields(gap) for gap in result.gaps],
         "questions": [vars(question) for question in result.questions],

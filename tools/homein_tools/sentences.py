@@ -159,6 +159,8 @@ _NOTES: Sentences = {
     "no_definition": lambda target, path, names: (
         f"{target[:200]} is not one definition" + _after(f"; give {path}#Symbol, one of: ", names)
     ),
+    "not_a_folder": "{path} is a file: `read` it, or ask for the overview of {folder}",
+    "no_such_folder": lambda path, nearest: f"{path[:200]} is not one folder{_after('; nearest: ', nearest)}",
     "ask_directly": lambda name, value: f"{as_json({name: value})[1:-1]} asks for this directly",
     "question_searched": "this is a search, and no complete answer: pass a definition that it shows to `{name}`",
     "lines_of_revision": "changed lines are numbered as in that revision; users and tests are those of today's files",

@@ -25,6 +25,8 @@ ITERATIVE_RETRIEVE = ToolSpec(
         Argument("find", "strings", "Every line with a literal or /regex/ (/regex/i ignores case), with exact totals."),
         Argument("read", "strings", "path:10-40, a listed row or its range, path#Symbol, Symbol, or path."),
         Argument("usages", "strings", "Symbols: their callers and other uses, without namesakes."),
+        Argument("calls", "strings", "`A`: its call tree. `A -> B`: paths between them. `-> B`: from entry points."),
+        Argument("overview", "string", "A folder or `.`: its parts, entry points and most used symbols."),
         Argument("changes", "string", "`working`, a commit or a range: changed symbols, their users, tests to run."),
         Argument("history", "strings", "Symbols or line ranges: the commits that changed them."),
         Argument("more", "boolean", "Next page of the last call."),

@@ -5,15 +5,23 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from homein.lookup.answer import Context, TableLookup, Tables
+from homein.lookup.calls import calls
 from homein.lookup.changes.review import changes
 from homein.lookup.history import history
+from homein.lookup.overview.survey import overview
 from homein.lookup.usages import usages
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.sessions.state import Pending
 from homein.workspace import mask
 
-TABLE_LOOKUPS: Mapping[str, TableLookup] = {"changes": changes, "usages": usages, "history": history}
+TABLE_LOOKUPS: Mapping[str, TableLookup] = {
+    "changes": changes,
+    "usages": usages,
+    "history": history,
+    "calls": calls,
+    "overview": overview,
+}
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,10 @@ _MINE = (
 )
 _USED = r"(?:is )?(?:used|called|referenced)"
 _USES = r"(?:callers?|usages?|uses|call ?sites|references|calls)"
+_REACH = r"(?:reach|get to|lead to|end up (?:in|at|calling)|call)"
+_WAY = r"(?:call )?(?:paths?|chains?|flow)"
+_WHOLE = r"(?:(?:the|this) )?(?:project|repo(?:sitory)?|code ?base|code)"
+_OVERVIEW = r"(?:(?:give|show)(?: me)? |I need )?(?:an? |the )?(?:quick |short |high.level )?(?:overview|tour)"
 _CHANGE = r"(?:change|modify|rename|remove|delete|edit)"
 
 # The lookup, the wording, and the lookup's target with the wording's names in it. The first that fits counts.
@@ -31,11 +35,35 @@ _FORMS = (
     ("usages", rf"{_LIST}{_USES} (?:of|to|for) {_FEW}{_ANYWHERE}", "{0}"),
     ("usages", rf"{_LIST}(?:implementations|overrides|subclasses) of {_FEW}", "{0}"),
     ("usages", rf"what (?:breaks|(?:will|would|could) break) (?:if|when) (?:I|we) {_CHANGE} {_ANY}", "{0}"),
+    ("calls", rf"how (?:does|do|can|would) {_ANY} {_REACH} {_ANY}", "{0} -> {1}"),
+    ("calls", rf"(?:does|can) {_ANY} (?:ever )?{_REACH} {_FEW}", "{0} -> {1}"),
+    (
+        "calls",
+        rf"(?:trace |{_LIST}|what is the )(?:the )?{_WAY} (?:from|between) {_FEW} (?:to|and) {_FEW}",
+        "{0} -> {1}",
+    ),
+    ("calls", rf"what (?:(?:else|functions|methods) )?does {_ANY} (?:call|invoke)", "{0}"),
+    ("calls", rf"{_LIST}(?:call (?:tree|graph)|callees) (?:of|for|from) {_FEW}", "{0}"),
+    ("calls", rf"how (?:is|does) {_ANY} (?:get )?(?:reached|called|invoked|triggered)", "-> {0}"),
+    (
+        "calls",
+        rf"(?:which|what) (?:entry ?points?|routes?|endpoints?|commands?) (?:reach(?:es)?|leads? to) {_ANY}",
+        "-> {0}",
+    ),
+    ("overview", rf"{_OVERVIEW}(?: of {_WHOLE})?|{_WHOLE} (?:overview|structure)", "."),
+    ("overview", rf"{_OVERVIEW} of (?:the )?{_ANY}(?: (?:folder|directory|package|module))?", "{0}"),
+    ("overview", rf"where (?:(?:do|should) I|to) (?:start|begin)(?: reading)?(?: (?:in|with) {_WHOLE})?", "."),
+    (
+        "overview",
+        rf"how is {_WHOLE} (?:structured|organi[sz]ed|laid out)|what (?:is|does) {_WHOLE}(?: do| about)?",
+        ".",
+    ),
+    ("overview", rf"(?:explain|describe) {_WHOLE}|what are the (?:main )?entry ?points(?: of {_WHOLE})?", "."),
     ("history", rf"(?:why|when) (?:was|were|did) {_ANY} (?:last )?(?:changed?|modified|added|introduced)", "{0}"),
     ("history", rf"(?:what|which) commits? (?:last )?(?:changed|touched|modified|introduced) {_ANY}", "{0}"),
     ("history", rf"{_LIST}(?:git |commit |change )?history (?:of|for) {_FEW}", "{0}"),
 )
-_PATTERNS = [(lookup, re.compile(rf"(?:please )?{form}[\s?.!]*", re.I), target) for lookup, form, target in _FORMS]
+_PATTERNS = [(lookup, re.compile(rf"(?:please )?(?:{form})[\s?.!]*", re.I), target) for lookup, form, target in _FORMS]
 _NOUN = r"(?:function|method|class|type|interface|constant|variable|macro)"
 _NAME = re.compile(
     rf"(?:the )?(?:(?:signature|return type) of )?(?:{_NOUN} )?(\S+?)(?:\(\))?(?: {_NOUN})?(?: in (\S+\.\w+))?", re.I

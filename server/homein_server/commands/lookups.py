@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -31,7 +32,8 @@ def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> clic
         settings = settings_from(flags)
         opening = {name: asked, "patterns": patterns, "excludes": excludes}
         with open_toolbox(settings) as toolbox, progress_bar() as control, refusing():
-            result = all_pages(lambda arguments: ask(toolbox, "iterative_retrieve", arguments, control), opening)
+            retrieve = partial(ask, toolbox, "iterative_retrieve", control=control)
+            result = all_pages(retrieve, retrieve(opening | {"max_tokens": MAX_REPLY_TOKENS}))
         if as_json:
             click.echo(json.dumps(result, indent=2))
         else:
@@ -44,12 +46,13 @@ def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> clic
 
     for parameter in reversed(parameters):
         run = parameter(run)
-    return click.command(name, help=summary)(run)
+    # "-> B" is no option.
+    return click.command(name, help=summary, context_settings={"ignore_unknown_options": name == "calls"})(run)
 
 
-def all_pages(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
+def all_pages(retrieve: Callable[[Fields], Fields], first: Fields) -> Fields:
     """The last page's fields, with each table whole as far as the session's budget goes."""
-    pages = [retrieve(opening | {"max_tokens": MAX_REPLY_TOKENS})]
+    pages = [first]
     while (last := pages[-1])["has_more"] and last["next"]:
         pages.append(retrieve(last["next"] | {"max_tokens": MAX_REPLY_TOKENS}))
     tables: dict[tuple[str, str], tuple[Fields, list[Fields]]] = {}
@@ -77,6 +80,17 @@ COMMANDS = (
         "changes",
         "List what the working tree, a commit or a range changes, who uses it, and the tests to run.",
         click.argument("asked", metavar="[REVISION]", default="working"),
+        *_FILTERS,
+    ),
+    _command(
+        "calls",
+        'Show what "A" calls, the paths "A -> B", or how entry points reach "-> B".',
+        _TARGETS,
+    ),
+    _command(
+        "overview",
+        "Show a folder's parts, entry points and most used symbols.",
+        click.argument("asked", metavar="[FOLDER]", default="."),
         *_FILTERS,
     ),
     _command("history", "List the commits that changed a symbol, path#Symbol, path:10-40 or a file.", _TARGETS),

@@ -9,6 +9,7 @@ import click
 
 from homein.settings import Settings
 from homein_server.commands.local import ask, open_toolbox
+from homein_server.commands.lookups import all_pages
 from homein_server.commands.options import refusing, settings_from, with_settings
 
 Fields = dict[str, Any]
@@ -58,10 +59,10 @@ def search(
         click.echo(json.dumps(result, indent=2))
     else:
         from homein_server.terminal.output import show
-        from homein_server.terminal.results import search_lines
+        from homein_server.terminal.results import lookup_lines, search_lines
 
-        show(search_lines(result, settings.roots[0]))
-    if not result["files"] and not result["chunks"]:
+        show((lookup_lines if result["sections"] else search_lines)(result, settings.roots[0]))
+    if not (result["files"] or result["chunks"] or result["sections"]):
         sys.exit(EXIT_NOT_FOUND)
 
 
@@ -71,6 +72,9 @@ def run_loop(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
     A list of places is for the user to pick from, so it ends the loop.
     """
     calls = [(opening, retrieve(opening))]
+    if (first := calls[0][1]).get("sections"):  # a lookup answered a plain question
+        whole = all_pages(retrieve, first)
+        return {"task": opening["task"], **whole, "calls": whole["calls"] or _logged(calls)}
     while (
         len(calls) < MAX_CALLS
         and not calls[-1][1]["places"]
@@ -94,11 +98,15 @@ def run_loop(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
         "companions": distinct("companions", "path"),
         "skipped": distinct("skipped", "path"),
         "notes": list(dict.fromkeys(gathered("notes"))),
-        "calls": [
-            {"arguments": arguments, **{name: reply[name] for name in ("round", "status", "confidence")}}
-            for arguments, reply in calls
-        ],
+        "calls": _logged(calls),
     }
+
+
+def _logged(calls: list[tuple[Fields, Fields]]) -> list[Fields]:
+    return [
+        {"arguments": arguments, **{name: reply[name] for name in ("round", "status", "confidence")}}
+        for arguments, reply in calls
+    ]
 
 
 def _present(**arguments: object) -> Fields:

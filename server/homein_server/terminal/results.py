@@ -6,12 +6,15 @@ from pathlib import Path
 from rich.syntax import Syntax
 from rich.text import Text
 
+from homein.result import Landmark, Step
 from homein.workspace import printable
 from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
+from homein_tools.sections.calls import step_lines
+from homein_tools.sections.overview import landmark_lines
 
 __all__ = ["lookup_lines", "search_lines"]
 
-_IN_PLACE_OR_HEADING = ("path", "line", "start_line", "end_line", "target", "certainty", "depth")
+_IN_PLACE_OR_HEADING = ("path", "line", "start_line", "end_line", "target", "certainty")
 
 
 def search_lines(result: Fields, root: Path) -> Iterator[Text]:
@@ -50,8 +53,13 @@ def lookup_lines(result: Fields, root: Path) -> Iterator[Text]:
     rows = {section["field"]: iter(result[section["field"]]) for section in result["sections"] if section["field"]}
     for section in result["sections"]:
         yield line((section["detail"], "bold"))
-        for _ in range(section["shown"]):
-            yield _row(next(rows[section["field"]]), root)
+        own = [next(rows[section["field"]]) for _ in range(section["shown"])]
+        if section["field"] == Step.field:
+            yield from map(line, step_lines([Step(**row) for row in own]))
+        elif section["field"] == Landmark.field:
+            yield from map(line, landmark_lines([Landmark(**row) for row in own]))
+        else:
+            yield from (_row(row, root) for row in own)
     yield from left_open(result)
     for note in result["notes"]:
         yield line((f"note: {note}", "dim"))
@@ -61,11 +69,10 @@ def lookup_lines(result: Fields, root: Path) -> Iterator[Text]:
 
 def _row(row: Fields, root: Path) -> Text:
     rest = "  ".join(str(value) for name, value in row.items() if value and name not in _IN_PLACE_OR_HEADING)
-    indent = "  " * (1 + row.get("depth", 0))
     if "path" not in row:
-        return line(indent, rest)
+        return line("  ", rest)
     where = place(root, row["path"], row.get("line") or row.get("start_line"), row.get("end_line"))
-    return line(indent, where, f"  {rest}".rstrip())
+    return line("  ", where, f"  {rest}".rstrip())
 
 
 def _code(chunk: Fields) -> Iterator[Text]:

@@ -3,15 +3,23 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from homein.result import Change, Revision, Row, Section, TestToRun, Usage
-from homein_tools.sections import changes, history, usages
+from homein.result import Change, Landmark, Revision, Row, Section, Step, TestToRun, Usage
+from homein_tools.sections import calls, changes, history, overview, usages
 
-HEADINGS: dict[str, str | Callable[..., str]] = {**changes.HEADINGS, **history.HEADINGS, **usages.HEADINGS}
+HEADINGS: dict[str, str | Callable[..., str]] = {
+    **changes.HEADINGS,
+    **history.HEADINGS,
+    **usages.HEADINGS,
+    **calls.HEADINGS,
+    **overview.HEADINGS,
+}
 _ROWS: Mapping[type[Row], Callable[[Any], Iterable[str]]] = {
     Change: changes.change_lines,
     TestToRun: changes.test_lines,
     Revision: history.revision_lines,
     Usage: usages.usage_lines,
+    Step: calls.step_lines,
+    Landmark: overview.landmark_lines,
 }
 
 

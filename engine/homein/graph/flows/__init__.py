@@ -1,0 +1,1 @@
+"""Walks over the graph: call trees, paths, entry points and central symbols. Work is counted, so answers repeat."""

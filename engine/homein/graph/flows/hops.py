@@ -1,0 +1,275 @@
+"""The steps by which one piece of code runs another, worked out from the caller's side."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from homein.control import Control
+from homein.graph.edges import could_mean
+from homein.graph.flows.bodies import Bodies
+from homein.graph.flows.special import SPECIAL_METHODS, special_method_of, unnamed_calls
+from homein.graph.graph import Graph
+from homein.graph.imports import imports_in
+from homein.graph.resolver import Resolver
+from homein.graph.resolver.values import UNKNOWN, Instance
+from homein.graph.symbols import TYPE_KINDS, Symbol
+from homein.syntax import Reference, is_builtin
+from homein.syntax.references.steps import SELF, SUPER
+from homein.workspace import Kind
+
+Via = Literal["call", "property", "override", "callback", "nested", "decorator", "value", "implicit", "name"]
+# How far a hop counts in a search. The less likely that it is ever taken, the further.
+LENGTHS: dict[Via, int] = {
+    "call": 1, "property": 1, "override": 2, "callback": 2, "nested": 2, "value": 2, "decorator": 3, "implicit": 4,
+    "name": 4,
+}  # fmt: skip
+FILE_WORK = 15  # opening a file takes as long as resolving this many references
+MAX_FILES = 3_000  # that are looked at for one name
+MAX_NAMESAKES = 40  # files; a method that more of them define is not guessed at
+
+
+class Hop(NamedTuple):
+    caller: Symbol
+    line: int  # of the caller
+    callee: Symbol
+    via: Via
+    rivals: int = 0  # other definitions at which the same call may arrive
+
+    @property
+    def is_sure(self) -> bool:
+        return self.via in ("call", "property")
+
+    @property
+    def length(self) -> int:
+        return LENGTHS[self.via] + (0 if self.is_sure else (self.rivals // 2).bit_length())
+
+
+def best_of(hops: Iterable[Hop]) -> list[Hop]:
+    """Of several hops between two symbols, the first of the surest."""
+    found: dict[tuple[Symbol, Symbol], Hop] = {}
+    for hop in sorted(hops, key=lambda hop: (hop.length, hop.line)):
+        found.setdefault((hop.caller, hop.callee), hop)
+    return sorted(found.values(), key=lambda hop: (hop.caller.path, hop.line, hop.length))
+
+
+class Hops:
+    """For one lookup. `work` grows by what is worked out, and a search stops when it gets to `limit`."""
+
+    def __init__(self, graph: Graph, control: Control, limit: int) -> None:
+        self.work = 0
+        self.limit = limit
+        self._graph = graph
+        self.hierarchy = graph.hierarchy
+        self.snapshot = graph.snapshot
+        self._control = control
+        self._bodies: dict[str, Bodies | None] = {}
+        self._callees: dict[Symbol, list[Hop]] = {}
+        self._overrides: dict[Symbol, list[Symbol]] = {}
+        self._tables: dict[Symbol, bool] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        return self.work >= self.limit
+
+    def is_test(self, path: str) -> bool:
+        return self.snapshot.files[path].kind == Kind.TEST
+
+    def bodies(self, path: str) -> Bodies | None:
+        if path not in self._bodies:
+            self._control.check_cancelled()
+            self.work += FILE_WORK
+            facts = self.snapshot.facts(path)
+            self._bodies[path] = Bodies(self.snapshot.root, path, facts) if facts else None
+        return self._bodies[path]
+
+    def code_of(self, symbol: Symbol) -> list[Symbol]:
+        """What stands for a target: a type with its methods, an interface's method with its implementations."""
+        path, definition = symbol
+        if definition.kind == "declaration":
+            return [symbol, *self._overrides_of(symbol)]
+        if definition.kind not in TYPE_KINDS or not (bodies := self.bodies(path)):
+            return [symbol]
+        prefix = definition.qualified + "."
+        methods = [
+            Symbol(path, item)
+            for item in bodies.symbols.definitions
+            if item.kind == "function" and item.qualified == prefix + item.name
+        ]
+        return list(dict.fromkeys([symbol, *self.hierarchy.constructors(symbol), *methods]))
+
+    def callees(self, caller: Symbol) -> list[Hop]:
+        """In line order."""
+        if caller not in self._callees:
+            hops = []
+            if bodies := self.bodies(caller.path):
+                references = bodies.own_references(caller.definition)
+                references += unnamed_calls(bodies, caller.definition, references)
+                hops = [hop for reference in references for hop in self.of_reference(caller, reference)]
+                hops += self.nested(caller, bodies)
+            self._callees[caller] = best_of(hops)
+        return self._callees[caller]
+
+    def nested(self, outer: Symbol, bodies: Bodies) -> list[Hop]:
+        is_code = outer.definition.kind in ("function", "section", "variable")
+        inner = bodies.functions_in(outer.definition) if is_code else []
+        return [Hop(outer, item.line, Symbol(outer.path, item), "nested") for item in inner]
+
+    def of_reference(self, caller: Symbol, reference: Reference) -> list[Hop]:
+        if reference.kind in ("type", "inherit"):
+            return []
+        hops = list(self._hops(caller, reference))
+        rivals = max(0, sum(hop.callee.name == reference.name for hop in hops) - 1)
+        return [hop._replace(rivals=rivals) for hop in hops] if rivals else hops
+
+    def _hops(self, caller: Symbol, reference: Reference) -> Iterator[Hop]:
+        self.work += 1
+        is_decorator = caller.definition.kind == "function" and reference.line < caller.definition.line
+        targets = [(use.target, use.is_sure) for use in self._graph.targets(caller.path, reference)]
+        for target, is_sure in targets or [(method, False) for method in self._namesakes(caller.path, reference)]:
+            if is_decorator and target.name == caller.name:  # as in `@size.setter`
+                continue
+            if not is_sure and self._is_out_of_sight(caller.path, target):
+                continue
+            if target.definition.kind == "variable" and (special := special_method_of(target, reference)):
+                yield from self.of_reference(caller, special)
+            for callee, via in self._run_by(caller, reference, target, is_sure=is_sure):
+                is_dead_end = self.is_test(callee.path) and not self.is_test(caller.path) and via != "call"
+                if not is_dead_end:
+                    doubt: Via = "name" if not is_sure else "decorator" if is_decorator else via
+                    yield Hop(caller, reference.line, callee, max(via, doubt, key=LENGTHS.__getitem__))
+
+    def _is_out_of_sight(self, path: str, guess: Symbol) -> bool:
+        """What a function defines inside itself is a poor guess, unless the caller's file imports that function."""
+        bodies = self.bodies(guess.path)
+        if not bodies or guess.path == path or not bodies.symbols.is_local(guess.definition):
+            return False
+        return guess.path not in imports_in(self.snapshot).files(path)
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(self.snapshot)
+
+    def _namesakes(self, path: str, reference: Reference) -> list[Symbol]:
+        """The graph does not guess at a method that many types have. Yet that is how duck typing dispatches."""
+        name, user = reference.name, self.bodies(path)
+        if not user or reference.kind != "call" or reference.receiver in ("", SELF, SUPER) or name in SPECIAL_METHODS:
+            return []
+        if is_builtin(user.symbols.language, name) or not 0 < self.snapshot.count("defines", name) <= MAX_NAMESAKES:
+            return []
+        if UNKNOWN not in self._resolver.meaning(path, reference).values:
+            return []
+        return [
+            Symbol(other, definition)
+            for other in self.snapshot.holders("defines", name)
+            if not self.is_test(other) and (bodies := self.bodies(other))
+            for definition in bodies.symbols.named.get(name, ())
+            if definition.kind == "function"
+            and bodies.symbols.is_member(definition)
+            and could_mean(path, user.symbols, reference, Symbol(other, definition), bodies.symbols)
+        ]
+
+    def _run_by(
+        self, caller: Symbol, reference: Reference, target: Symbol, *, is_sure: bool
+    ) -> Iterator[tuple[Symbol, Via]]:
+        """What a reference to a definition may run."""
+        kind, is_call = target.definition.kind, reference.kind == "call"
+        if kind in TYPE_KINDS:
+            if is_call or self._is_stored(caller, reference):
+                via: Via = "call" if is_call else "callback"
+                yield from ((made, via) for made in self._constructors(target, reference))
+                yield from ((method, "implicit") for method in self._special_methods(target))
+        elif kind == "variable":
+            if is_call or (reference.kind == "read" and self._is_table(target)):
+                yield target, "value"
+            if is_call:
+                yield from ((function, "callback") for function in self._assigned_to(target))
+        elif found := self._via(reference, target):
+            yield target, found
+            if is_sure:
+                yield from ((other, "override") for other in self._stand_ins(caller, reference, target))
+
+    def _via(self, reference: Reference, function: Symbol) -> Via | None:
+        if not (bodies := self.bodies(function.path)):
+            return None
+        if bodies.is_setter(function.definition):
+            return "property" if reference.kind == "write" else None
+        if reference.kind == "read":
+            return "property" if bodies.is_getter(function.definition) else "callback"
+        return "call" if reference.kind == "call" else None
+
+    def _constructors(self, kind: Symbol, reference: Reference) -> list[Symbol]:
+        """Of overloads, those that take as many arguments. A type without one stands for itself."""
+        found = self.hierarchy.constructors(kind)
+        found = [item for item in found if item.definition.kind == "function"] or found
+        nearest = self.hierarchy.owner_of(found[0]) if found else None
+        bodies = self.bodies(kind.path)
+        if bodies and bodies.symbols.dialect.has_overloads:
+            found = [item for item in found if self.hierarchy.owner_of(item) == nearest]
+            takes = bodies.symbols.typing
+            fitting = [item for item in found if len(takes(item.definition).takes.splitlines()) == reference.given]
+            return fitting or found or [kind]
+        return found or [kind]
+
+    def _special_methods(self, kind: Symbol) -> Iterable[Symbol]:
+        found: dict[str, Symbol] = {}
+        for owner in self.hierarchy.lineage(Instance(kind)) if kind.path.endswith(".py") else ():
+            path, definition = owner.symbol
+            for item in bodies.children.get(definition, ()) if (bodies := self.bodies(path)) else ():
+                if item.name in SPECIAL_METHODS and item.kind == "function":
+                    found.setdefault(item.name, Symbol(path, item))
+        return found.values()
+
+    def _is_stored(self, holder: Symbol, reference: Reference) -> bool:
+        """Whether a variable holds a name itself, and not one of its members."""
+        bodies = self.bodies(holder.path)
+        if not bodies or holder.definition.kind != "variable" or reference.kind != "read":
+            return False
+        beside = bodies.references(reference.line, reference.line)
+        return not any(other.receiver.rpartition("\t")[2] == reference.name for other in beside)
+
+    def _is_table(self, variable: Symbol) -> bool:
+        """Whether a variable holds functions or classes, which whoever reads it may call."""
+        if variable not in self._tables:
+            bodies = self.bodies(variable.path)
+            reads = (
+                [item for item in bodies.own_references(variable.definition) if item.kind == "read"] if bodies else []
+            )
+            self.work += len(reads)
+            self._tables[variable] = any(
+                use.target.definition.kind in ("function", "class")
+                and self._is_stored(variable, item)
+                and self._via(item, use.target) == "callback"
+                for item in reads
+                for use in self._graph.targets(variable.path, item)
+            )
+        return self._tables[variable]
+
+    def _assigned_to(self, field: Symbol) -> Iterator[Symbol]:
+        """The functions that are passed by name in the methods that set a field."""
+        bodies = self.bodies(field.path)
+        if bodies and bodies.symbols.is_member(field.definition):
+            writes = (item for item in bodies.facts.references_to(field.name) if item.kind == "write")
+            for method in dict.fromkeys(bodies.holder(item.line) for item in writes if item.receiver == SELF):
+                reads = (item for item in bodies.own_references(method) if item.kind == "read")
+                hops = (hop for item in reads for hop in self._hops(Symbol(field.path, method), item))
+                yield from (hop.callee for hop in hops if hop.via == "callback")
+
+    def _stand_ins(self, caller: Symbol, reference: Reference, method: Symbol) -> list[Symbol]:
+        """The overrides at which a call may arrive."""
+        owner = self.hierarchy.owner_of(method)
+        if not owner or reference.receiver in (SUPER, owner.name):
+            return []
+        found = self._overrides_of(method)
+        own = self.hierarchy.owner_of(caller) if found and reference.receiver in (SELF, "") else None
+        if own and own != owner and self.hierarchy.inherits(own, owner):  # a sibling's cannot be meant
+            owners = ((other, self.hierarchy.owner_of(other)) for other in found)
+            return [other for other, kind in owners if kind and self.hierarchy.inherits(kind, own)]
+        return found
+
+    def _overrides_of(self, method: Symbol) -> list[Symbol]:
+        if method not in self._overrides:
+            for path in self.snapshot.holders("defines", method.name, MAX_FILES):
+                self.bodies(path)
+            found = (other for other, _ in self.hierarchy.overrides(method))
+            self._overrides[method] = [other for other in found if other.definition.kind != "variable"]
+        return self._overrides[method]

@@ -1,0 +1,189 @@
+"""The paths between two sets of symbols, searched for from both ends."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from itertools import count
+
+from homein.graph.flows.callers import Callers
+from homein.graph.flows.hops import Hop, Hops
+from homein.graph.flows.special import SPECIAL_METHODS
+from homein.graph.symbols import Symbol
+
+PATH_WORK = 10_000
+SURE_WORK = 2_500  # of that, for sure hops alone
+EXTRA_WORK = 600  # for other paths, once there is one
+AFTER_WORK = 1_000  # forwards, when the search backwards has ended
+MAX_PATHS = 3
+DETOUR = 2  # how much longer than the best one another path may be
+MAX_PARTIAL_PATHS = 2_000
+Path = tuple[Hop, ...]
+
+
+def is_sure(path: Path) -> bool:
+    return all(hop.is_sure for hop in path)
+
+
+def length_of(path: Path) -> int:
+    return sum(hop.length for hop in path)
+
+
+class Frontier:
+    """Dijkstra's search in one direction, a symbol at a time."""
+
+    def __init__(
+        self, starts: Iterable[Symbol], hops_at: Callable[[Symbol], Iterable[Hop]], *, is_forward: bool
+    ) -> None:
+        self.distances = dict.fromkeys(starts, 0)
+        self.arrivals: dict[Symbol, Hop] = {}
+        self.done: dict[Symbol, list[Hop]] = {}
+        self._hops_at = hops_at
+        self._is_forward = is_forward
+        self._order = count()
+        self._queue = [(0, next(self._order), symbol) for symbol in self.distances]
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._queue)
+
+    @property
+    def radius(self) -> int:
+        return self._queue[0][0]
+
+    def step(self) -> list[Symbol]:
+        """Follows the hops of the nearest symbol. Returns the symbols that this brought nearer."""
+        distance, _, symbol = heappop(self._queue)
+        self.done[symbol], nearer = list(self._hops_at(symbol)), []
+        for hop in self.done[symbol]:
+            other = hop.callee if self._is_forward else hop.caller
+            if other not in self.distances or distance + hop.length < self.distances[other]:
+                self.distances[other], self.arrivals[other] = distance + hop.length, hop
+                heappush(self._queue, (distance + hop.length, next(self._order), other))
+                nearer.append(other)
+        while self._queue and self._queue[0][2] in self.done:
+            heappop(self._queue)
+        return nearer
+
+    def path_at(self, symbol: Symbol) -> Path:
+        """Between a symbol and the start, in the order of the calls."""
+        hops = []
+        while hop := self.arrivals.get(symbol):
+            hops.append(hop)
+            symbol = hop.caller if self._is_forward else hop.callee
+        return tuple(reversed(hops) if self._is_forward else hops)
+
+    def ends(self) -> list[Symbol]:
+        """The symbols beyond which nothing was reached, the nearest first."""
+        passed = {hop.caller if self._is_forward else hop.callee for hop in self.arrivals.values()}
+        return sorted((symbol for symbol in self.arrivals if symbol not in passed), key=self.distances.__getitem__)
+
+
+@dataclass(frozen=True)
+class Between:
+    paths: Sequence[Path]  # sure ones first, then by length
+    has_others: bool
+    is_cut: bool  # the work ran out before a sure path was found or ruled out
+    forward: Frontier
+    backward: Frontier
+
+
+def paths_between(hops: Hops, sources: Sequence[Symbol], targets: Sequence[Symbol]) -> Between:
+    """Sure hops are searched first, so that a long sure path is not lost among short possible ones."""
+    with_tests = any(hops.is_test(symbol.path) for symbol in (*sources, *targets))
+
+    callers = Callers(hops)
+    wrapped = {source: callers.wrapped_by(source) for source in sources}
+
+    def out_of(symbol: Symbol) -> list[Hop]:
+        return hops.callees(symbol) + wrapped.get(symbol, [])
+
+    def into(symbol: Symbol) -> list[Hop]:
+        return callers.of(symbol) + (callers.of(symbol, in_tests=True) if with_tests else [])
+
+    seen: list[Hop] = []
+    paths: list[Path] = []
+    is_cut = False
+    for only_sure in (True, False):
+        forward = Frontier(sources, _sure(out_of) if only_sure else out_of, is_forward=True)
+        backward = Frontier(targets, _sure(into) if only_sure else into, is_forward=False)
+        limit = hops.work + (SURE_WORK if only_sure else EXTRA_WORK if paths else hops.limit)
+        is_done = _meet(hops, forward, backward, min(limit, hops.limit), 0 if only_sure else AFTER_WORK)
+        seen += [hop for side in (forward, backward) for some in side.done.values() for hop in some]
+        paths += [path for path in _shortest(seen, sources, targets) if path not in paths]
+        # The second search follows every hop. If it ends without a path, the first had none to find.
+        is_cut = not any(map(is_sure, paths)) and (not is_done or (is_cut and bool(paths)))
+        if len(paths) > MAX_PATHS:
+            break
+    limit = min(hops.limit, hops.work + EXTRA_WORK)
+    while not paths and backward.is_open and hops.work < limit:  # to tell where it leads
+        backward.step()
+    paths.sort(key=lambda path: (not is_sure(path), length_of(path)))
+    return Between(
+        paths[:MAX_PATHS],
+        len(paths) > MAX_PATHS,
+        is_cut or (callers.is_cut and forward.is_open and not paths),
+        forward,
+        backward,
+    )
+
+
+def _sure(hops_at: Callable[[Symbol], list[Hop]]) -> Callable[[Symbol], list[Hop]]:
+    return lambda symbol: [hop for hop in hops_at(symbol) if hop.is_sure]
+
+
+def _meet(hops: Hops, forward: Frontier, backward: Frontier, limit: int, after: int) -> bool:
+    """Grows the side that has cost less. False if the work ran out before they met or one of them ended."""
+    best: int | None = None
+    spent = {forward: 0, backward: 0}
+    while forward.is_open and hops.work < limit:
+        if best is not None and (not backward.is_open or forward.radius + backward.radius >= best + DETOUR):
+            break
+        # A few hops name nothing, and are only seen from the caller. So the search forwards goes on for a while.
+        if not backward.is_open and spent[forward] >= after and not _has_special(backward):
+            break
+        is_forward = spent[forward] <= spent[backward] or not backward.is_open
+        side, other = (forward, backward) if is_forward else (backward, forward)
+        before = hops.work
+        for symbol in side.step():
+            if symbol in other.distances:
+                length = side.distances[symbol] + other.distances[symbol]
+                best, limit = min(length, best or length), min(limit, hops.work + EXTRA_WORK)
+        spent[side] += hops.work - before + 1
+    return best is not None or not forward.is_open or not (backward.is_open or _has_special(backward))
+
+
+def _has_special(frontier: Frontier) -> bool:
+    return any(symbol.name in SPECIAL_METHODS for symbol in frontier.distances)
+
+
+def _shortest(seen: Sequence[Hop], sources: Sequence[Symbol], targets: Sequence[Symbol]) -> list[Path]:
+    """The best paths without a loop along some hops: one more than are shown, if there are as many."""
+    out: dict[Symbol, list[Hop]] = {}
+    into: dict[Symbol, list[Hop]] = {}
+    for hop in dict.fromkeys(seen):
+        out.setdefault(hop.caller, []).append(hop)
+        into.setdefault(hop.callee, []).append(hop)
+    back = Frontier(targets, lambda symbol: into.get(symbol, ()), is_forward=False)
+    while back.is_open:
+        back.step()
+    order, found, ends = count(), list[Path](), set(targets)
+    queue: list[tuple[int, int, Path]] = []
+
+    def extend(path: Path, symbol: Symbol) -> None:
+        passed = {hop.caller for hop in path} | {symbol}
+        for hop in out.get(symbol, ()):
+            if hop.callee in ends or (hop.callee in back.distances and hop.callee not in passed):
+                # Of equals the latest comes first, so that a path is finished before the next is begun.
+                heappush(queue, (length_of(path) + hop.length + back.distances[hop.callee], -next(order), (*path, hop)))
+
+    for source in sources:
+        extend((), source)
+    for _ in range(MAX_PARTIAL_PATHS):
+        if not queue or len(found) > MAX_PATHS:
+            break
+        path = heappop(queue)[2]
+        if path[-1].callee in ends:
+            found.append(path)
+        else:
+            extend(path, path[-1].callee)
+    return found

@@ -1,0 +1,104 @@
+"""The entry points among some files. The index and the paths nominate a few, and only those are opened."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from posixpath import join, normpath
+from typing import NamedTuple
+
+from homein.graph.flows.bodies import Bodies
+from homein.graph.flows.entries import HANDLER_NAMES, Entry, declared_entry, route_lines
+from homein.graph.imports import imports_in
+from homein.graph.imports.manifests import Manifests
+from homein.graph.symbols import Symbol, folder_of
+from homein.index.snapshot import Snapshot
+from homein.workspace.tables import words
+
+MAX_OPENED = 80
+MAX_HOLDERS = 3_000
+MANIFESTS = words("package.json pyproject.toml setup.py Cargo.toml pubspec.yaml composer.json go.mod Gemfile")
+_ROOT_STEMS = words("index main app server lib")
+_TELLING_USES = words("""
+    post route handlefunc getmapping postmapping requestmapping httpget httppost mapget mappost openapi add_url_rule
+    api_view command shared_task
+""")
+_TELLING_PATH = re.compile(r"(?:^|/)(?:route[rs]?s?|urls|cli|commands|controllers|handlers|server)[./]", re.IGNORECASE)
+
+
+class Starts(NamedTuple):
+    entries: list[Entry]
+    is_capped: bool  # more files were nominated than opened
+
+
+def entry_points(snapshot: Snapshot, paths: Sequence[str]) -> Starts:
+    inside = set(paths)
+    votes = Counter(path for path in paths if _TELLING_PATH.search(path))
+    for field, names, weight in (
+        ("uses", _TELLING_USES, 1),
+        ("defines", (*HANDLER_NAMES, "urlpatterns", "POST"), 1),
+        ("defines", ("main",), 4),
+    ):
+        for name in names:
+            votes.update(dict.fromkeys(inside.intersection(snapshot.holders(field, name, MAX_HOLDERS)), weight))
+    nominated = sorted(votes, key=lambda path: (-votes[path], path.count("/"), path))
+    entries = [entry for path in nominated[:MAX_OPENED] for entry in _declared(snapshot, path)]
+    has_main = {entry.symbol.path for entry in entries if entry.kind == "main"}
+    named = {entry.symbol: entry for entry in _in_manifests(snapshot, inside)}
+    has_main |= {symbol.path for symbol in named}
+    roots = [entry for entry in _root_modules(snapshot, paths) if entry.symbol.path not in has_main]
+    others = [entry for entry in entries if entry.symbol not in named]
+    return Starts([*named.values(), *others, *roots], len(nominated) > MAX_OPENED)
+
+
+def _bodies(snapshot: Snapshot, path: str) -> Bodies | None:
+    facts = snapshot.facts(path)
+    return Bodies(snapshot.root, path, facts) if facts and facts.language else None
+
+
+def _declared(snapshot: Snapshot, path: str) -> Iterator[Entry]:
+    if bodies := _bodies(snapshot, path):
+        declared = [declared_entry(Symbol(path, item), bodies) for item in bodies.symbols.definitions]
+        marked = {entry.line for entry in declared if entry}
+        yield from (entry for entry in declared if entry and entry.kind != "test")
+        for line in route_lines(bodies, 1, bodies.facts.line_count):
+            if line not in marked:
+                yield Entry(Symbol(path, bodies.holder(line)), "route", line)
+
+
+def _in_manifests(snapshot: Snapshot, inside: set[str]) -> Iterator[Entry]:
+    """The programs that a package installs."""
+    manifests, by_stem = Manifests(snapshot.root, snapshot.layout.paths), snapshot.layout.by_stem
+    for path in [path for path in by_stem.get("pyproject", ()) if path.endswith(".toml")][:MAX_OPENED]:
+        project = manifests.parsed(path)
+        for script in (
+            project.at("project", "scripts").members | project.at("tool", "poetry", "scripts").members
+        ).values():
+            module, _, name = script.text.partition(":")
+            for file in imports_in(snapshot).resolve(join(folder_of(path), "setup.py"), module.strip()).paths[:1]:
+                if file in inside and (bodies := _bodies(snapshot, file)):
+                    [definition, *_] = bodies.symbols.top_level(name.strip()) or [bodies.top_level]
+                    yield Entry(Symbol(file, definition), "main", definition.line)
+    for path in [path for path in by_stem.get("package", ()) if path.endswith(".json")][:MAX_OPENED]:
+        programs = manifests.parsed(path).at("bin")
+        for program in programs.members.values() or [programs]:
+            file = normpath(join(folder_of(path), program.text))
+            if file in inside and (bodies := _bodies(snapshot, file)):
+                yield Entry(Symbol(file, bodies.top_level), "script", 1)
+
+
+def _root_modules(snapshot: Snapshot, paths: Sequence[str]) -> Iterator[Entry]:
+    """The file from which a package is imported or started."""
+    found = [path for path in paths if _is_root_module(snapshot, path)]
+    for path in sorted(found, key=lambda path: (path.count("/"), -snapshot.files[path].length))[:MAX_OPENED]:
+        if snapshot.files[path].length and (bodies := _bodies(snapshot, path)) and bodies.facts.imports:
+            yield Entry(Symbol(path, bodies.top_level), "script" if path.endswith("__main__.py") else "module", 1)
+
+
+def _is_root_module(snapshot: Snapshot, path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    if name in ("__init__.py", "__main__.py"):
+        return name == "__main__.py" or join(folder_of(folder), "__init__.py") not in snapshot.files
+    if name.rpartition(".")[0] not in _ROOT_STEMS:
+        return False
+    package = folder_of(folder) if folder.rpartition("/")[2] in ("src", "lib", "public") else folder
+    return any(join(package, manifest) in snapshot.files for manifest in MANIFESTS)

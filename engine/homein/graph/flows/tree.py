@@ -1,0 +1,74 @@
+"""What some code calls, as a tree of bounded size."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from homein.graph.flows.hops import Hop, Hops
+from homein.graph.symbols import Symbol
+
+TREE_WORK = 4_000
+MAX_BRANCHES = 50  # below the first level, which is always whole
+MAX_DEPTH = 4
+MAX_ALTERNATIVES = 3  # overrides or namesakes of one call
+
+
+@dataclass
+class Branch:
+    symbol: Symbol
+    hop: Hop | None = None  # a root has none
+    below: list["Branch"] = field(default_factory=list)
+    left_out: int = 0  # hops from here that the tree does not have
+    is_repeat: bool = False  # its hops are at another branch
+
+    def walk(self, depth: int = 0, *, is_sure: bool = True) -> Iterator[tuple[int, "Branch", bool]]:
+        """Depth first, each with its depth and whether the way to it is sure."""
+        is_sure = is_sure and (self.hop is None or self.hop.is_sure)
+        yield depth, self, is_sure
+        for branch in self.below:
+            yield from branch.walk(depth + 1, is_sure=is_sure)
+
+
+def call_tree(hops: Hops, symbols: Sequence[Symbol]) -> tuple[list[Branch], bool]:
+    """Level by level, and each function once. Also whether the work ran out."""
+    roots = [Branch(symbol) for symbol in symbols]
+    queue, opened, room = deque((0, root) for root in roots), set[Symbol](), MAX_BRANCHES
+    while queue:
+        depth, branch = queue.popleft()
+        if depth and hops.is_spent:
+            return roots, True
+        # A tree that had every special method of every class that is made would show little else.
+        found = [hop for hop in hops.callees(branch.symbol) if hop.via != "implicit"]
+        shown = _few_of_each(found)
+        is_guess = branch.hop is not None and branch.hop.via == "name"
+        if branch.symbol in opened:
+            branch.is_repeat = bool(found)
+        elif depth and (depth >= MAX_DEPTH or len(shown) > room or is_guess):
+            branch.left_out = _count(found)
+        else:
+            opened.add(branch.symbol)
+            room -= len(shown)
+            branch.below, branch.left_out = [Branch(hop.callee, hop) for hop in shown], _count(found) - _count(shown)
+            queue += ((depth + 1, below) for below in sorted(branch.below, key=_is_doubtful))
+    return roots, False
+
+
+def _count(hops: Sequence[Hop]) -> int:
+    """The guesses at one call count as one."""
+    return len({(hop.line, hop.callee.name) if hop.via == "name" else hop for hop in hops})
+
+
+def _is_doubtful(branch: Branch) -> bool:
+    return branch.hop is not None and not branch.hop.is_sure
+
+
+def _few_of_each(hops: Sequence[Hop]) -> list[Hop]:
+    """Of many overrides, the first few. Of many namesakes none, since each is unlikely."""
+    totals = Counter((hop.line, hop.callee.name, hop.via) for hop in hops)
+    seen: Counter[tuple[int, str, str]] = Counter()
+    kept = []
+    for hop in hops:
+        seen[key := (hop.line, hop.callee.name, hop.via)] += 1
+        if (totals if hop.via == "name" else seen)[key] <= MAX_ALTERNATIVES:
+            kept.append(hop)
+    return kept

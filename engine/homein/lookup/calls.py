@@ -1,0 +1,154 @@
+"""`calls`: what some code calls, the paths between two places, and how entry points reach one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from homein.errors import HomeinError
+from homein.graph.flows.entries import Entry
+from homein.graph.flows.hops import Hop, Hops
+from homein.graph.flows.paths import PATH_WORK, Path, is_sure, paths_between
+from homein.graph.flows.reach import REACH_WORK, ways_to
+from homein.graph.flows.tree import TREE_WORK, call_tree
+from homein.graph.symbols import Symbol
+from homein.lookup.answer import Context, Tables
+from homein.lookup.targets import Defined, Meant, definitions_meant
+from homein.remarks import Remark
+from homein.reply.files import FileCache
+from homein.reply.tables import Table
+from homein.result import Step
+from homein.workspace import mask
+
+MAX_ENDS = 4
+MAX_ROUTE = 70
+_ARROW = re.compile(r"(?<![<=-])(?:--?>|==?>|[→⟶⇒➜])")
+_THIS = re.compile(r"(?<![\w$./#-])(?:\$this->|this->|this\.|self\.|self::|static::)(?=\w+(?:\(\))?(?![\w./#:]))")
+_FORMS = 'Give "A" for what it calls, "A -> B" for the paths between them, or "-> B" for how entry points reach it.'
+
+
+class _Ends(NamedTuple):
+    """None for an end that is left open."""
+
+    source: Meant | None
+    target: Meant | None
+
+    @property
+    def given(self) -> list[Meant]:
+        return [end for end in self if end]
+
+    @property
+    def is_known(self) -> bool:
+        return all(end.definitions for end in self.given)
+
+
+def calls(typed: str, context: Context) -> Tables:
+    context.snapshot()  # first, so that the targets are looked for in the index
+    readings = [_Ends(*(_meant(end, context) for end in ends)) for ends in _readings(typed)]
+    ends = next((each for each in readings if each.is_known), readings[-1])
+    notes = [note for end in ends.given for note in end.notes]
+    if not ends.is_known:
+        skipped = {path: reason for end in ends.given for path, reason in end.skipped.items()}
+        return Tables((), notes, skipped, any(end.is_ambiguous for end in ends.given))
+    if ends.source and ends.target:
+        return Tables([_paths(ends.source.definitions, ends.target.definitions, context)], notes)
+    table_of = _tree if ends.source else _ways
+    return Tables([table_of(overloads, context) for overloads in ends.given[0].functions], notes)
+
+
+def _meant(end: str, context: Context) -> Meant | None:
+    return definitions_meant(end, context.files, context.control) if end else None
+
+
+def _readings(typed: str) -> list[tuple[str, str]]:
+    """The likeliest first. Without spaces, `->` may also join a class and its member."""
+    text = _THIS.sub("", typed.strip())
+    arrows = list(_ARROW.finditer(text))
+    plain = [arrow for arrow in arrows if not _may_be_member(text, arrow)]
+    if len(plain) > 1 or len(arrows) > 3:
+        raise HomeinError(f"`calls` takes one arrow, and {mask(typed)[:100]!r} has more. {_FORMS}")
+    splits = [(text[: arrow.start()].strip(), text[arrow.end() :].strip()) for arrow in plain or arrows]
+    if splits == [("", "")]:
+        raise HomeinError(f"`calls` needs a symbol. {_FORMS}")
+    return splits if plain else [(text, ""), *splits]
+
+
+def _may_be_member(text: str, arrow: re.Match[str]) -> bool:
+    before, after = text[: arrow.start()], text[arrow.end() :]
+    return arrow[0] == "->" and bool(before[-1:].strip() and after[:1].strip())
+
+
+def _symbols(hops: Hops, definitions: Sequence[Defined]) -> list[Symbol]:
+    symbols = (Symbol(item.document.path, item.definition) for item in definitions)
+    return list(dict.fromkeys(code for symbol in symbols for code in hops.code_of(symbol)))
+
+
+def _label(definitions: Sequence[Defined]) -> str:
+    return " or ".join(dict.fromkeys(item.label for item in definitions))
+
+
+def _names(symbols: Sequence[Symbol]) -> list[str]:
+    return [f"{path}#{item.qualified}".removesuffix("#") for path, item in symbols[:MAX_ENDS]]
+
+
+def _step(depth: int, symbol: Symbol, hop: Hop | None, is_sure: bool) -> Step:
+    """The first of a path or a tree has no hop, and stands at its definition."""
+    home, item = symbol
+    path, line, via = (hop.caller.path, hop.line, hop.via) if hop else (home, item.line, "")
+    return Step(depth, path, line, item.qualified, "sure" if is_sure else "possible", via, home, item.line)
+
+
+def _entry_step(entry: Entry, files: FileCache) -> Step:
+    document = files.document(entry.symbol.path) if entry.kind == "route" else None
+    first, second, *_ = (document.lines[entry.line - 1 : entry.line + 1] if document else []) + ["", ""]
+    text = first.strip() + second.strip() if first.rstrip().endswith("(") else first.strip()
+    text = text if len(text) <= MAX_ROUTE else text[:MAX_ROUTE] + "…"
+    return replace(_step(0, entry.symbol, None, True), line=entry.line, via=entry.kind, text=text)
+
+
+def _steps(path: Path) -> Iterator[Step]:
+    return (_step(depth, hop.callee, hop, is_sure(path[:depth])) for depth, hop in enumerate(path, 1))
+
+
+def _tree(definitions: Sequence[Defined], context: Context) -> Table[Step]:
+    hops = Hops(context.graph, context.control, TREE_WORK)
+    symbols = _symbols(hops, definitions)
+    roots, is_cut = call_tree(hops, symbols)
+    rows = [
+        replace(_step(depth, branch.symbol, branch.hop, sure), left_out=branch.left_out, is_repeat=branch.is_repeat)
+        for root in [root for root in roots if root.below or root.left_out]
+        for depth, branch, sure in root.walk()
+    ]
+    label, has_more = _label(definitions), any(row.left_out for row in rows)
+    heading = Remark("calls_of", target=label, is_empty=not rows, has_more=has_more, is_cut=is_cut)
+    return Table("calls", label, heading, rows, is_capped=is_cut)
+
+
+def _paths(sources: Sequence[Defined], targets: Sequence[Defined], context: Context) -> Table[Step]:
+    hops = Hops(context.graph, context.control, PATH_WORK)
+    found = paths_between(hops, _symbols(hops, sources), _symbols(hops, targets))
+    source, target = _label(sources), _label(targets)
+    rows = [step for path in found.paths for step in (_step(0, path[0].caller, None, True), *_steps(path))]
+    if rows:
+        sure = sum(map(is_sure, found.paths))
+        counts = {"sure": sure, "possible": len(found.paths) - sure, "has_others": found.has_others}
+        heading = Remark("paths_between", source=source, target=target, is_cut=found.is_cut, **counts)
+    else:
+        sides = [(len(side.arrivals), _names(side.ends()), side.is_open) for side in (found.forward, found.backward)]
+        heading = Remark("no_path", source=source, target=target, is_cut=found.is_cut, sides=sides)
+    return Table("calls", f"{source} -> {target}", heading, rows, is_capped=found.is_cut)
+
+
+def _ways(definitions: Sequence[Defined], context: Context) -> Table[Step]:
+    hops = Hops(context.graph, context.control, REACH_WORK)
+    found, label = ways_to(hops, _symbols(hops, definitions)), _label(definitions)
+    rows = [step for entry, path in found.ways for step in (_entry_step(entry, context.files), *_steps(path))]
+    heading = Remark(
+        "ways_to",
+        target=label,
+        kinds=[way.entry.kind for way in found.ways],
+        has_others=found.has_others,
+        is_cut=found.is_cut,
+        ends=_names(found.ends),
+    )
+    return Table("calls", f"-> {label}", heading, rows, is_capped=found.is_cut)

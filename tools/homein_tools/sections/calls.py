@@ -1,0 +1,111 @@
+"""`calls` in words. A row is the line of a call, what it calls, and where that is defined."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from homein.result import Step
+from homein_tools.phrases import clauses, plural
+
+_DOUBTS = {
+    "override": "override",
+    "callback": "passed by name",
+    "nested": "defined inside",
+    "decorator": "decorator",
+    "value": "through a variable",
+    "implicit": "special method",
+    "name": "by name only",
+}
+_CUT = "the search was cut short"
+_ROOTS = {"uncalled": "no caller in the source"}
+
+
+def _calls_of(target: str, is_empty: bool, has_more: bool, is_cut: bool) -> str:
+    if is_empty:
+        return f"{target} calls nothing that was found in this project"
+    marks = clauses(has_more and "+n are calls not shown", is_cut and f"{_CUT}, so a row may have more below it")
+    return f"calls of {target}, each after the line of its call" + (f" ({marks})" if marks else "")
+
+
+def _paths_between(source: str, target: str, sure: int, possible: int, has_others: bool, is_cut: bool) -> str:
+    return f"paths from {source} to {target}: " + clauses(
+        sure and f"{sure} sure",
+        possible and f"{possible} possible",
+        has_others and "there are more",
+        is_cut and f"{_CUT}, so a sure one may be missing",
+    )
+
+
+def _no_path(source: str, target: str, is_cut: bool, sides: Sequence[tuple[int, Sequence[str], bool]]) -> str:
+    told = []
+    for way, (count, ends, is_open) in zip(("forwards", "backwards"), sides, strict=True):
+        at = f" and {'stopped' if is_open else 'ended'} at {', '.join(ends)}" if ends else ""
+        told.append(f"{way} it reached {plural(count, 'symbol') if count else 'nothing'}{at}")
+    return f"no path found from {source} to {target}: " + clauses(is_cut and _CUT, *told)
+
+
+def _ways_to(target: str, kinds: Sequence[str], has_others: bool, is_cut: bool, ends: Sequence[str]) -> str:
+    counts = Counter("test" if kind == "test" else "root" if kind == "uncalled" else "entry" for kind in kinds)
+    is_unreached = not counts["entry"] and not counts["root"]
+    return f"ways to {target}: " + clauses(
+        plural(counts["entry"], "entry point") if counts["entry"] else "no entry point found",
+        counts["root"] and f"{counts['root']} from code that has no caller",
+        counts["test"] and plural(counts["test"], "test"),
+        has_others and "there are more",
+        is_cut and _CUT,
+        is_unreached and (f"it ended at {', '.join(ends)}" if ends else not is_cut and "the source does not call it"),
+    )
+
+
+def step_lines(rows: Sequence[Step]) -> Iterator[str]:
+    """A path starts where it leaves the one before, and ends where it joins one above."""
+    earlier: list[list[Step]] = []
+    for run in _runs(rows):
+        shared = _shared_start(run, earlier[-1]) if earlier else 0
+        homes: dict[int, str] = {}
+        for at, row in enumerate(run):
+            homes[row.depth] = row.defined_in
+            if at >= shared:
+                rest = _hops(run[at + 1 :])
+                joins = len(rest) > 1 and any(_hops(other[-len(rest) :]) == rest for other in earlier)
+                yield _line(row, homes.get(row.depth - 1, "")) + (" … on as above" if joins else "")
+                if joins:
+                    break
+        earlier.append(run)
+
+
+def _runs(rows: Sequence[Step]) -> list[list[Step]]:
+    runs: list[list[Step]] = []
+    for row in rows:
+        if not row.depth or not runs:
+            runs.append([])
+        runs[-1].append(row)
+    return runs
+
+
+def _shared_start(run: Sequence[Step], other: Sequence[Step]) -> int:
+    return next((at for at, (one, two) in enumerate(zip(run, other, strict=False)) if one != two), 0)
+
+
+def _hops(rows: Sequence[Step]) -> list[tuple[str, int, str, int]]:
+    return [(row.path, row.line, row.defined_in, row.defined_at) for row in rows]
+
+
+def _line(row: Step, caller_path: str) -> str:
+    name = row.symbol or "(top level)"
+    if not row.depth:
+        text = f"{name} {row.path}:{row.line}" + (f" ({_ROOTS.get(row.via, row.via)})" if row.via else "")
+        text += f": {row.text}" if row.text else ""
+    else:
+        site = row.line if row.path == caller_path else f"{row.path}:{row.line}"  # its caller is on an earlier page
+        home = "" if row.defined_in == row.path else row.defined_in
+        doubt = f" (possible: {_DOUBTS[row.via]})" if row.via in _DOUBTS else ""
+        text = f"{'  ' * row.depth}{site}: {name} {home}:{row.defined_at}{doubt}"
+    return text + (f" +{row.left_out}" if row.left_out else "") + (" (again)" if row.is_repeat else "")
+
+
+HEADINGS: dict[str, str | Callable[..., str]] = {
+    "calls_of": _calls_of,
+    "paths_between": _paths_between,
+    "no_path": _no_path,
+    "ways_to": _ways_to,
+}
