@@ -1,6 +1,7 @@
 """Measures `changes`: whether it names the tests that a real fix edited, and how long it takes."""
 
 import random
+import re
 import shutil
 import subprocess
 import tempfile
@@ -86,8 +87,11 @@ def _sample(clones: Path, tasks: list[Task], count: int) -> list[Fix]:
 
 def _fix_of(clone: Path, task: Task) -> Fix:
     """The fix is the first later commit that changes every gold span, starting from the task's own files."""
-    later = git(clone, "rev-list", "--all", "--no-merges", "--reverse", f"^{task.commit}", "--", task.files[0]).split()
-    for commit in later[:LATER_COMMITS]:
+    options = ("--all", "--no-merges", "--reverse", "--raw", "--no-abbrev", "--no-renames", "--format=%H")
+    log = git(clone, "log", *options, f"^{task.commit}", "--", task.files[0], check=False)
+    blob = git(clone, "rev-parse", f"{task.commit}:{task.files[0]}", check=False)
+    later = re.findall(r"^(\w+)\n+:\d+ \d+ (\w+)", log, re.M)[:LATER_COMMITS]
+    for commit in (commit for commit, old in later if old == blob):
         if git(clone, "diff", "--name-only", task.commit, f"{commit}^", "--", *task.files, check=False):
             continue
         if all(_changes_span(clone, commit, *span) for span in task.spans):

@@ -57,6 +57,13 @@ def test_no_use_is_an_answer_and_no_definition_is_not(project):
     assert (file["status"], "one of: Store, unused" in file["text"]) == ("not_found", True)
 
 
+@pytest.mark.parametrize("target", ["pool_size", "Invoice", "README.md#Shop"])
+def test_what_is_not_in_the_graph_is_never_called_unused(project, target):
+    files = {"app.yaml": "pool_size: 4\n", "bill.proto": "message Invoice {\n}\n", "README.md": "# Shop\n"}
+    reply = project(SHOP | files).retrieve(usages=target)
+    assert (reply["status"], reply["sections"], "`find`" in reply["text"]) == ("not_found", [], True)
+
+
 def test_a_few_namesakes_are_each_answered_and_many_are_asked_about(project):
     served = project({f"m{n}.py": "def load():\n    pass\n\nload()\n" for n in range(2)})
     few = served.retrieve(usages="load")

@@ -164,6 +164,7 @@ _NOTES: Sentences = {
     "ask_directly": lambda name, value: f"{as_json({name: value})[1:-1]} asks for this directly",
     "question_searched": "this is a search, and no complete answer: pass a definition that it shows to `{name}`",
     "lines_of_revision": "changed lines are numbered as in that revision; users and tests are those of today's files",
+    "uses_unknown": "the uses of {target} cannot be resolved, as it is no definition in code: `find` lists its name",
     "no_old_version": "the committed version of {path} is not read ({reason})",
     "answer_changed": "the answer to {lookup} {target:.80} has changed since its last page: ask again for all of it",
     "rivals": lambda symbol, paths: f"Which {symbol} is meant: {' or '.join(paths)}?",

@@ -137,7 +137,7 @@ def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evalua
     trouble = judged.status or _trouble(gathered, packed, session)
     still_stands = not gathered.round and session.status == "sufficient"  # a lookup takes nothing away
     is_enough = not session.round or still_stands or stopping.is_sufficient(session)
-    is_partial = any(each.is_unanswered for each in gathered.asked) or any(table.is_capped for table in gathered.tables)
+    is_partial = any(each.is_unanswered or each.is_capped for each in gathered.asked)
     if is_enough and not (trouble or is_partial or session.is_question_open or session.unfinished.by_name):
         return "sufficient"
     return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"

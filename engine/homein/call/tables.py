@@ -31,6 +31,7 @@ class Asked:
     pending: Pending
     answer: Tables
     is_unanswered: bool = False
+    is_capped: bool = False  # also if that table was on an earlier page
 
 
 def ask_all(lookups: Sequence[Pending], context: Context) -> list[Asked]:
@@ -46,15 +47,16 @@ def ask_all(lookups: Sequence[Pending], context: Context) -> list[Asked]:
 def _ask(pending: Pending, context: Context) -> Asked:
     answer = TABLE_LOOKUPS[pending.lookup](pending.target, context)
     total = sum(len(table.items) for table in answer.tables)
+    is_capped = any(table.is_capped for table in answer.tables)
     if not pending.offsets:
-        return Asked(replace(pending, total=total), answer, is_unanswered=not answer.tables)
+        return Asked(replace(pending, total=total), answer, is_unanswered=not answer.tables, is_capped=is_capped)
     tables = [
         replace(table, before=pending.offsets[table.key])
         for table in answer.tables
         if pending.offsets.get(table.key, table.size) < table.size
     ]
     notes = [] if total == pending.total else [Remark("answer_changed", lookup=pending.lookup, target=pending.target)]
-    return Asked(replace(pending, total=total), Tables(tables, notes))
+    return Asked(replace(pending, total=total), Tables(tables, notes), is_capped=is_capped)
 
 
 def tables_of(asked: Sequence[Asked]) -> list[Table[Any]]:

@@ -38,7 +38,14 @@ def usages(target: str, context: Context) -> Tables:
     meant = definitions_meant(target, context.files, context.control)
     if not meant.definitions:
         return meant.unanswered()
-    return Tables([table for first, *_ in meant.functions for table in _tables(first, context)], meant.notes)
+    known = [first for first, *_ in meant.functions if _is_resolved(first)]
+    notes = meant.notes if known else [Remark("uses_unknown", target=meant.definitions[0].label)]
+    return Tables([table for defined in known for table in _tables(defined, context)], notes)
+
+
+def _is_resolved(defined: Defined) -> bool:
+    """A key, a heading or a line of a file without a grammar is not in the graph, so "none" would be false."""
+    return defined.definition.kind != "section" and defined.definition in defined.document.facts.definitions
 
 
 def in_order(uses: Iterable[Use], home: str) -> list[Use]:

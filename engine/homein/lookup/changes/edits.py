@@ -102,12 +102,12 @@ def _compared(versions: Versions) -> Iterator[Edit]:
     olds, news = _by_name(versions.old), _by_name(versions.new)
     for name in {**news, **olds}:
         before, after = olds.get(name, []), news.get(name, [])
-        for sameness in (_own_text, _signature, lambda _: None):
+        for sameness in (_lines, _own_text, _signature, lambda _: None):
             for old in list(before):
                 if new := next((new for new in after if sameness(new) == sameness(old)), None):
                     before.remove(old)
                     after.remove(new)
-                    if sameness is not _own_text:
+                    if sameness not in (_lines, _own_text):
                         yield Edit("changed", old, new)
         yield from (Edit("deleted", old, None) for old in before)
         yield from (Edit("added", None, new) for new in after)
@@ -123,7 +123,8 @@ def _by_name(document: Document | None) -> dict[str, list[Defined]]:
 
 def _outermost(items: Collection[Defined]) -> list[Defined]:
     labels = {item.label for item in items}
-    return [item for item in items if item.label.removesuffix(f".{item.definition.name}") not in labels - {item.label}]
+    owners = (item.label.removesuffix(f".{item.definition.name}") for item in items)
+    return [item for item, owner in zip(items, owners, strict=True) if owner == item.label or owner not in labels]
 
 
 def _lines(item: Defined) -> list[str]:
