@@ -92,6 +92,17 @@ def test_users_of_a_new_signature_come_first_and_tests_follow_the_calls(shop):
     assert ("new signature: 8-11 discount" in reply["text"], reply["status"]) == (True, "sufficient")
 
 
+def test_a_common_name_is_followed_only_for_a_new_signature(shop, monkeypatch):
+    monkeypatch.setattr("homein.lookup.changes.users.MAX_FILES_OF_BODY", 0)
+    edit(shop, "total * RATE", "total * RATE * 2")
+    edit(shop, "(total, code)", "(total, code, day)")
+    reply = shop.retrieve(changes="working")
+    assert (users(reply), "`usages` lists them: add_vat" in reply["text"]) == (
+        [("discount", "shop/checkout.py", 5)],
+        True,
+    )
+
+
 def test_a_caller_that_the_diff_has_mended_is_not_listed(shop):
     edit(shop, "(total, code)", "(total, code, day)")
     edit(shop, "'x'", "'x', 1", "shop/checkout.py")

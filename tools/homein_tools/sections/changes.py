@@ -45,9 +45,11 @@ def _users_of(target: str, why: str, sure: int, possible: int, listed: int, is_c
     return f"{_USERS[why].format(target)}: " + clauses(*counts, is_capped and "capped", rest)
 
 
-def _no_users(names: Sequence[str], count: int) -> str:
-    rest = f" and {count - len(names)} more" if count > len(names) else ""
-    return f"no use outside the diff: {', '.join(names)}{rest}"
+def _naming(start: str) -> Callable[..., str]:
+    def heading(names: Sequence[str], count: int) -> str:
+        return f"{start}: {', '.join(names)}" + (f" and {count - len(names)} more" if count > len(names) else "")
+
+    return heading
 
 
 def change_lines(rows: Sequence[Change]) -> Iterator[str]:
@@ -81,7 +83,8 @@ HEADINGS: dict[str, str | Callable[..., str]] = {
     "changes_in": _changes_in,
     "changes_by_folder": _changes_by_folder,
     "users_of": _users_of,
-    "no_users": _no_users,
+    "no_users": _naming("no use outside the diff"),
+    "common_names": _naming("users of common names were not looked for; `usages` lists them"),
     "not_followed": "capped: the users of {count:,} more definitions were not looked for; narrow it with `patterns`",
     "tests_to_run": lambda count: "tests to run, the likeliest first" if count else "tests to run: none was found",
 }

@@ -26,6 +26,7 @@ MAX_TESTS = 8
 def changes(typed: str, context: Context) -> Tables:
     files, target = context.files, mask(typed)
     require_git(files.project.root, "changes")
+    files.project.refresh()  # the index catches up while git compares
     compared = comparison_of(files.project.root, typed)
     every = differences(files.project.root, compared)
     changed, unread = sifted((item for item in every if context.paths.allows(item.path)), files, context.control)
@@ -34,6 +35,8 @@ def changes(typed: str, context: Context) -> Tables:
     if len(changed) > MAX_FILES:
         heading = Remark("changes_by_folder", files=len(changed), most=MAX_FILES, **facts)
         return Tables([Table("changes", target, heading, _by_folder(changed), is_capped=True)], skipped=skipped)
+    if changed:
+        context.snapshot()  # it has parsed the new versions
     diffs = list(map(FileDiff, versions_of(changed, files, context.control)))
     edits = edits_of(diffs)
     heading = Remark("changes_in", files=len(diffs), definitions=len(edits), **facts)

@@ -23,7 +23,8 @@ from homein.workspace import Kind, kind_of
 MAX_FOLLOWED = 60  # definitions
 FIRST_BROKEN = 20  # rows for a name or a signature that changed, before `more`
 MAX_OF_BODY = 4  # rows for any other change: its callers compile as they did, and `usages` has the rest
-MAX_UNUSED_NAMED = 8
+MAX_FILES_OF_BODY = 60  # a name in more files, such as a constructor's, takes too long for those few rows
+MAX_NAMED = 8
 _WORD = re.compile(r"[\w-]+")
 Why = Literal["file", "gone", "signature", "body"]
 _URGENCY: Sequence[Why] = ("file", "gone", "signature", "body")
@@ -34,6 +35,7 @@ class Users(NamedTuple):
     defined: Defined
     uses: Sequence[Use] = ()
     is_capped: bool = False
+    is_common: bool = False  # so its uses were not looked for
 
 
 class AllUsers(NamedTuple):
@@ -85,9 +87,12 @@ def _followed(item: Users, context: Context) -> Users:
     facts = snapshot.facts(path)
     today = next((each for each in facts.definitions if each.qualified == name), None) if facts else None
     if today is None and item.why == "gone":
-        return Users("gone", item.defined, *context.graph.dangling(path, item.defined.definition, context.control))
+        found = context.graph.dangling(path, item.defined.definition, context.control)
+        return Users("gone", item.defined, found.uses, found.is_capped)
     if today is None:
         return item
+    if item.why == "body" and snapshot.count("uses", today.name) > MAX_FILES_OF_BODY:
+        return item._replace(is_common=True)
     found = context.graph.uses_of(Symbol(path, today), context.control)
     why = "signature" if item.why == "gone" else item.why  # one of its overloads is gone
     return Users(why, item.defined, found.uses, found.is_capped)
@@ -130,9 +135,10 @@ def user_tables(users: AllUsers, diffs: Sequence[FileDiff], target: str, context
             tables.append(Table(f"users_{item.why}", used.label, heading, rows, row, is_capped, is_body, first))
         elif not is_body and item.defined.document.path in context.snapshot().files:  # else its importers tell
             unused.append(item.defined.definition.qualified)
-    if unused:
-        heading = Remark("no_users", names=unused[:MAX_UNUSED_NAMED], count=len(unused))
-        tables.append(Table("no_users", target, heading, ()))
+    common = [item.defined.definition.qualified for item in users.found if item.is_common]
+    for kind, names in (("no_users", unused), ("common_names", common)):
+        if names:
+            tables.append(Table(kind, target, Remark(kind, names=names[:MAX_NAMED], count=len(names)), ()))
     if users.not_followed:
         tables.append(
             Table("not_followed", target, Remark("not_followed", count=users.not_followed), (), is_capped=True)
