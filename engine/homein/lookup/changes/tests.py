@@ -17,7 +17,8 @@ from homein.ranking.signals.links import subject_of
 from homein.result import TestToRun
 from homein.workspace import Kind
 
-# Not fitted: halving or doubling one moves benchmarks/changes.py by a fix at most. A test that the diff changes always comes first.
+# Not fitted: halving or doubling one hardly moves benchmarks/changes.py.
+# A test that the diff changes always comes first.
 WEIGHTS = {"changed": 10.0, "uses": 1.0, "reaches": 0.5, "named": 1.0, "history": 2.0, "words": 1.0, "path": 0.5}
 MIN_SHARE = 0.2  # of the best score that the other clues give
 POSSIBLE = 0.4  # of a sure use
