@@ -1,6 +1,6 @@
 """How each language looks a name up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from homein.syntax.languages import LANGUAGES
@@ -21,12 +21,19 @@ class Dialect:
     wrappers: str = ""  # generic types through which a member of the first argument is reached
     module_separator: str = ""  # if a module's members include the modules below it
     imports_all: bool = False  # an import that names nothing brings every name
+    needs_import: bool = False  # a name that no import brings is only guessed at
+    has_defaults: bool = False  # an overload may be given fewer arguments than it takes
+    has_extensions: bool = False  # the project may add methods to any type, a library's too
+    has_sides: bool = False  # a class and its instances may each have a member of one name
+    has_extension_blocks: bool = False  # a block in any file may add base types
+    reopens: str = ""  # kinds of definitions that are one thing wherever their full name is defined
+    exports_one_value: bool = False  # a module is the value that it returns
 
 
-_JVM = Dialect(
+_JAVA = Dialect(
     "jvm", "package", has_implicit_self=True, has_overloads=True, constructors="constructor", module_separator="."
 )
-_C = Dialect("c", has_implicit_self=True, wrappers="unique_ptr shared_ptr optional reference_wrapper")
+_C = Dialect("c", has_implicit_self=True, wrappers="unique_ptr shared_ptr optional reference_wrapper", reopens="module")
 _DIALECTS = {
     "python": Dialect(
         "python", "file", is_dynamic=True, is_structural=True, constructors="__init__ __new__", module_separator=".",
@@ -37,24 +44,39 @@ _DIALECTS = {
         wrappers="Promise Awaited Readonly Partial Required NonNullable Pick Omit InstanceType",
     ),
     "go": Dialect("go", "folder", is_structural=True),
-    "rust": Dialect("rust", "file", module_separator="::", wrappers="Box Rc Arc Pin Cow Ref RefMut MutexGuard"),
-    "java": _JVM,
-    "kotlin": _JVM,
-    "scala": _JVM,
+    "rust": Dialect(
+        "rust", "file", has_extensions=True, has_extension_blocks=True,
+        wrappers="Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard",
+    ),
+    "java": _JAVA,
+    "kotlin": replace(_JAVA, has_defaults=True, has_extensions=True),
+    "scala": replace(_JAVA, has_defaults=True, has_extensions=True),
     "csharp": Dialect(
-        "csharp", "package", has_implicit_self=True, has_overloads=True, wrappers="Task ValueTask", imports_all=True
+        "csharp", "package", has_implicit_self=True, has_overloads=True, wrappers="Task ValueTask", imports_all=True,
+        has_defaults=True, has_extensions=True, reopens="module",
     ),
     "php": Dialect("php", "package", constructors="__construct"),
     "cpp": _C,
-    "objc": _C,
-    "swift": Dialect("swift", has_implicit_self=True, has_overloads=True, constructors="init"),
-    "dart": Dialect("dart", has_implicit_self=True, wrappers="Future FutureOr"),
-    "ruby": Dialect("ruby", has_implicit_self=True, is_dynamic=True, constructors="initialize"),
-    "elixir": Dialect("elixir", has_implicit_self=True),
-    "lua": Dialect("lua", is_dynamic=True),
+    "objc": replace(_C, has_implicit_self=False, has_extension_blocks=True),
+    "swift": Dialect(
+        "swift", has_implicit_self=True, has_overloads=True, constructors="init", has_defaults=True,
+        has_extensions=True, has_extension_blocks=True,
+    ),
+    "dart": Dialect(
+        "dart", has_implicit_self=True, wrappers="Future FutureOr", imports_all=True, needs_import=True,
+        has_extensions=True,
+    ),
+    "ruby": Dialect(
+        "ruby", has_implicit_self=True, is_dynamic=True, constructors="initialize", has_sides=True,
+        reopens="class module",
+    ),
+    "elixir": Dialect("elixir", has_implicit_self=True, needs_import=True),
+    "lua": Dialect("lua", is_dynamic=True, exports_one_value=True),
+    "zig": Dialect("zig", "file", has_implicit_self=True),
+    "haskell": Dialect("haskell", imports_all=True, needs_import=True),
 }  # fmt: skip
 
 
 def dialect_of(language: str) -> Dialect:
     family = (LANGUAGES[language].family if language in LANGUAGES else "") or language
-    return _DIALECTS.get(family) or Dialect(family, has_receivers=False)
+    return _DIALECTS.get(language) or _DIALECTS.get(family) or Dialect(family, has_receivers=False)

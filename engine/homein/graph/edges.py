@@ -35,6 +35,8 @@ def could_mean(path: str, user: FileSymbols, reference: Reference, target: Symbo
         return False
     if dialect.kin == "go" and definition.name[:1].islower() and folder_of(path) != folder_of(target.path):
         return False
+    if reference.kind == "write" and definition.kind == "function" and dialect.has_extensions:
+        return False  # the label of a field or an argument
     if file.is_member(definition):
         return bool(reference.receiver) or dialect.has_implicit_self or not dialect.has_receivers
     if file.is_local(definition):  # a function may hand it out in an object

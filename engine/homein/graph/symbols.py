@@ -118,8 +118,17 @@ class FileSymbols:
         return [
             item
             for item in self.named.get(name, ())
-            if item.qualified == name and not self.is_local(item) and not self.is_extension(item)
+            if (item.qualified == name and not self.is_local(item) and not self.is_extension(item))
+            or self.is_free_extension(item)
         ]
+
+    def is_free_extension(self, definition: Definition) -> bool:
+        """Whether it stands at the top of its file and is called like a member, as Kotlin's `fun Cart.total()` is."""
+        return bool(self.typing(definition).extends) and definition not in self.parents
+
+    def is_private(self, definition: Definition) -> bool:
+        """Whether other files cannot name it."""
+        return "private" in self.typing(definition).marks
 
     def is_extension(self, definition: Definition) -> bool:
         """Whether it is a block that adds members to a type, such as Rust's `impl`."""

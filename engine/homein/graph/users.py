@@ -119,17 +119,8 @@ class Users:
             return [symbol, *self._hierarchy.constructors(symbol)] if is_call and self._is_constructor else [symbol]
 
         return [
-            value for value in values if isinstance(value, Named) and any(map(self._is_target, meant(value.symbol)))
+            value
+            for value in values
+            if isinstance(value, Named)
+            if any(self._hierarchy.are_one(symbol, self._target) for symbol in meant(value.symbol))
         ]
-
-    def _is_target(self, symbol: Symbol) -> bool:
-        """Overloads, a declaration and its body, and a property's getter and setter are one."""
-        target, file = self._target, self._files[self._target.path]
-        if symbol == target or symbol.name != target.name:
-            return symbol == target
-        if self._hierarchy.owner_of(symbol) != self._owner:
-            return False
-        if self._owner and self._owner.definition.kind in ("function", "variable") and symbol.path == target.path:
-            return "declaration" in (symbol.definition.kind, target.definition.kind)  # each closure has its own
-        is_beside = symbol.path == target.path and symbol.qualifier == target.qualifier
-        return bool(self._owner) or (is_beside and not any(map(file.is_local, (symbol.definition, target.definition))))

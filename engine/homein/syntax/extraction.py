@@ -180,6 +180,7 @@ class _Extraction:
         text = self._text(name_node)
         # In `Tray.prototype.wipe = …`, only the last name is defined. The first is a use.
         offset = (name_node.children[-1] if EXPRESSIONS.get(name_node.type) == "member" else name_node).start_byte
+        offset = name_node.end_byte if kind == "section" else offset  # `describe Cart` uses the class
         start, end = node.start_point[0] + 1, line_range(_last_node(role, captures))[1]
         line = min(max(name_node.start_point[0] + 1, start), end)
         if not text.strip() or (kind == "variable" and line in self._found.import_lines):

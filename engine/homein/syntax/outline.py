@@ -54,6 +54,8 @@ class Typing(NamedTuple):
     generics: str = ""  # type parameters, as written
     bases: str = ""
     is_attached: bool = False  # it is an object's member, so its bare name means nothing
+    extends: str = ""  # the type on whose values an extension function is called
+    marks: tuple[str, ...] = ()  # "private" to its file, "static", or "partial"
 
 
 class Chunk(NamedTuple):

@@ -15,6 +15,7 @@ from homein.syntax.references.extraction import Uses, extract_uses
 from homein.syntax.references.groups import Groups
 from homein.syntax.references.imports import import_lines_in, imports_in
 from homein.syntax.references.markup import markup_references
+from homein.syntax.references.nodes import notation_of
 from homein.syntax.repairs import REPAIRS
 from homein.syntax.sections import markdown_headings, outline_document, rst_headings
 
@@ -62,7 +63,8 @@ def _parse_code(text: str, lines: Lines, language: Language) -> _Code | None:
         return None
     groups = Groups(matches.references, grammar.query)
     structure = extract(matches.definitions, grammar.query, source, lines, import_lines_in(groups))
-    uses = extract_uses(groups, source, structure.definitions, structure.name_offsets, structure.import_lines)
+    notation = notation_of(language.family or language.name)
+    uses = extract_uses(groups, source, structure.definitions, structure.name_offsets, structure.import_lines, notation)
     return _Code(structure, uses, imports_in(groups, source))
 
 

@@ -9,17 +9,20 @@ _GIVE_ELEMENT = words("""
     get getOrDefault getFirst getLast first last firstOrNull First FirstOrDefault Single pop popleft shift poll peek
     take remove removeLast removeFirst at find next front back element setdefault __enter__ unwrap expect
     unwrap_or_default orElse orElseThrow orElseGet lock read write borrow borrow_mut get_mut deref Load
-    computeIfAbsent current value firstWhere
+    computeIfAbsent current value firstWhere unwrap_or unwrap_or_else lastOrNull getOrNull getOrThrow single await Last
 """)
 _GIVE_SAME = words("""
     iterator listIterator stream iter iter_mut into_iter filter where Where sorted sort slice subList concat reverse
     reversed copy clone cloned as_ref as_mut toList ToList toArray distinct limit skip rev findFirst findAny ok
+    context with_context map_err ok_or ok_or_else as_deref sortedBy sortedByDescending toMutableList filterNot OrderBy
 """)
 _GIVE_VALUES = words("values values_mut Values")
 _CALL_BACK = words("""
     forEach for_each map flatMap filter find findIndex some every any all anyMatch allMatch noneMatch removeIf ifPresent
-    each select where Where Select firstWhere and_then filter_map
+    each select where Where Select firstWhere and_then filter_map is_some_and sort_by_key position mapNotNull sumOf
+    sortedBy sortedByDescending groupBy associateBy count none firstOrNull filterNot onSuccess collect Any All OrderBy
 """)
+_GIVE_OPTION = words("get get_mut first last pop next find peek")  # in Rust
 _MAKE_COLLECTION = words("list dict set tuple sorted deque defaultdict")
 _MAKE_VALUE = words("str int float bytes open")  # as any name with a capital does
 
@@ -68,6 +71,14 @@ def _method(collection: Foreign, step: str, kin: str) -> Signature:
     element = element_of(collection)
     callback = Signature(arguments if is_map(collection) and kin == "jvm" else (element,), UNKNOWN)
     takes = (callback,) if step in _CALL_BACK else ()
+    if (
+        kin == "rust"
+        and collection.name != "Cell"
+        and (step in _GIVE_OPTION or (step == "remove" and is_map(collection)))
+    ):
+        return Signature(takes, Foreign("Option", (element,)))
+    if kin == "rust" and step == "take":
+        return Signature((), collection)
     if step in _GIVE_ELEMENT:
         return Signature(takes, element)
     if step in _GIVE_SAME:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from homein.graph.imports import imports_in
 from homein.graph.resolver import callbacks, overloads
 from homein.graph.resolver.collections import made_by, step_into, yielded
+from homein.graph.resolver.extensions import Extensions
 from homein.graph.resolver.files import Files
 from homein.graph.resolver.fixtures import fixture_for
 from homein.graph.resolver.hierarchy import Hierarchy
 from homein.graph.resolver.modules import Modules
 from homein.graph.resolver.names import Names
-from homein.graph.resolver.types import values_of
+from homein.graph.resolver.parts import one_part_each
+from homein.graph.resolver.types import type_argument, values_of
 from homein.graph.resolver.values import (
     FOREIGN,
     UNKNOWN,
@@ -32,17 +34,25 @@ from homein.graph.symbols import TYPE_KINDS
 from homein.index.snapshot import Snapshot
 from homein.syntax import Reference, is_builtin
 from homein.syntax.references import steps
+from homein.workspace.tables import words
 
 MAX_VALUES = 16  # that one expression may stand for
 MAX_ALIASED = 64
 DEEPEST = 16  # definitions and types inside each other, for one reference
 MAX_FOLLOWED = 1_000  # and in all
+# Methods that every value has, by kin: those that give the value itself, and those that hand it to a callback.
+_GIVE_ITSELF = {"rust": words("clone to_owned unwrap expect"), "jvm": words("apply also takeIf copy")}
+_PASS_ITSELF = words("let also takeIf")
 
 
 def _distinct(values: Iterable[Value]) -> Values:
     found = tuple(values)
     found = tuple(dict.fromkeys(found)) if len(found) > 1 else found
     return found if len(found) <= MAX_VALUES else (*found[:MAX_VALUES], UNKNOWN)
+
+
+def _is_kind(value: Value, kind: str) -> bool:
+    return isinstance(value, Named) and value.symbol.definition.kind == kind
 
 
 class Meaning(NamedTuple):
@@ -61,33 +71,92 @@ class Resolver:
         self.modules = Modules(self.files, imports)
         self._names = Names(self.files, self.modules, imports)
         self.hierarchy = Hierarchy(self.files, self._names, lambda written: self.used((written,)))
+        self._extensions = Extensions(self)
         self._known: dict[Named | Written, Values] = {}
         self._depth = self._followed = 0
 
     def meaning(self, path: str, reference: Reference) -> Meaning:
         context, name = Context(path, reference.line), reference.name
-        if reference.receiver:
-            receivers = self._origin(context, reference.receiver) or (UNKNOWN,)
-            inherited = reference.receiver == steps.SUPER
-            values = tuple(value for item in receivers for value in self.member(item, name, inherited_only=inherited))
+        dialect, is_call = self.files[path].dialect, reference.kind == "call"
+        origin = reference.receiver or (steps.SELF if dialect.has_sides and name == "new" else "")
+        if origin:
+            receivers = self._origin(context, origin) or (UNKNOWN,)
+            members = (self.member(item, name, inherited_only=origin == steps.SUPER) for item in receivers)
+            values = tuple(
+                value
+                for item, found in zip(receivers, members, strict=True)
+                for value in self._extended(path, item, name, found)
+            )
         else:
-            receivers, values = (), self.exports(self.name(context, name))
-        values = overloads.fitting(self.files, values, is_call=reference.kind == "call", given=reference.given)
-        return Meaning(values, receivers)
+            is_type = dialect.kin == "csharp" and reference.kind in ("type", "inherit")
+            receivers, values = (), self.exports(self.name(context, name, is_type=is_type))
+        if dialect.kin == "rust":
+            values = self._in_macro_space(path, reference, values)
+            is_call |= any(isinstance(item, Named) for item in receivers) and reference.kind == "read"  # `Cart::total`
+        if dialect.has_sides and reference.kind == "write":  # `cart.total = 1` calls `total=`
+            values = tuple(value for value in values if not _is_kind(value, "function"))
+        return Meaning(overloads.fitting(self.files, values, is_call=is_call, given=reference.given), receivers)
 
-    def name(self, context: Context, name: str) -> Values:
+    def _in_macro_space(self, path: str, reference: Reference, values: Values) -> Values:
+        """Rust's macros have names of their own."""
+        if reference.given != steps.MACRO_CALL:
+            return tuple(value for value in values if not _is_kind(value, "macro")) or (UNKNOWN,)
+        found = tuple(value for value in values if _is_kind(value, "macro"))
+        is_imported = bool(reference.receiver) or reference.name in self.files[path].imported
+        if found or (is_imported and any(isinstance(value, Foreign) for value in values)):
+            return found or values
+        is_foreign = is_builtin("rust", reference.name) or not is_imported
+        return self._names.macros(path, reference.name) or (FOREIGN if is_foreign else UNKNOWN,)
+
+    def _extended(self, path: str, receiver: Value, name: str, found: Values) -> Values:
+        """The members that were found, or else what extends the receiver."""
+        if not self.files[path].dialect.has_extensions or any(isinstance(value, Named | Module) for value in found):
+            return found
+        extensions = self._extensions.on(path, receiver, name)
+        is_sure = any(isinstance(value, Named) and not value.is_guess for value in extensions)
+        return extensions if is_sure else (*found, *extensions, *self._extensions.behind(path, receiver, name))
+
+    def name(self, context: Context, name: str, *, is_type: bool = False) -> Values:
         """What a bare name means."""
         path, line, file = context.path, context.line, self.files[context.path]
         own = self._names.own(path, line, name)
-        if file.dialect.has_implicit_self and not any(file.is_local(item.definition) for item in symbols_among(own)):
-            for instance in self.hierarchy.selves(path, line):
-                members = self.hierarchy.members(instance, name)
-                if found := tuple(item for item in members if item.owner and item.owner.symbol.name != name):
-                    return found
+        is_local = any(file.is_local(item.definition) for item in symbols_among(own))
+        if file.dialect.has_implicit_self and not is_local and (found := self._own_member(context, name, is_type)):
+            return one_part_each(self.files, found)
+        if file.dialect.kin == "c" and not any(file.is_private(item.definition) for item in symbols_among(own)):
+            own = () if all(_is_kind(value, "declaration") for value in own) else own  # its body is elsewhere
+        if file.dialect.kin == "rust" and name in file.imported and not is_local:  # a `use` further in hides it
+            holders = set(file.around(line))
+            own = () if any(next(file.around(item.line), None) in holders for item in file.imported[name]) else own
         if own and name in file.imported and file.dialect.is_dynamic:  # a variable that an import may assign to
             own += tuple(value for value in self._names.outer(path, line, name) if isinstance(value, Named | Module))
-        found_anywhere = own or self._names.outer(path, line, name)
+        found_anywhere = one_part_each(self.files, own or self._names.outer(path, line, name))
+        if file.dialect.has_extensions:
+            found_anywhere = self._extensions.for_bare_name(context, found_anywhere)
         return found_anywhere or (Foreign(name, is_module=True) if is_builtin(file.language, name) else UNKNOWN,)
+
+    def _own_member(self, context: Context, name: str, is_type: bool) -> Values:
+        """A member of the classes around a line. In Ruby, only a constant is looked for further out."""
+        file = self.files[context.path]
+        for instance in self.hierarchy.selves(context.path, context.line):
+            members = self.hierarchy.side_members(instance, name, is_static=self._is_static(context))
+            found = [item for item in members if item.owner and item.owner.symbol.name != name]
+            found = [item for item in found if not is_type or item.symbol.definition.kind in TYPE_KINDS]
+            if found or (file.dialect.has_sides and not name[:1].isupper()):
+                return tuple(found)
+        return ()
+
+    def _is_static(self, context: Context) -> bool:
+        """Whether `self` is the class at a line, in a language where that has members of its own."""
+        file = self.files[context.path]
+        around = (
+            (item for item in file.around(context.line) if item.kind != "variable") if file.dialect.has_sides else ()
+        )
+        inner = next(iter(around), None)
+        return inner is not None and (inner.kind in TYPE_KINDS or "static" in file.typing(inner).marks)
+
+    def namespace(self, context: Context, written: str) -> Values:
+        return (self._names.namespace(context.path, written),)
 
     def member(self, receiver: Value, name: str, *, inherited_only: bool = False) -> Values:
         """The receiver is a value as `used` gives it."""
@@ -98,11 +167,12 @@ class Resolver:
                 wholes = () if found else self.used(self.modules.default(receiver))
                 others = (self.member(whole, name) for whole in wholes if not isinstance(whole, Module))
                 found = found or _distinct(value for values in others for value in values)
-            case Named(symbol=symbol):
-                found = tuple(self.hierarchy.members(Instance(symbol), name))
-                found = found or ((Signature((), Instance(symbol)),) if name == "new" else ())
-            case Instance(symbol=symbol):
-                found = tuple(self.hierarchy.members(receiver, name, inherited_only=inherited_only))
+            case Named():
+                found = self._static_member(receiver, name)
+            case Instance():
+                found = tuple(
+                    self.hierarchy.side_members(receiver, name, is_static=False, inherited_only=inherited_only)
+                )
                 found = found or self._implied_member(receiver, name)
             case Shape(fields=fields):
                 found = tuple(value for field, value in fields if field == name)
@@ -110,13 +180,32 @@ class Resolver:
                 found = (Foreign(name, is_module=True),)
             case Foreign() | Signature():
                 found = (FOREIGN,)
-        return found or (UNKNOWN,)
+        return one_part_each(self.files, found) or (UNKNOWN,)
+
+    def _static_member(self, holder: Named, name: str) -> Values:
+        """A member of a type or a module itself."""
+        path, definition = holder.symbol
+        kin, instance = self.files[path].dialect.kin, Instance(holder.symbol)
+        if kin == "elixir":
+            return self.modules.member(Module(path, definition.qualified), name)
+        if kin == "rust" and definition.kind == "module":
+            return self.modules.rust.member(holder, name)
+        found: Values = tuple(self.hierarchy.side_members(instance, name, is_static=True))
+        if not found and kin in ("rust", "c") and definition.kind == "type":  # another name for a type
+            found = self._implied_member(instance, name)
+        makes_one = name in ("new", "alloc") or (name == "default" and kin == "rust")
+        return found or ((Signature((), instance),) if makes_one else ())
 
     def _implied_member(self, instance: Instance, name: str) -> Values:
         """One that the type does not declare or inherit."""
-        if name == "__class__":
+        kin = self.files[instance.symbol.path].dialect.kin
+        if name == "__class__" or (name == "class" and kin == "ruby"):
             return (Named(instance.symbol),)
-        if self.files[instance.symbol.path].dialect.kin == "go":  # an embedded field goes by its type's name
+        takes = (Signature((instance,), UNKNOWN),) if kin == "jvm" and name in _PASS_ITSELF else ()
+        is_itself = name in _GIVE_ITSELF.get(kin, ()) or (kin == "c" and name == "init")
+        if (takes or is_itself) and not self.files.typing(instance.symbol).value:
+            return (Signature(takes, instance if is_itself else UNKNOWN),)
+        if kin == "go":  # an embedded field goes by its type's name
             for embedded in self.hierarchy.lineage(instance)[1:]:
                 if embedded.symbol.name == name:
                     return (embedded,)
@@ -158,7 +247,7 @@ class Resolver:
         for value in found:  # the list grows
             if not isinstance(value, Instance) or len(found) > MAX_ALIASED:
                 continue
-            if value.symbol.definition.kind == "type" and self.files.typing(value.symbol).value:
+            if value.symbol.definition.kind in ("type", "class") and self.files.typing(value.symbol).value:
                 found += [other for other in self._value_of(Named(value.symbol, value)) if other not in found]
         return tuple(found)
 
@@ -188,6 +277,11 @@ class Resolver:
             if definition.kind == "function" and not origin.startswith(steps.TYPE):
                 line = min(definition.signature_end + 1, definition.end)
             found = self._origin(Context(path, line, named), origin)
+            if self.files[path].dialect.exports_one_value and definition.kind == "variable":  # a table with functions
+                is_table = any(
+                    item.qualified.startswith(definition.qualified + ".") for item in self.files[path].definitions
+                )
+                found = (Instance(named.symbol),) if is_table else found
             return found or (() if definition in self.files[path].attributes else (UNKNOWN,))
 
         return self._remembered(named, work_out)
@@ -196,7 +290,7 @@ class Resolver:
         return _distinct(value for chain in steps.chains_of(origin) for value in self.used(self._chain(context, chain)))
 
     def _chain(self, context: Context, chain: Sequence[str]) -> Values:
-        values, kin = self._head(context, chain[0]), self.files[context.path].dialect.kin
+        values, dialect = self._head(context, chain[0]), self.files[context.path].dialect
         for at, step in enumerate(chain[1:]):
             if step.startswith(steps.CALL):
                 values = self._results(context, values, int(step[1:] or -1))
@@ -206,8 +300,20 @@ class Resolver:
             elif at == 0 and chain[0] == steps.SUPER:
                 values = _distinct(found for value in values for found in self.member(value, step, inherited_only=True))
             else:
-                values = _distinct(found for value in self.used(values) for found in self._step(value, step, kin))
+                values = _distinct(found for value in self.used(values) for found in self._after(context, value, step))
+                is_called = "".join(chain[at + 2 : at + 3]).startswith((steps.CALL, steps.ARGUMENT))
+                if (
+                    (dialect.has_extensions or dialect.kin in ("ruby", "c", "php", "lua"))
+                    and step.isidentifier()
+                    and not is_called
+                ):
+                    values = tuple(value.result if isinstance(value, Signature) else value for value in values)
         return values
+
+    def _after(self, context: Context, value: Value, step: str) -> Values:
+        found = self._step(value, step, self.files[context.path].dialect.kin)
+        extended = self._extended(context.path, value, step, found) if step.isidentifier() else found
+        return found if any(isinstance(item, Named) and item.is_guess for item in extended) else extended
 
     def _head(self, context: Context, head: str) -> Values:
         file = self.files[context.path]
@@ -220,10 +326,37 @@ class Resolver:
             return tuple(map(yielded, self._value_of(fixture))) if fixture else (UNKNOWN,)
         if head == steps.OBJECT:
             return (Instance(context.named.symbol) if context.named else UNKNOWN,)
-        if head == steps.SUPER and file.dialect.kin == "rust":
-            is_inline = any(item.kind == "module" for item in file.around(context.line))
-            return (Module(context.path, "self" if is_inline else "super"),)
-        return (self.own_instance(context),) if head in (steps.SELF, steps.SUPER) else self.name(context, head)
+        if head.startswith(steps.MODULE) and file.dialect.kin == "c":
+            return self._scope(context, head[1:])
+        if head.startswith(steps.MODULE):
+            return self.namespace(context, head[1:]) if "\\" in head else (Module(context.path, head[1:]),)
+        if file.dialect.kin == "rust" and head in (steps.SUPER, "self"):
+            return self.modules.rust.module(context.path, context.line, head.lstrip("@")) or (UNKNOWN,)
+        if head in (steps.SELF, steps.SUPER):
+            own = self.own_instance(context)
+            is_class = isinstance(own, Instance) and head == steps.SELF and self._is_static(context)
+            return (Named(own.symbol) if isinstance(own, Instance) and is_class else own,)
+        found = self.name(context, head)
+        return self._undefined(context, head) if found == (UNKNOWN,) and head[:1].isupper() else found
+
+    def _scope(self, context: Context, name: str) -> Values:
+        """Before `::` in C++: a template's parameter, a type or a namespace, but never a variable."""
+        if argument := type_argument(self, context, name):
+            return (argument,)
+        if name == "std":
+            return (Foreign(name, is_module=True),)
+        found = [value for value in self.name(context, name, is_type=True) if isinstance(value, Named)]
+        return tuple(value for value in found if value.symbol.definition.kind in TYPE_KINDS) or (UNKNOWN,)
+
+    def _undefined(self, context: Context, name: str) -> Values:
+        """Before a dot, a type parameter. Or a library's type, where no import has to name that."""
+        file = self.files[context.path]
+        if argument := type_argument(self, context, name):
+            return (argument,)
+        is_open = file.dialect.kin not in ("python", "javascript", "go", "c", "zig") and name not in file.imported
+        is_namespace = any(name in path.split(".") for path in (file.package, *(item.module for item in file.imports)))
+        is_foreign = is_open and not is_namespace and not name.isupper() and not self.files.holders("defines", name)
+        return (Foreign(name, is_module=True) if is_foreign else UNKNOWN,)
 
     def _results(self, context: Context, callees: Values, given: int) -> Values:
         dialect = self.files[context.path].dialect
@@ -271,6 +404,8 @@ class Resolver:
             found = self.member(value, step)
         else:
             found = self._through(value, "__getitem__") if step == steps.INDEX else ()
+            if kin == "c" and step == steps.INDEX and not self.hierarchy.members(value, "operator[]"):
+                found = (value,) if len(self.with_aliased((value,))) == 1 else ()  # an array, or a pointer
         if found not in ((), (UNKNOWN,), (FOREIGN,)):
             return found
         # It may iterate over a collection, be another name for one, or inherit from one.

@@ -4,8 +4,10 @@ import re
 
 from homein.graph.imports import ProjectImports, Resolution
 from homein.graph.resolver.files import Files
+from homein.graph.resolver.rust_paths import WHOLE_FILE, RustPaths
 from homein.graph.resolver.values import UNKNOWN, Foreign, Module, Named, Value, Values, symbols_among
 from homein.graph.symbols import Imported, Symbol, folder_of
+from homein.syntax import Definition, Import
 
 LONGEST_REEXPORT = 24  # modules that a name is followed through
 _SEPARATOR = re.compile(r"[.\\]")
@@ -21,22 +23,35 @@ class Modules:
         self._exported: dict[tuple[str, str], Values] = {}
         self._members: dict[tuple[Module, str], Values] = {}
         self._depth = 0
+        self.rust = RustPaths(files, imports, self)
 
     def resolution(self, module: Module) -> Resolution:
+        if module.spelling == WHOLE_FILE and self._files[module.importer].dialect.kin == "rust":
+            return Resolution((module.importer,))
         return self._imports.resolve(module.importer, module.spelling)
 
     def imported(self, path: str, entry: Imported) -> Values:
         """What one name of an import stands for."""
         module = Module(path, entry.item.module)
         if not module.spelling:
-            return self.exported(path, entry.name)
-        if not entry.name:
-            return (module,)
+            return self._files.top_level([path], entry.name) or self.exported(path, entry.name)
+        dialect = self._files[path].dialect
+        if dialect.kin == "rust":
+            return self._used(path, entry.item, entry.name) or (UNKNOWN,)
+        if not entry.name:  # where files declare packages, it may be a type
+            split = _LAST_COMPONENT.fullmatch(module.spelling)
+            package, name = split.groups() if split else ("", module.spelling)
+            return (self.in_package(path, package, name) if dialect.reach == "package" else ()) or (module,)
         if found := self.member(module, entry.name):
             return found
         if entry.name == "default" and self.resolution(module).paths:  # of a CommonJS module, it is the module
             return (module,)
         return self._member_of_type(module, entry.name) or (UNKNOWN,)
+
+    def _used(self, path: str, item: Import, name: str) -> Values:
+        """What a `use` of Rust's brings under a name, or without one its module."""
+        holders = self.rust.module(path, item.line, item.module)
+        return tuple(found for holder in holders for found in self.rust.member(holder, name)) if name else holders
 
     def member(self, module: Module, name: str) -> Values:
         if self._depth:  # within a cycle of imports, the answer may be partial
@@ -47,6 +62,11 @@ class Modules:
 
     def _member(self, module: Module, name: str) -> Values:
         files, dialect = self._files, self._files[module.importer].dialect
+        if dialect.kin == "rust":
+            holders = self.rust.module(module.importer, 0, module.spelling)
+            return tuple(value for holder in holders for value in self.rust.member(holder, name))
+        if dialect.kin == "elixir":
+            return self._by_full_name(module, name)
         if dialect.reach == "package" and (found := self.in_package(module.importer, module.spelling, name)):
             return found
         resolution = self.resolution(module)
@@ -59,7 +79,8 @@ class Modules:
             )
         else:
             found = tuple(value for path in resolution.paths for value in self.exported(path, name))
-        separator = dialect.module_separator
+        is_type = dialect.has_extensions and not f"{module.spelling}.{name[:1]}".islower()
+        separator = "" if is_type else dialect.module_separator
         if separator and not any(isinstance(value, Named | Module) for value in found):
             below = Module(module.importer, module.spelling.removesuffix(separator) + separator + name)
             paths_below = self.resolution(below).paths
@@ -67,30 +88,67 @@ class Modules:
                 return (below,)
         return found or ((Foreign(name, is_module=True),) if resolution.is_foreign else ())
 
+    def _by_full_name(self, module: Module, name: str) -> Values:
+        """In Elixir, a module's name says nothing of its file."""
+        files, full = self._files, f"{module.spelling}.{name}".removeprefix(".")
+        found = tuple(
+            Named(Symbol(path, item))
+            for path in files.holders("defines", name)
+            for item in files[path].named.get(name, ())
+            if item.qualified == full and item.kind != "declaration" and files[path].dialect.kin == "elixir"
+        )
+        if found or name[:1].isupper():
+            return found or (Module(module.importer, full),)
+        return () if files.holders("defines", module.spelling.rpartition(".")[2]) else (Foreign(name, is_module=True),)
+
     def exported(self, path: str, name: str) -> Values:
         """A file's own definitions of a name, or what it passes on under it."""
         if (path, name) not in self._exported and self._depth < LONGEST_REEXPORT:
             self._exported[path, name] = ()  # modules may import each other
             self._depth += 1
-            entries = self._files[path].imported.get(name, ())
-            self._exported[path, name] = (
-                self._files.top_level([path], name)
-                or tuple(value for entry in entries for value in self.imported(path, entry))
-                or (self.starred(path, name) if name != "default" else ())
-            )
+            self._exported[path, name] = self._defined(path, name) or self._passed_on(path, name, None)
             self._depth -= 1
         return self._exported.get((path, name), ())
+
+    def _defined(self, path: str, name: str) -> Values:
+        file = self._files[path]
+        found = file.top_level(name)
+        if file.dialect.kin == "rust":
+            found = [item for item in found if item not in file.parents]
+        return tuple(Named(Symbol(path, item)) for item in found if not file.is_private(item))
+
+    def passed_on(self, path: str, name: str, inline: Definition) -> Values:
+        """What a module inside a file imports under a name."""
+        key = path, f"{inline.line} {name}"
+        if key not in self._exported and self._depth < LONGEST_REEXPORT:
+            self._exported[key] = ()
+            self._depth += 1
+            self._exported[key] = self._passed_on(path, name, inline)
+            self._depth -= 1
+        return self._exported.get(key, ())
+
+    def _passed_on(self, path: str, name: str, inline: Definition | None) -> Values:
+        file = self._files[path]
+        entries = file.imported.get(name, [])
+        if file.dialect.kin == "rust":
+            entries = [entry for entry in entries if next(file.around(entry.item.line), None) == inline]
+        elif file.dialect.exports_one_value:
+            entries = [entry for entry in entries if not entry.item.module]
+        found = tuple(value for entry in entries for value in self.imported(path, entry))
+        return found or (self.starred(path, name, inline.line if inline else 0) if name != "default" or inline else ())
 
     def default(self, module: Module) -> Values:
         """What `require` gives for a module that assigns to `module.exports`."""
         found = (value for path in self.resolution(module).paths for value in self.exported(path, "default"))
         return tuple(value for value in found if isinstance(value, Named))
 
-    def starred(self, path: str, name: str) -> Values:
+    def starred(self, path: str, name: str, line: int) -> Values:
         """From the modules that a file takes everything from. A library among them may have any name."""
         file = self._files[path]
         items = [entry.item for entry in file.imported.get("*", ())]
-        if file.dialect.imports_all:
+        if file.dialect.kin == "rust":
+            return self._globbed(path, items, name, line)
+        if file.dialect.imports_all and not self._depth:  # such imports are not passed on
             items += [item for item in file.imports if not item.bound and not item.names]
         found = [
             value
@@ -101,6 +159,21 @@ class Modules:
         own: list[Value] = [value for value in found if isinstance(value, Named | Module)]
         return tuple(dict.fromkeys(own or (found if file.dialect.reach == "file" else ())))
 
+    def _globbed(self, path: str, items: list[Import], name: str, line: int) -> Values:
+        """Of Rust's `use a::*`, those count that stand in a function or a module around the line."""
+        file = self._files[path]
+        around = {None, *file.around(line)}
+        holders = (
+            holder
+            for item in items
+            if next(file.around(item.line), None) in around
+            for holder in self.rust.module(path, item.line, item.module)
+        )
+        found = (
+            value for holder in holders if not isinstance(holder, Foreign) for value in self.rust.member(holder, name)
+        )
+        return tuple(dict.fromkeys(found))
+
     def in_package(self, user: str, package: str, name: str) -> Values:
         """By the packages that files declare. Of several source trees that have it, the user's own folder counts."""
         files, parts = self._files, _SEPARATOR.split(package)
@@ -109,7 +182,14 @@ class Modules:
             for path in files.holders("defines", name)
             if files[path].dialect.kin == files[user].dialect.kin and _SEPARATOR.split(files[path].package) == parts
         ]
+        paths = [
+            path for path in paths if path == user or not all(map(files[path].is_private, files[path].top_level(name)))
+        ]
         beside = [path for path in paths if folder_of(path) == folder_of(user)]
+        if len(paths) > 1 and files[user].dialect.kin == "php":  # only one of them can be loaded
+            loaded = self._imports.resolve(user, package, (name,)).paths
+            paths = [path for path in paths if path in loaded] or beside or paths
+            return tuple(Named(item, is_guess=len(paths) > 1) for item in symbols_among(files.top_level(paths, name)))
         return files.top_level(beside, name) or files.top_level(paths, name)
 
     def _member_of_type(self, module: Module, name: str) -> Values:

@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from homein.graph.resolver.evaluation import Resolver
 
 MAX_DEFINERS = 12  # that are asked whether a name that was not resolved is a type of the project
-_ANYTHING = words("any Any unknown object Object dynamic mixed var auto interface")
+_ANYTHING = words(
+    "any Any unknown object Object dynamic mixed var auto interface id instancetype callable iterable AnyObject anytype"
+)
 _OWN_TYPE = words("Self this self static")
 
 
@@ -44,10 +46,14 @@ def values_of(resolver: "Resolver", written: Written) -> Values:
         return resolver.used(parts[:1])
     if last in _OWN_TYPE:
         return (resolver.own_instance(context),)
-    if len(names) == 1 and (argument := _type_argument(resolver, context, last)):
+    if len(names) == 1 and (argument := type_argument(resolver, context, last)):
         return resolver.used((argument,))
-    values = resolver.name(context, names[0])
-    for name in names[1:]:
+    if dialect.kin == "php" and "\\" in written.text:
+        root = "\\" if written.text.lstrip("?").startswith("\\") else ""
+        values, rest = resolver.namespace(context, root + "".join(name + "\\" for name in names[:-1])), names[-1:]
+    else:
+        values, rest = resolver.name(context, names[0], is_type=not dialect.is_dynamic), names[1:]
+    for name in rest:
         values = tuple(found for value in resolver.used(values) for found in resolver.member(value, name))
     types = [value for value in values if isinstance(value, Named) and value.symbol.definition.kind in TYPE_KINDS]
     return tuple(found for value in types or values for found in _instances(resolver, value, last, parts))
@@ -72,7 +78,7 @@ def _is_defined(resolver: "Resolver", name: str) -> bool:
     return any(item.kind in TYPE_KINDS for path in paths for item in resolver.files[path].named.get(name, ()))
 
 
-def _type_argument(resolver: "Resolver", context: Context, name: str) -> Value | None:
+def type_argument(resolver: "Resolver", context: Context, name: str) -> Value | None:
     """What a type parameter stands for, or else its bound."""
     owner = context.named.owner if context.named else None
     around = [Symbol(context.path, item) for item in resolver.files[context.path].around(context.line)]

@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 _DECORATION = re.compile(
     r"^(?:[*&?^\s]|->|'\w+\b|\[(?=\s*$)|@\w+(?:\([^()]*\))?"
-    r"|(?:const|mut|dyn|impl|readonly|final|struct|enum|volatile|extends|super|some|any|inout|in|out|ref|typeof)\s)+"
+    r"|(?:const|mut|dyn|impl|readonly|final|struct|enum|volatile|extends|super|some|any|inout|in|out|ref|typeof|typename|union|suspend)\s)+"
     r"|(?:[*&?!\s]|\bconst\b)+$"
 )
 _COLLECTION = re.compile(r"(?:\[\d*\]|\[\.\.\.\]|\.\.\.|(?:<-\s?)?chan\b(?:\s?<-)?)(.+)|(.+?)(?:\[\]|\.\.\.)")
 _NAME = re.compile(r"\\?([\w$]+(?:(?:\.|::|\\)[\w$]+)*)(?:::)?\s?(?:[<\[](.*?)[>\]]?)?")
 _LABEL = re.compile(r"^(?:readonly |\.\.\.)?([\w$]+)\??\s?:(?!:)")
 _GO_LABEL = re.compile(r"^\w+ (?=[*\[\w])")
-_TOKEN = re.compile(r"=>|->|[<(\[{>)\]},;|&]")
+_TOKEN = re.compile(r"=>|->|[<(\[{>)\]},;|&+]")
 _NOTHING = frozenset(("None", "null", "undefined", "void", "never", "nil", "NoReturn", ""))
 
 
@@ -45,8 +45,10 @@ def form_of(written: str) -> Form:
     head, *results = split(text, ("=>", "->"))
     if results and head.startswith(("(", "<", "Fn")):
         return Form("function", (), (*_listed(head[head.find("(") + 1 : -1]), " => ".join(results)))
-    if len(alternatives := split(text, ("|", "&"))) > 1:
+    if len(alternatives := split(text, ("|", "&", "+"))) > 1:
         return Form("union", (), tuple(alternatives))
+    if text.startswith("[") and (sized := split(text[1:-1], (";",)))[1:]:  # an array with its length
+        return Form("collection", ("list",), (sized[0],))
     if collection := _COLLECTION.fullmatch(text):
         return Form("collection", ("list",), (collection[1] or collection[2],))
     if text.startswith("map["):
@@ -87,7 +89,7 @@ def type_parameters(written: str) -> dict[str, str]:
     found = {}
     for part in split(written, (",",)):
         if parameter := re.fullmatch(
-            r"(?:(?:const|in|out|class|typename) )*(\w+)\s?(?:extends |:)?([^=]*)(?:=(.*))?", part
+            r"(?:(?:const|in|out|class|typename|reified)(?:\.\.\.)? )*(\w+)\s?(?:extends |:)?([^=]*)(?:=(.*))?", part
         ):
             found[parameter[1]] = parameter[2].strip() or (parameter[3] or "").strip()
     return found

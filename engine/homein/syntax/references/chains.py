@@ -1,8 +1,18 @@
 """Turns an expression into chains, with each local variable replaced by its type or its value."""
 
+import re
+
 from tree_sitter import Node
 
-from homein.syntax.references.nodes import EXPRESSIONS, PARENTS, count_of, operands, type_head
+from homein.syntax.references.nodes import (
+    PARENTS,
+    TYPE_ARGUMENTS,
+    Notation,
+    count_of,
+    operands,
+    sibling_before,
+    type_head,
+)
 from homein.syntax.references.scopes import MAX_ASSIGNMENTS, Local, Scope, Scopes, reaching
 from homein.syntax.references.steps import (
     ARGUMENT,
@@ -11,6 +21,7 @@ from homein.syntax.references.steps import (
     INDEX,
     ITEM,
     LITERAL,
+    MODULE,
     OBJECT,
     PARAMETER,
     SELF,
@@ -26,10 +37,15 @@ LONGEST_TYPE = 400  # bytes; what is cut off is unknown
 _DEEPEST = 60  # nodes and variables followed for one expression
 _UNKNOWN: list[Chain] = [(UNKNOWN,)]
 _HEADS = {
-    **dict.fromkeys((b"self", b"this", b"$this", b"cls", b"Self", b"static"), SELF),
+    **dict.fromkeys((b"self", b"this", b"$this", b"cls", b"Self", b"static", b"__MODULE__"), SELF),
     **dict.fromkeys((b"super", b"parent"), SUPER),
 }
 _TAKE_A_TYPE = (("new",), ("make",), ("cast",), ("typing", "cast"), ("t", "cast"))  # and give a value of it
+_LAST_ARGUMENT = 99
+_WRAPPED_NAMES = frozenset(("generic_name", "navigation_suffix", "template_method", "dependent_name"))
+_BRACKETED = re.compile(r"<[^<>]*>|\s")
+_MODULE_NAME = re.compile(r"""\(?\s*["']([\w./-]+)["']\s*\)?""")
+_PREFIXED = re.compile(rb"(?:\.[A-Z]\w*)?")
 _CHOICES = frozenset(("or", "||", "??", "?:"))
 
 
@@ -48,17 +64,21 @@ def any_of(chains: list[Chain]) -> list[Chain]:
 class Chains:
     """No chain at all stands for null."""
 
-    def __init__(self, source: bytes, scopes: Scopes) -> None:
+    def __init__(self, source: bytes, scopes: Scopes, notation: Notation) -> None:
+        self._notation = notation
+        self._roles = notation.expressions
         self._source = source
         self._scopes = scopes
         self._known: dict[int, list[Chain]] = {}  # by node; a local goes by its name's node
         self._depth = 0
 
     def of(self, node: Node) -> list[Chain]:
-        role = EXPRESSIONS.get(node.type)
+        role = self._roles.get(node.type)
         if role == "name":
             if node.type == "base":
                 return [(SUPER,)]
+            if node.type == "alias":  # one node holds all of `A.B` in Elixir
+                return self._path(node.start_byte, node.end_byte)
             return self.of_name(self._source[node.start_byte : node.end_byte], node.start_byte)
         if role == "type":
             return self.type_of(node)
@@ -71,7 +91,7 @@ class Chains:
         return found
 
     def of_name(self, name: bytes, offset: int) -> list[Chain]:
-        if name in self._scopes.names and (scope := self._scopes.holding(name, offset)):
+        if name in self._scopes.names and (scope := self._holding(name, offset)):
             declared = scope.locals[name]
             if len(declared) == 1:
                 return self.of_local(declared[0], scope)
@@ -81,11 +101,23 @@ class Chains:
                 assigned = [chain for local in declared for chain in self.of_local(local, scope)]
                 chains = self.of_local(typed[0], scope) if typed else chains or assigned
             return any_of(chains)
-        if name in _HEADS and (name != b"parent" or self._source.startswith(b"::", offset + len(name))):
+        if name in _HEADS and self._is_keyword(name, offset):
             return [(_HEADS[name],)]
         if name.startswith(b"@"):  # an instance variable in Ruby
             return [(SELF, name.lstrip(b"@").decode(errors="replace"))]
         return [(name.decode(errors="replace"),)] if 0 < len(name) <= LONGEST_NAME else _UNKNOWN
+
+    def _holding(self, name: bytes, offset: int) -> Scope | None:
+        """In `config::load()`, `config` is a module even where a variable has that name."""
+        is_module = self._source.startswith(b"::", offset + len(name)) and self._notation.has_module_paths
+        return None if is_module else self._scopes.holding(name, offset)
+
+    def _is_keyword(self, name: bytes, offset: int) -> bool:
+        """`parent` is one only in PHP's `parent::`. In Rust, `self::` is a module."""
+        is_scope = self._source.startswith(b"::", offset + len(name))
+        if name == b"self" and is_scope:
+            return not self._notation.has_module_paths
+        return is_scope or name != b"parent"
 
     def of_local(self, local: Local, scope: Scope) -> list[Chain]:
         if (found := self._known.get(local.name.id)) is None:
@@ -96,10 +128,16 @@ class Chains:
         return found
 
     def type_of(self, node: Node) -> list[Chain]:
-        return self.type_between(node.start_byte, node.end_byte)
+        end = node.end_byte
+        if node.type.endswith("_specifier") and (body := node.child_by_field_name("body")):
+            end = body.start_byte
+        for rest in (_PREFIXED, TYPE_ARGUMENTS) if self._notation.has_loose_types else ():
+            end = match.end() if (match := rest.match(self._source, end)) else end
+        return self.type_between(node.start_byte, end)
 
     def type_between(self, start: int, end: int) -> list[Chain]:
-        return [(type_head(self._source[start : min(end, start + LONGEST_TYPE)]),)]
+        written, omitted = self._source[start : min(end, start + LONGEST_TYPE)], self._notation.omitted_from_types
+        return [(type_head(omitted.sub(b"", written) if omitted else written),)]
 
     def _assigned(self, local: Local, scope: Scope) -> list[Chain]:
         steps, value = local.steps, local.value
@@ -113,7 +151,7 @@ class Chains:
             return _then(expected, f"{PARAMETER}{local.position}", *steps) or [(UNKNOWN + self._text(local.name),)]
         if value is None:
             return []
-        if steps and steps[0].startswith(ITEM) and EXPRESSIONS.get(value.type) == "sequence":
+        if steps and steps[0].startswith(ITEM) and self._roles.get(value.type) == "sequence":
             parts, position = operands(value), int(steps[0][1:])
             if len(parts) > max(position, 1):
                 return _then(self.of(parts[position]), *steps[1:])
@@ -125,8 +163,11 @@ class Chains:
         parent = node.parent if node else None
         if not node or not parent or not function.parent:
             return []
-        if parent.type in PARENTS and (call := parent.parent):
-            return _then(self._callee(call), f"{ARGUMENT}{operands(parent).index(node)}") if node.is_named else []
+        if PARENTS.get(parent.type) == "argument" and parent.named_child_count == 1 and parent.parent:
+            node, parent = parent, parent.parent
+        if (role := PARENTS.get(parent.type)) in ("arguments", "trailing") and (call := parent.parent):
+            position = operands(parent).index(node) if role == "arguments" and node.is_named else _LAST_ARGUMENT
+            return _then(self._callee(call), f"{ARGUMENT}{position}") if node.is_named else []
         outer = function.parent.function
         if outer.returns and (parent.type == "return_statement" or parent == outer.node):
             return self.type_of(outer.returns)
@@ -136,8 +177,15 @@ class Chains:
     def _compound(self, node: Node, role: str) -> list[Chain]:
         if role in ("literal", "object", "nothing"):
             return [] if role == "nothing" else [(LITERAL if role == "literal" else OBJECT,)]
-        if role == "call":
+        if role in ("call", "curried"):
             return self._called(node)
+        if role == "send":
+            callee = self._callee(node)
+            return _then(callee, CALL) if callee and callee[0][-1] == "new" else callee
+        if role in ("before", "selector"):
+            return self._selected(node) if role == "selector" else self._before(node.parent)
+        if role in ("path", "prefix"):
+            return self._prefix(node) if role == "prefix" else self._path(node.start_byte, node.end_byte)
         parts = operands(node)
         if role == "sequence":
             if node.type == "expression_list" and len(parts) == 1:
@@ -148,14 +196,26 @@ class Chains:
         if not parts:
             return _UNKNOWN
         if role == "member":
-            return _then(self.of(parts[0]), self._member_name(parts[-1])) if len(parts) > 1 else self.of(parts[0])
+            whole = parts[0] if len(parts) > 1 else node.child(0)  # in C#, `this` is no named node
+            if whole and (len(parts) > 1 or whole.type in ("this", "base") or self._roles.get(whole.type) == "before"):
+                return _then(self.of(whole), self._member_name(parts[-1]))
+            return _UNKNOWN if whole and whole.type == "." else self.of(parts[0])
         if role == "index":
             return self.of(parts[0]) if parts[-1].type == "slice" else _then(self.of(parts[0]), INDEX)
         if role == "typed":
             typed = node.child_by_field_name("type") or node.child_by_field_name("name")
             if typed is None and node.type == "as_expression":
                 return self.type_of(parts[-1]) if len(parts) > 1 else self.of(parts[0])
-            return self.type_of(typed or parts[0])
+            typed = typed or next((part for part in parts if part.type != "const_builtin"), node)
+            if node.type == "type_cast_expression" and parts[-1].type == "type_cast":
+                typed = parts[-1].named_child(1) or typed
+            is_named = typed.type not in (
+                "anonymous_class",
+                "template_body",
+                "variable_name",
+                "parenthesized_expression",
+            )
+            return self.type_of(typed) if is_named else _UNKNOWN
         if role == "either":
             return self._either(node, parts)
         if self._source.startswith(b"<-", node.start_byte):
@@ -166,7 +226,7 @@ class Chains:
         operator = node.child_by_field_name("operator")
         if operator and operator.type not in _CHOICES:
             return self.of(parts[-1]) if operator.type in ("and", "&&") else _UNKNOWN
-        first = node.child_by_field_name("consequence") or parts[0]
+        first = node.child_by_field_name("consequence") or parts[node.type == "if_expression" and len(parts) > 1]
         return any_of(self.of(first) + self.of(parts[-1]))
 
     def _called(self, node: Node) -> list[Chain]:
@@ -174,20 +234,73 @@ class Chains:
             return self.type_between(node.start_byte + len("new"), arguments.end_byte)
         callee = self._callee(node)
         given = node.child_by_field_name("arguments")
+        if given and self._notation.loader and (loaded := self._loaded(callee, given)):
+            return loaded
         if given and len(callee) == 1 and callee[0] in _TAKE_A_TYPE:
             return next(map(self.type_of, operands(given)), _UNKNOWN)
         return callee if callee == [(SUPER,)] else _then(callee, f"{CALL}{count_of(given)}" if given else CALL)
 
     def _callee(self, call: Node) -> list[Chain]:
+        if call.type == "argument_part":  # in Dart, it follows what is called
+            return self._before(call)
         field = call.child_by_field_name
         name = field("function") or field("name") or field("method") or call.named_child(0)
         if name is None:
             return _UNKNOWN
+        if name.type == call.type and self._roles.get(call.type) == "curried":
+            while (inner := name.named_child(0)) and inner.type == call.type:
+                name = inner
+            return self.of(inner) if inner else _UNKNOWN
         receiver = field("object") or field("receiver") or field("scope")
         return _then(self.of(receiver), self._member_name(name)) if receiver else self.of(name)
 
+    def _loaded(self, callee: list[Chain], given: Node) -> list[Chain]:
+        """The module of `require("a")`, or the class of `setmetatable({}, A)` and `setmetatable({}, {__index = A})`."""
+        if callee == [(self._notation.loader,)] and (module := _MODULE_NAME.fullmatch(self._text(given))):
+            return [(MODULE + module[1],)]
+        if callee != [("setmetatable",)] or len(arguments := operands(given)) != 2:
+            return []
+        if self._roles.get(arguments[1].type) != "object":
+            return self.of(arguments[1])
+        fields = (operands(field) for field in operands(arguments[1]))
+        return next((self.of(parts[-1]) for parts in fields if parts and self._text(parts[0]) == "__index"), [])
+
+    def _before(self, node: Node | None) -> list[Chain]:
+        """The value of the nearest sibling before a node, or before one of its parents."""
+        while node and not (before := sibling_before(node)):
+            node = node.parent
+        return self.of(before) if node and before else _UNKNOWN
+
+    def _selected(self, selector: Node) -> list[Chain]:
+        whole, inner = self._before(selector), selector
+        if selector.type == "cascade_section" or not selector.named_child_count:  # or `!`
+            return whole
+        while self._roles.get(inner.type) == "selector" and (parts := operands(inner)):
+            inner = parts[0]
+        steps = {"argument_part": CALL, "index_selector": INDEX}
+        return (
+            whole if inner.type == "type_arguments" else _then(whole, steps.get(inner.type) or self._member_name(inner))
+        )
+
+    def _prefix(self, separator: Node) -> list[Chain]:
+        whole = separator.parent
+        while whole and (parent := whole.parent) and parent.type == whole.type:
+            whole = parent
+        return self._path(whole.start_byte, separator.end_byte) if whole else _UNKNOWN
+
+    def _path(self, start: int, end: int) -> list[Chain]:
+        text, removed = self._source[start : min(end, start + LONGEST_TYPE)].decode(errors="replace"), 1
+        while removed:
+            text, removed = _BRACKETED.subn("", text)
+        if "\\" in text and text.replace("\\", "_").isidentifier():
+            return [(MODULE + text,)]
+        names = tuple(re.split(r"::|\.", text.rstrip(":.")))
+        if len(names) >= LONGEST_CHAIN or not all(map(str.isidentifier, names)):
+            return _UNKNOWN
+        return [(MODULE + names[0], *names[1:]) if "::" in text else names]
+
     def _member_name(self, node: Node) -> str:
-        while node.named_child_count and node.type in ("generic_name", "navigation_suffix", "template_method"):
+        while node.named_child_count and node.type in _WRAPPED_NAMES:
             node = operands(node)[0]
         name = self._text(node)
         return name if name.lstrip("#").replace("$", "_").rstrip("?!").isidentifier() else UNKNOWN

@@ -18,7 +18,9 @@ class Declarations:
 def declare(groups: Groups, source: bytes, defined: Collection[int], import_lines: Collection[int]) -> Declarations:
     """`defined` has the offset of each definition's name."""
     nodes = [
-        (node, capture == "closure") for capture in ("closure", "block", "anonymous") for node in groups.nodes(capture)
+        (captures[capture][0], (captures.get("until") or captures[capture])[0].end_byte, capture == "closure")
+        for capture in ("closure", "block", "anonymous")
+        for captures, _ in groups.matches(capture)
     ]
     found = Declarations(Scopes(nodes, len(source)))
     for node in groups.nodes("returns"):
@@ -28,13 +30,19 @@ def declare(groups: Groups, source: bytes, defined: Collection[int], import_line
     _declare_variables(found, groups, source, defined, import_lines)
     for captures, _ in groups.matches("anonymous"):
         body = captures["anonymous"][0]
-        base = Local(body.start_byte, body, captures["typed"][0], None, ())
-        found.scopes.declare(found.scopes.at(body.start_byte), b"super", base)
+        base = Local(body.start_byte, body, optional(captures, "typed"), body, ())
+        for name in (b"super",) if base.typed else (b"super", b"this", b"$this", b"parent", b"self", b"static"):
+            found.scopes.declare(found.scopes.at(body.start_byte), name, base)
+    for captures, group in groups.matches("implicit"):
+        brace = captures["implicit"][0]
+        if not (scope := found.scopes.at(brace.start_byte)).parameters:
+            implicit = Local(brace.start_byte, brace, None, None, (), 0)
+            found.scopes.declare(scope, (group.settings["name"] or "").encode(), implicit)
     for captures, _ in groups.matches("narrowed"):
-        name, within = captures["narrowed"][0], captures["within"][0]
-        text = source[name.start_byte : name.end_byte]
-        if holder := found.scopes.holding(text, name.start_byte):
-            local = Local(within.start_byte, name, captures["typed"][0], None, (), end=within.end_byte)
+        subject, within, typed = captures["narrowed"][0], captures["within"][0], captures["typed"][0]
+        text = source[subject.start_byte : subject.end_byte]
+        if holder := found.scopes.holding(text, subject.start_byte):
+            local = Local(within.start_byte, typed, typed, None, (), end=within.end_byte)  # a subject may have several
             found.scopes.declare(holder, text, local)
     return found
 
@@ -61,10 +69,11 @@ def _declare_parameters(found: Declarations, groups: Groups, source: bytes, defi
 def _declare_variables(
     found: Declarations, groups: Groups, source: bytes, defined: Collection[int], import_lines: Collection[int]
 ) -> None:
-    scopes, seen = found.scopes, set(found.offsets)
+    scopes, seen = found.scopes, found.offsets - set(defined)
     for capture in ("local", "field", "assigned"):
         for group in groups[capture]:
             then, is_hoisted = group.steps, "hoisted" in group.settings
+            is_refutable, is_in_function = "refutable" in group.settings, "in_function" in group.settings
             for captures in group.matches:
                 pattern, value = captures[capture][0], optional(captures, "value")
                 if pattern.start_point[0] + 1 in import_lines:
@@ -78,6 +87,10 @@ def _declare_variables(
                     text = source[offset : name.end_byte]
                     if offset in defined:
                         found.of_definitions.append(local)
+                    elif is_refutable and text[:1].isupper():
+                        continue  # a constant to compare with
+                    elif is_in_function and not scopes.at(offset).function.is_function:
+                        found.offsets.add(offset)
                     elif capture == "local":
                         scopes.declare(scopes.at(offset), text, local)
                         found.offsets.add(offset)

@@ -14,27 +14,35 @@ from homein.syntax.outline import Definition, Reference, ReferenceKind, Typing
 from homein.syntax.references.chains import LONGEST_NAME, Chains
 from homein.syntax.references.declarations import Declarations, declare
 from homein.syntax.references.groups import Groups
-from homein.syntax.references.nodes import count_of
-from homein.syntax.references.steps import UNKNOWN, Chain, origin_of
+from homein.syntax.references.nodes import Notation, count_of
+from homein.syntax.references.steps import MACRO_CALL, UNKNOWN, Chain, origin_of
+from homein.syntax.references.tokens import NAMES_IN_CODE, NAMES_IN_STRING, has_receiver, names_in_text, path_before
 from homein.syntax.references.typings import typings_in
 
 # Of several captures of one name, the later in this table says what it is.
 _KINDS: dict[str, ReferenceKind] = {
     "read": "read",
     "token": "read",
+    "symbol": "read",
     "key": "read",
     "write": "write",
     "use": "type",
     "call": "call",
     "method": "call",
+    "setter": "write",
     "inherit": "inherit",
 }
 _NEVER_LOCAL = ("use", "method")
 _ASSIGNS = re.compile(rb" *(?:[-+*/%|&^]|<<|>>|\?\?|\|\|)?=(?![=>~])|\+\+|--")
-_PATH_BEFORE = re.compile(rb"(?<![\w.:)\]])(?:\w+(?:\.|::))+\Z")
-_PATH_REACH = 120  # bytes before a name among a macro's tokens
-_NO_NAMES = frozenset((b"self", b"this", b"$this", b"cls", b"super", b"_", b"undefined", b""))
+_MACRO_CALL = re.compile(rb"! ?[(\[{]")
+_LABELS = re.compile(rb":(?!:)")
+_DOTTED = re.compile(rb"(?:[A-Z]\w*\.)+[A-Z]\w*")
+_SYMBOL = re.compile(rb"\w+[?!]?")
+_NO_NAMES = frozenset(
+    (b"self", b"this", b"$this", b"cls", b"super", b"_", b"undefined", b"null", b"true", b"false", b"")
+)
 Row = tuple[str, int, ReferenceKind, str, int]
+_Name = tuple[int, int, str]  # the byte at which it ends, its line, and its capture
 
 
 class Uses(NamedTuple):
@@ -49,15 +57,16 @@ def extract_uses(
     definitions: Sequence[Definition],
     defined: Collection[int],
     import_lines: Collection[int],
+    notation: Notation,
 ) -> Uses:
     """`defined` has the offset of each definition's name."""
     declared = declare(groups, source, defined, import_lines)
-    chains = Chains(source, declared.scopes)
+    chains = Chains(source, declared.scopes, notation)
     ignored = {*defined, *declared.offsets, *(node.start_byte for node in groups.nodes("ignored"))}
     rows = dict.fromkeys(_references(groups, source, declared, chains, ignored))
     for local in declared.destructured:
         origins = chains.of_local(local, declared.scopes.at(local.name.start_byte))
-        rows.update(dict.fromkeys(_last_names(origins, local.name, "read")))
+        rows.update(dict.fromkeys(_last_names(origins, local.name.start_point[0] + 1, "read")))
     # What an import statement names is known from the import.
     kept = (row for row in rows if row[1] not in import_lines or row[2] != "read")
     package = next((source[node.start_byte : node.end_byte] for node in groups.nodes("package")), b"")
@@ -68,54 +77,69 @@ def extract_uses(
     )
 
 
-def _references(
-    groups: Groups, source: bytes, declared: Declarations, chains: Chains, ignored: set[int]
-) -> Iterator[Row]:
-    uses: dict[int, tuple[Node, str]] = {}
+def _captured(groups: Groups, source: bytes) -> tuple[dict[int, _Name], dict[int, Node]]:
+    """The names and their receivers, by the byte at which a name starts."""
+    names: dict[int, _Name] = {}
     receivers: dict[int, Node] = {}
+    for capture, pattern in (("text", NAMES_IN_CODE), ("template", NAMES_IN_STRING)):
+        for node in groups.nodes(capture):
+            names.update({start: (end, line, "token") for start, end, line in names_in_text(node, source, pattern)})
     for capture in _KINDS:
         for group in groups[capture]:
-            uses.update({(node := item[capture][0]).start_byte: (node, capture) for item in group.matches})
+            nodes = [item[capture][0] for item in group.matches]
+            names.update({node.start_byte: (node.end_byte, node.start_point[0] + 1, capture) for node in nodes})
             receivers.update(
                 {item[capture][0].start_byte: item["receiver"][0] for item in group.matches if "receiver" in item}
             )
-    scopes = declared.scopes
+    return names, receivers
+
+
+def _references(
+    groups: Groups, source: bytes, declared: Declarations, chains: Chains, ignored: set[int]
+) -> Iterator[Row]:
+    names, receivers = _captured(groups, source)
+    scopes, declared_ends = declared.scopes, {node.end_byte for node in groups.nodes("declared")}
     given = {item["method"][0].start_byte: count_of(item["given"][0]) for item, _ in groups.matches("given")}
-    for offset in sorted(uses.keys() - ignored):
-        node, capture = uses[offset]
-        end, receiver, kind, origin = node.end_byte, receivers.get(offset), _KINDS[capture], ""
-        name = source[offset:end]
-        if kind == "read" and source.startswith(b"(", end):
-            kind = "call"
+    for offset in sorted(names.keys() - ignored):
+        end, line, capture = names[offset]
+        name, receiver, kind, origin = source[offset:end], receivers.get(offset), _KINDS[capture], ""
+        if kind == "read" and source.startswith((b"(", b"!"), end):
+            if source[end] == ord("("):
+                kind = "call"
+            elif _MACRO_CALL.match(source, end):
+                kind, given[offset] = "call", MACRO_CALL
+        if end in declared_ends:
+            continue
         if receiver:
             name, origin = name.lstrip(b"$@"), origin_of(chains.of(receiver)) or UNKNOWN
-        elif name in _NO_NAMES:
+        elif name in _NO_NAMES or (capture == "token" and source.endswith(b"fn ", 0, offset)):
             continue
-        elif capture == "key":  # a field of a type that is not written there, or else a value
-            kind, origin = "write", UNKNOWN
-        elif capture == "token" and source.endswith((b".", b"::"), 0, offset):
-            origin = _path_before(source, offset, chains)
-        elif name in scopes.names and capture not in _NEVER_LOCAL and scopes.holding(name, offset):
+        elif capture == "token" and has_receiver(source, offset):
+            origin = path_before(source, offset, chains)
+        elif capture == "key" or (capture == "token" and _LABELS.match(source, end)):
+            kind, origin = "write", UNKNOWN  # a field of a type that is not written there, or else a value
+        elif capture == "symbol":
+            name, origin = name.lstrip(b":"), UNKNOWN
+        elif (
+            name in scopes.names
+            and capture not in _NEVER_LOCAL
+            and offset not in given
+            and scopes.holding(name, offset)
+        ):
             if kind == "call":
-                yield from _last_names(chains.of_name(name, offset), node, kind)
+                yield from _last_names(chains.of_name(name, offset), line, kind)
             continue
+        elif b"." in name and _DOTTED.fullmatch(name):  # one node holds all of `A.B` in Elixir
+            *path, name = name.split(b".")
+            origin = origin_of([tuple(part.decode() for part in path)])
         if kind == "read" and _ASSIGNS.match(source, end):
             kind = "write"
-        if 0 < len(name) <= LONGEST_NAME:
-            yield name.decode(errors="replace"), node.start_point[0] + 1, kind, origin, given.get(offset, -1)
+        if 0 < len(name) <= LONGEST_NAME and (capture != "symbol" or _SYMBOL.fullmatch(name)):
+            yield name.decode(errors="replace"), line, kind, origin, given.get(offset, -1)
+            if capture == "setter":
+                yield name.decode(errors="replace") + "=", line, "call", origin, -1
 
 
-def _path_before(source: bytes, offset: int, chains: Chains) -> str:
-    """The receiver of a name among tokens that are not parsed, if it is a plain path."""
-    path = _PATH_BEFORE.search(source, max(0, offset - _PATH_REACH), offset)
-    if not path:
-        return UNKNOWN
-    head, *members = re.findall(rb"\w+", path[0])
-    steps = [member.decode() for member in members]
-    return origin_of((*chain, *steps) for chain in chains.of_name(head, path.start())) or UNKNOWN
-
-
-def _last_names(chains: list[Chain], node: Node, kind: ReferenceKind) -> list[Row]:
+def _last_names(chains: list[Chain], line: int, kind: ReferenceKind) -> list[Row]:
     """A local that holds `a.b` stands for the member `b` of `a`."""
-    line = node.start_point[0] + 1
     return [(chain[-1], line, kind, origin_of([chain[:-1]]), -1) for chain in chains if chain[-1].isidentifier()]

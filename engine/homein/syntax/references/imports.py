@@ -29,7 +29,9 @@ class _Taken:
 
 
 def import_lines_in(groups: Groups) -> set[int]:
-    return {line for start, end in map(line_range, groups.nodes("import")) for line in range(start, end + 1)}
+    """Without those where an import is only a part of an expression."""
+    nodes = (captures["import"][0] for captures, group in groups.matches("import") if "inline" not in group.settings)
+    return {line for start, end in map(line_range, nodes) for line in range(start, end + 1)}
 
 
 def imports_in(groups: Groups, source: bytes) -> list[Import]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from homein.syntax.references.nodes import PATTERNS, operands
-from homein.syntax.references.steps import EACH, ITEM, UNKNOWN, Chain
+from homein.syntax.references.steps import EACH, INDEX, ITEM, UNKNOWN, Chain
 
 MAX_ASSIGNMENTS = 3  # that one use of a variable may stand for
 _DEEPEST_PATTERN = 8
@@ -47,14 +47,14 @@ class Scope:
 
 
 class Scopes:
-    def __init__(self, nodes: list[tuple[Node, bool]], size: int) -> None:
-        """Takes each function and block, and whether it is a function."""
+    def __init__(self, nodes: list[tuple[Node, int, bool]], size: int) -> None:
+        """Takes each function and block, the byte at which it ends, and whether it is a function."""
         self.all = [Scope(None, size + 1, None, False)]
         self.names: set[bytes] = set()
         self._starts = [-1]
-        for node, is_function in sorted(nodes, key=lambda item: (item[0].start_byte, -item[0].end_byte)):
+        for node, end, is_function in sorted(nodes, key=lambda item: (item[0].start_byte, -item[1])):
             parent = self.at(node.start_byte)
-            self.all.append(Scope(node, node.end_byte, parent, is_function))
+            self.all.append(Scope(node, end, parent, is_function))
             self._starts.append(node.start_byte)
 
     def at(self, offset: int) -> Scope:
@@ -119,8 +119,16 @@ def names_in(pattern: Node, source: bytes, steps: Chain = ()) -> Iterator[tuple[
         elif role == "object":
             for part in parts:
                 yield from _names_in_field(part, source, steps)
+        elif role == "variant":
+            is_wrapper = source[parts[0].start_byte : parts[0].end_byte] in (b"Some", b"Ok")
+            for part in parts[1:]:
+                yield from names_in(part, source, (*steps, INDEX if is_wrapper else UNKNOWN))
+        elif role == "any":
+            for part in parts[pattern.type in ("struct_pattern", "field_pattern") and len(parts) > 1 :]:
+                if part.type != "type_identifier":
+                    yield from names_in(part, source, (*steps, UNKNOWN))
         else:
-            inner = parts[-1] if role == "last" else parts[0]
+            inner = parts[-1] if role == "last" else pattern.child_by_field_name("declarator") or parts[0]
             yield from names_in(inner, source, (*steps, UNKNOWN, EACH) if role == "opaque" else steps)
 
 

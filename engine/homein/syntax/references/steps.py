@@ -13,6 +13,7 @@ SELF, SUPER = "@self", "@super"
 LITERAL = '"'  # a string, a number or the like
 OBJECT = "{}"  # an object literal: its members are the definitions inside the one that holds or returns it
 TYPE = ":"  # before a type as it is written
+MODULE = "<"  # before a module that is loaded in place, a PHP namespace, or what precedes `::` in C++
 UNKNOWN = "?"  # before the name of a parameter, if it is one
 
 # Steps, beside a member's name.
@@ -23,6 +24,8 @@ ITEM = "#"  # before a position in a tuple
 WRAP = "+"  # before the name of a collection that holds it
 ARGUMENT = ">"  # before a position: what the function expects there
 PARAMETER = "^"  # before a position: what a callback of this type is given there
+
+MACRO_CALL = -2  # in place of a reference's number of arguments: `name!(…)`
 
 
 def origin_of(chains: Iterable[Chain]) -> str:

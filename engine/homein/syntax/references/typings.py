@@ -1,6 +1,7 @@
 """What a file's definitions hold, return, take and inherit from."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,13 +11,15 @@ from homein.syntax.outline import Definition, Typing
 from homein.syntax.references.chains import Chains, any_of
 from homein.syntax.references.declarations import Declarations
 from homein.syntax.references.groups import Groups, optional
+from homein.syntax.references.nodes import TYPE_ARGUMENTS
 from homein.syntax.references.scopes import Scope, Scopes
 from homein.syntax.references.steps import UNKNOWN, Chain, origin_of
 
 MAX_RESULTS = 8  # return statements that are looked at
 MAX_SIGNATURES = 8
 _TYPES = ("class", "type", "module", "declaration")
-_TYPE_ARGUMENTS = re.compile(rb"\s?(<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>){1,300}+>|\[[\w.,\[\] \"]{1,200}\])?")
+_QUALIFIER = re.compile(rb"(?<![\w\\])\\?(?:\w+(?:\.|::|\\))*\Z")
+_QUALIFIER_REACH = 120
 
 
 def typings_in(
@@ -31,12 +34,24 @@ def typings_in(
         typings.add_attribute(captures["attribute_of_self"][0], origin)
     for captures, group in groups.matches("result"):
         typings.add_result(captures["result"][0], group.steps)
+    unnamed = [range(node.start_byte, node.end_byte) for node in groups.nodes("unnamed")]
     for captures, _ in groups.matches("inherit"):
-        typings.add_base(captures["inherit"][0], optional(captures, "receiver"))
+        if not any(captures["inherit"][0].start_byte in span for span in unnamed):
+            typings.add_base(captures["inherit"][0], optional(captures, "receiver"))
     for node in groups.nodes("signature"):
         typings.add_call_signature(node)
     for node in groups.nodes("generics"):
         typings.add_generics(node)
+    for node in groups.nodes("bound"):
+        typings.add_bound(node)
+    for captures, _ in groups.matches("extends"):
+        typings.extend(captures["extension_name"][0], captures["extends"][0])
+    for captures, group in groups.matches("marked"):
+        node = captures["marked"][0]
+        whole = (
+            node.parent.child_by_field_name("declarator") if "declarator" in group.settings and node.parent else None
+        )
+        typings.mark(whole or node, group.settings["mark"] or "")
     for node in groups.nodes("attached"):
         typings.attach(node)
     return typings.rows()
@@ -50,6 +65,8 @@ class _Draft:
     generics: str = ""
     bases: list[Chain] = field(default_factory=list)
     is_attached: bool = False
+    extends: str = ""
+    marks: tuple[str, ...] = ()
 
 
 class _Typings:
@@ -64,6 +81,7 @@ class _Typings:
         self._lines: dict[tuple[int, str], int] = {}
         self._by_name = {(item.line, item.name): number for number, item in enumerate(definitions)}
         self._types = [(number, item) for number, item in enumerate(definitions) if item.kind in _TYPES]
+        self._by_line = sorted((item.line, number) for number, item in enumerate(definitions))
         self._functions = self._match_functions()
 
     def _defined_at(self, name: Node) -> int | None:
@@ -92,10 +110,13 @@ class _Typings:
             value.update(dict.fromkeys((*chain, *steps) for chain in self._chains.of(node)))
 
     def add_base(self, name: Node, receiver: Node | None) -> None:
-        if (number := self._type_around(name.start_point[0] + 1)) is not None:
-            arguments = _TYPE_ARGUMENTS.match(self._source, name.end_byte)
+        is_qualifier = self._source.startswith(b".", name.end_byte)
+        if not is_qualifier and (number := self._type_around(name.start_point[0] + 1)) is not None:
+            qualifier = _QUALIFIER.search(self._source, max(0, name.start_byte - _QUALIFIER_REACH), name.start_byte)
+            start = qualifier.start() if qualifier and not receiver else (receiver or name).start_byte
+            arguments = TYPE_ARGUMENTS.match(self._source, name.end_byte)
             end = arguments.end() if arguments else name.end_byte
-            self._draft(number).bases += self._chains.type_between((receiver or name).start_byte, end)
+            self._draft(number).bases += self._chains.type_between(start, end)
 
     def add_call_signature(self, parameters: Node) -> None:
         if (number := self._type_around(parameters.start_point[0] + 1)) is not None:
@@ -104,12 +125,33 @@ class _Typings:
     def add_generics(self, node: Node) -> None:
         scope = self._scopes.at(node.start_byte)
         line = node.start_point[0] + 1
-        if scope.is_function and scope.node == node.parent:
+        if scope.is_function and node.parent and scope.node in (node.parent, node.parent.parent):
             number = self._functions.get(id(scope))
         else:
             number = next((number for number, item in self._types if item.line == line), None)
         if number is not None:
             self._draft(number).generics = self._chains.type_of(node)[0][0][2:-1]
+
+    def add_bound(self, node: Node) -> None:
+        """Type parameters that stand before or after a definition's name: `template <…>`, or a `where` clause."""
+        line = node.start_point[0] + 1
+        at = bisect_left(self._by_line, (line, 0))
+        for _, number in self._by_line[max(0, at - 1) : at + 1]:
+            if (item := self._definitions[number]).start <= line <= item.signature_end:
+                draft, text = self._draft(number), self._chains.type_of(node)[0][0][1:]
+                text = text[1:-1] if text.startswith("<") else text
+                draft.generics = f"{draft.generics}, {text}" if draft.generics else text
+
+    def extend(self, name: Node, extended: Node) -> None:
+        if (number := self._defined_at(name)) is not None:
+            self._draft(number).extends = self._chains.type_of(extended)[0][0][1:]
+
+    def mark(self, node: Node, mark: str) -> None:
+        """Marks each definition whose name stands in a node's lines."""
+        first, last = (bisect_left(self._by_line, (row, 0)) for row in (node.start_point[0] + 1, node.end_point[0] + 2))
+        for _, number in self._by_line[first:last]:
+            if mark not in (draft := self._draft(number)).marks:
+                draft.marks += (mark,)
 
     def attach(self, name: Node) -> None:
         if (number := self._defined_at(name)) is not None:
@@ -129,6 +171,8 @@ class _Typings:
                 draft.generics,
                 origin_of(draft.bases),
                 draft.is_attached,
+                draft.extends,
+                draft.marks,
             )
             for (number, attribute), draft in self._drafts.items()
         ]
