@@ -6,7 +6,7 @@ from homein.graph.edges import USE_KINDS, UseKind, could_mean
 from homein.graph.found import Found
 from homein.graph.mentions import may_mention, mentions_in
 from homein.graph.resolver import Resolver
-from homein.graph.resolver.values import UNKNOWN, Named, Shape, Value
+from homein.graph.resolver.values import UNKNOWN, Foreign, Instance, Named, Shape, Value
 from homein.graph.symbols import Symbol
 from homein.index.snapshot import stem_of
 from homein.syntax import Reference
@@ -103,7 +103,16 @@ class Users:
             return None
         if UNKNOWN in values or (user.dialect.is_dynamic and any(isinstance(value, Shape) for value in receivers)):
             return False if could_mean(path, user, reference, target, self._files[target.path]) else None
+        if user.dialect.kin not in ("python", "javascript", "go") and self._is_below_library(receivers):
+            return False
         return False if reference.receiver != SUPER and any(map(self._may_dispatch, values)) else None
+
+    def _is_below_library(self, receivers: Iterable[Value]) -> bool:
+        """Whether a value of a library's type may be of the target's class, which inherits from that."""
+        names = {value.name for value in receivers if isinstance(value, Foreign) and not value.is_module}
+        if not names or not self._owner or self._is_constructor:
+            return False
+        return any(base.name in names for base in self._hierarchy.foreign_bases(Instance(self._owner)))
 
     def _may_dispatch(self, value: Value) -> bool:
         """Whether a member of a base class or an interface may turn out to be the target."""

@@ -55,6 +55,13 @@ def _is_kind(value: Value, kind: str) -> bool:
     return isinstance(value, Named) and value.symbol.definition.kind == kind
 
 
+def _uncalled(member: Value, kin: str) -> Value:
+    """What a member gives without brackets. In PHP, `$cart->owner` is never the method `owner`."""
+    if isinstance(member, Signature):
+        return member.result
+    return UNKNOWN if kin == "php" and _is_kind(member, "function") else member
+
+
 class Meaning(NamedTuple):
     """What a reference stands for, and what it is a member of."""
 
@@ -302,12 +309,8 @@ class Resolver:
             else:
                 values = _distinct(found for value in self.used(values) for found in self._after(context, value, step))
                 is_called = "".join(chain[at + 2 : at + 3]).startswith((steps.CALL, steps.ARGUMENT))
-                if (
-                    (dialect.has_extensions or dialect.kin in ("ruby", "c", "php", "lua"))
-                    and step.isidentifier()
-                    and not is_called
-                ):
-                    values = tuple(value.result if isinstance(value, Signature) else value for value in values)
+                if dialect.has_getters and step.isidentifier() and not is_called:
+                    values = tuple(_uncalled(value, dialect.kin) for value in values)
         return values
 
     def _after(self, context: Context, value: Value, step: str) -> Values:

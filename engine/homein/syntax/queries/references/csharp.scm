@@ -10,6 +10,7 @@
 (((modifier "partial") @marked) (#set! mark "partial"))
 
 (parameter type: (_)? @typed name: (_) @parameter)
+; A `params` array has no node of its own. Any `then` says that the parameter takes the rest.
 ((parameter_list type: (_) @typed name: (_) @parameter) (#set! then ""))
 (implicit_parameter) @parameter
 (parameter type: (_) @typed name: (_) @field)

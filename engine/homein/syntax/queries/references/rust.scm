@@ -13,6 +13,7 @@
 ((match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @local))))
   (#set! refutable) (#set! hoisted))
 ((for_expression pattern: (_) @local value: (_) @value) (#set! then "[*]"))
+(assignment_expression left: (identifier) @assigned right: (_) @value)
 (const_item name: (_) @local type: (_) @typed)
 (static_item name: (_) @local type: (_) @typed)
 (field_declaration name: (_) @field type: (_) @typed)
