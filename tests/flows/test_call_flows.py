@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 from homein import Request
+from homein.call import gather
 from homein.lookup import calls
 from promises.surface import run
 
@@ -226,6 +227,11 @@ def test_ways_in_which_code_is_run(project, files, via):
     assert any(path[0].endswith("start") for path in names_in(served.retrieve(calls="-> goal")))
 
 
+def test_an_export_is_no_way_in(project):
+    served = project({"a.js": "function save() {}\nfunction start() {\n  save()\n}\nmodule.exports = [save, 1]\n"})
+    assert names_in(served.retrieve(calls="-> save")) == [["start", "save"]]
+
+
 def test_a_stored_callback_is_called_where_the_field_is(project):
     text = (
         "class A:\n    run = None\n    def load(self):\n        self.run = wrap(self.goal)\n"
@@ -284,6 +290,12 @@ def test_pages_add_up_and_reach_the_handoff(project):
     assert "calls of a.py#start" in served.trace(session_id=pages[0]["session_id"], view="handoff")["text"]
 
 
+def test_a_call_that_is_out_of_time_says_what_to_ask_again(project, monkeypatch):
+    monkeypatch.setattr(gather, "LOOKUP_SECONDS", -1)
+    reply = project(SHOP).retrieve(calls="main")
+    assert ("calls main was not looked at" in reply["text"], reply["status"] == "sufficient") == (True, False)
+
+
 def test_bad_input_says_what_to_do(project):
     served = project(SHOP)
     assert '"A -> B"' in served.error(calls="->") and "one arrow" in served.error(calls="a -> b -> c")
@@ -309,6 +321,7 @@ def test_plain_questions_and_the_python_api(project):
 def test_the_commands(project):
     served = project(SHOP)
     assert "  5: place_order shop/orders.py:3" in run(served, "calls", "-> connect")
+    assert "ways to shop/orders.py#audit" in run(served, "calls", "-> shop/orders.py#audit")
     assert json.loads(run(served, "calls", "main -> connect", "--json"))["calls"][-1]["symbol"] == "connect"
     assert "main: shop/cli.py:3 main" in run(served, "overview")
     assert "4: connect shop/store.py:16" in run(served, "search", "How does main reach connect?")

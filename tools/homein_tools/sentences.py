@@ -159,6 +159,7 @@ _NOTES: Sentences = {
     "no_definition": lambda target, path, names: (
         f"{target[:200]} is not one definition" + _after(f"; give {path}#Symbol, one of: ", names)
     ),
+    "out_of_time": "{lookup} {target:.80} was not looked at, since this call ran out of time: ask for it again",
     "not_a_folder": "{path} is a file: `read` it, or ask for the overview of {folder}",
     "no_such_folder": lambda path, nearest: f"{path[:200]} is not one folder{_after('; nearest: ', nearest)}",
     "ask_directly": lambda name, value: f"{as_json({name: value})[1:-1]} asks for this directly",

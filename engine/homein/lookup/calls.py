@@ -1,6 +1,7 @@
 """`calls`: what some code calls, the paths between two places, and how entry points reach one."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -43,6 +44,8 @@ class _Ends(NamedTuple):
 
 
 def calls(typed: str, context: Context) -> Tables:
+    if time.monotonic() > context.deadline:
+        return Tables(notes=[Remark("out_of_time", lookup="calls", target=mask(typed))])
     context.snapshot()  # first, so that the targets are looked for in the index
     readings = [_Ends(*(_meant(end, context) for end in ends)) for ends in _readings(typed)]
     ends = next((each for each in readings if each.is_known), readings[-1])

@@ -23,6 +23,12 @@ _FILTERS = (
 _TARGETS = click.argument("asked", metavar="TARGET...", nargs=-1, required=True)
 
 
+class _Lookup(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """After a space, "-> B" is no option."""
+        return super().parse_args(ctx, [f" {word}" if word.startswith(("->", "-->")) else word for word in args])
+
+
 def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> click.Command:
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
     @with_settings(Settings)
@@ -46,8 +52,7 @@ def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> clic
 
     for parameter in reversed(parameters):
         run = parameter(run)
-    # "-> B" is no option.
-    return click.command(name, help=summary, context_settings={"ignore_unknown_options": name == "calls"})(run)
+    return click.command(name, _Lookup, help=summary)(run)
 
 
 def all_pages(retrieve: Callable[[Fields], Fields], first: Fields) -> Fields:

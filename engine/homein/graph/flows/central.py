@@ -10,12 +10,13 @@ from homein.control import Control
 from homein.graph.graph import Graph
 from homein.graph.symbols import Symbol
 from homein.index.snapshot import Snapshot
+from homein.syntax import Definition
 
 SAMPLED_FILES = 50  # of the folder, for the names that they define and use
 MAX_NAMES = 300
-MAX_DEFINERS = 20
+MAX_DEFINERS = 8
 CHECKED_USERS = 6  # of each name
-MAX_CHECKED_NAMES = 24
+MAX_CHECKED_NAMES = 40
 MAX_USERS = 3_000
 _KINDS = ("class", "type", "function")
 Item = TypeVar("Item")
@@ -52,9 +53,9 @@ def central_symbols(graph: Graph, paths: Sequence[str], control: Control) -> Ite
             holders = snapshot.holders("uses", name, MAX_USERS) if definers else []
             if users := [path for path in holders if snapshot.files[path].kind in kinds and [path] != definers]:
                 heappush(queue, (-len(users), name, users, []))
-        elif symbols := _top_level(snapshot, name, inside):
+        elif _may_be_top_level(snapshot, name, inside):
             checked += 1
-            if found := _checked(graph, name, users, symbols):
+            if found := _checked(graph, name, users, inside):
                 heappush(queue, (-found.files, name, [], [found]))
 
 
@@ -66,30 +67,32 @@ def _names(snapshot: Snapshot, paths: Sequence[str]) -> list[str]:
         # Of members, only capitalised ones: those may be the types and functions of a package.
         named = facts.references_in(1, facts.line_count)
         used = {item.name for item in named if not item.receiver or item.name[:1].isupper()}
-        defined = {item.name for item in facts.definitions if item.kind in _KINDS and item.qualified == item.name}
+        defined = {item.name for item in facts.definitions if _is_top_level(item)}
         names.update(sorted(imported | used | defined))
     return list(islice((name for name, _ in names.most_common() if snapshot.count("defines", name)), MAX_NAMES))
 
 
-def _top_level(snapshot: Snapshot, name: str, inside: set[str]) -> set[Symbol]:
-    """A name with many definitions is a convention, such as `render`, and no one symbol."""
+def _is_top_level(definition: Definition) -> bool:
+    return definition.kind in _KINDS and definition.qualified == definition.name
+
+
+def _may_be_top_level(snapshot: Snapshot, name: str, inside: set[str]) -> bool:
+    """A name with many definitions is a convention, such as `render`, unless it is a type's that fields share."""
     definers = [path for path in snapshot.holders("defines", name) if path in inside]
-    return {
-        Symbol(path, definition)
-        for path in (definers if len(definers) <= MAX_DEFINERS else ())
-        if (facts := snapshot.facts(path))
-        for definition in facts.definitions
-        if definition.qualified == name and definition.kind in _KINDS
-    }
+    if len(definers) > MAX_DEFINERS:
+        return name[:1].isupper()
+    files = filter(None, map(snapshot.facts, definers))
+    return any(item.name == name and _is_top_level(item) for facts in files for item in facts.definitions)
 
 
-def _checked(graph: Graph, name: str, users: Sequence[str], symbols: set[Symbol]) -> Central | None:
+def _checked(graph: Graph, name: str, users: Sequence[str], inside: set[str]) -> Central | None:
     """The one that most of a sample of a name's users mean."""
     sample, meant = spread(users, CHECKED_USERS), Counter[Symbol]()
     for path in sample:
         references = facts.references_to(name)[:2] if (facts := graph.snapshot.facts(path)) else []
         targets = (use.target for item in references for use in graph.targets(path, item) if use.is_sure)
-        if target := next((target for target in targets if target in symbols and target.path != path), None):
+        own = (target for target in targets if target.path in inside and _is_top_level(target.definition))
+        if target := next((target for target in own if target.path != path), None):
             meant[target] += 1
     for symbol, count in meant.most_common(1):
         return Central(symbol, round(len(users) * count / len(sample)), len(sample) < len(users))

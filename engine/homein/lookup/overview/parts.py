@@ -31,16 +31,21 @@ class Part:
     def is_package(self) -> bool:
         return not MANIFESTS.isdisjoint(self.inside)
 
+    @property
+    def is_passage(self) -> bool:
+        inside = self.inside.values()
+        has_heir = len(inside) == 1 or any(part.source > WHOLE_SHARE * self.source for part in inside)
+        return has_heir and all(part.inside for part in inside)
+
     def children(self) -> list["Part"]:
         """The heaviest first. A folder that only leads to others, as src/main/java does, gives way to them."""
-        found = []
-        for part in self.inside.values():
-            is_passage = part.inside and all(each.inside for each in part.inside.values())
-            has_heir = len(part.inside) == 1 or any(
-                each.source > WHOLE_SHARE * part.source for each in part.inside.values()
-            )
-            is_source_root = self.is_package and part.path.endswith("/src/")
-            found += part.children() if (is_passage and has_heir) or is_source_root else [part]
+        found, waiting = [], list(self.inside.values())
+        while waiting:
+            part = waiting.pop()
+            if part.is_passage or (self.is_package and part.path == self.path + "src/"):
+                waiting += part.inside.values()
+            else:
+                found.append(part)
         return sorted(found, key=lambda part: (-part.weight, part.path))
 
     def unlisted(self) -> list["Part"]:
