@@ -93,7 +93,7 @@ def measure(root: Path, size: int, seed: int) -> dict[str, object]:
 
 @click.command(help=__doc__)
 @click.argument("projects", nargs=-1, required=True, type=click.Path(exists=True, resolve_path=True, path_type=Path))
-@click.option("--pairs", default=300, help="The size of each sample.")
+@click.option("--pairs", default=1_000, help="The size of each sample.")
 @click.option("--seed", default=0)
 def main(projects: tuple[Path, ...], pairs: int, seed: int) -> None:
     results = [measure(root, pairs, seed) for root in projects]

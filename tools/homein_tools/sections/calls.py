@@ -16,7 +16,7 @@ _DOUBTS = {
     "name": "by name only",
 }
 _CUT = "the search was cut short"
-_ROOTS = {"uncalled": "no caller in the source"}
+_ROOTS = {"uncalled": "no caller found"}
 
 
 def _calls_of(target: str, is_empty: bool, has_more: bool, is_cut: bool) -> str:
@@ -48,11 +48,12 @@ def _ways_to(target: str, kinds: Sequence[str], has_others: bool, is_cut: bool, 
     is_unreached = not counts["entry"] and not counts["root"]
     return f"ways to {target}: " + clauses(
         plural(counts["entry"], "entry point") if counts["entry"] else "no entry point found",
-        counts["root"] and f"{counts['root']} from code that has no caller",
+        counts["root"] and f"{counts['root']} from code with no known caller",
         counts["test"] and plural(counts["test"], "test"),
         has_others and "there are more",
         is_cut and _CUT,
-        is_unreached and (f"it ended at {', '.join(ends)}" if ends else not is_cut and "the source does not call it"),
+        is_unreached
+        and (f"it ended at {', '.join(ends)}" if ends else not is_cut and "no caller was found in the source"),
     )
 
 
