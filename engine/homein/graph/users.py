@@ -103,7 +103,7 @@ class Users:
             return None
         if UNKNOWN in values or (user.dialect.is_dynamic and any(isinstance(value, Shape) for value in receivers)):
             return False if could_mean(path, user, reference, target, self._files[target.path]) else None
-        if user.dialect.kin not in ("python", "javascript", "go") and self._is_below_library(receivers):
+        if user.dialect.doubts_libraries and self._is_below_library(receivers):
             return False
         return False if reference.receiver != SUPER and any(map(self._may_dispatch, values)) else None
 

@@ -309,7 +309,7 @@ class Resolver:
             else:
                 values = _distinct(found for value in self.used(values) for found in self._after(context, value, step))
                 is_called = "".join(chain[at + 2 : at + 3]).startswith((steps.CALL, steps.ARGUMENT))
-                if dialect.has_getters and step.isidentifier() and not is_called:
+                if dialect.doubts_libraries and step.isidentifier() and not is_called:
                     values = tuple(_uncalled(value, dialect.kin) for value in values)
         return values
 
