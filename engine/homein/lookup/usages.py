@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from homein.graph.edges import Use
-from homein.graph.symbols import Symbol
+from homein.graph.symbols import Symbol, symbols_in
 from homein.lookup.answer import Context, Tables
 from homein.lookup.find import reading_order
 from homein.lookup.targets import Defined, definitions_meant
@@ -45,7 +45,7 @@ def usages(target: str, context: Context) -> Tables:
 
 def _is_resolved(defined: Defined) -> bool:
     """A key, a heading or a line of a file without a grammar is not in the graph, so "none" would be false."""
-    return defined.definition.kind != "section" and defined.definition in defined.document.facts.definitions
+    return defined.definition in symbols_in(defined.document.facts).named.get(defined.definition.name, ())
 
 
 def in_order(uses: Iterable[Use], home: str) -> list[Use]:

@@ -41,6 +41,6 @@ def given(resolver: "Resolver", callback: Value, position: int) -> Iterator[Valu
         elif isinstance(kind, Foreign) and kind.name.endswith(_FUNCTION_TYPES):
             yield from kind.arguments[position : position + 1]
         elif isinstance(kind, Instance) and resolver.files[kind.symbol.path].dialect.kin == "jvm":
-            methods = resolver.hierarchy.methods(kind.symbol)
+            methods = resolver.hierarchy.required(kind.symbol)
             for method in resolver.hierarchy.members(kind, methods[0]) if len(methods) == 1 else ():
                 yield from _takes(resolver, method)[position : position + 1]

@@ -52,8 +52,8 @@ def element_of(collection: Foreign) -> Value:
 def step_into(collection: Foreign, step: str, kin: str) -> Value:
     """After an index, a loop, a position or a member's name."""
     arguments = collection.arguments
-    if kin == "go" and not arguments:
-        return FOREIGN
+    if kin == "go" and not arguments:  # a generic function may have made it of the project's values
+        return UNKNOWN if step == INDEX else FOREIGN
     if step == EACH and kin == "go":  # the first variable of a range is a key or a position, unless it is a channel
         return arguments[0] if is_map(collection) else UNKNOWN
     if step == EACH and is_map(collection):
@@ -85,6 +85,8 @@ def _method(collection: Foreign, step: str, kin: str) -> Signature:
         return Signature(takes, collection)
     if step in _GIVE_VALUES:
         return Signature((), Foreign("list", (element,)))
-    if step in ("items", "entries") and is_map(collection):
+    if step in ("getKey", "getValue") and len(arguments) == 2:
+        return Signature((), arguments[step == "getValue"])
+    if step in ("items", "entries", "entrySet") and is_map(collection):
         return Signature((), Foreign("list", (Foreign("tuple", arguments),)))
     return Signature(takes, FOREIGN if kin == "go" else UNKNOWN)

@@ -126,6 +126,7 @@ class Resolver:
     def name(self, context: Context, name: str, *, is_type: bool = False) -> Values:
         """What a bare name means."""
         path, line, file = context.path, context.line, self.files[context.path]
+        name = (name.lstrip("$") or name) if file.dialect.kin == "javascript" else name  # as definitions are named
         own = self._names.own(path, line, name)
         is_local = any(file.is_local(item.definition) for item in symbols_among(own))
         if file.dialect.has_implicit_self and not is_local and (found := self._own_member(context, name, is_type)):
@@ -168,6 +169,7 @@ class Resolver:
     def member(self, receiver: Value, name: str, *, inherited_only: bool = False) -> Values:
         """The receiver is a value as `used` gives it."""
         found: Values = ()
+        name = name.lstrip("$") or name
         match receiver:
             case Module():
                 found = self.modules.member(receiver, name)
@@ -242,11 +244,17 @@ class Resolver:
                 found.append(value)
             elif value.is_guess:
                 found.append(UNKNOWN)
-            elif (kind := value.symbol.definition.kind) in TYPE_KINDS or (kind == "function" and not value.owner):
+            elif value.symbol.definition.kind in TYPE_KINDS or self._is_function_value(value):
                 found.append(value)
             else:
                 found += self._value_of(value)
         return tuple(found)
+
+    def _is_function_value(self, named: Named) -> bool:
+        """Whether a function that is not called stands for itself, and is no getter."""
+        is_script = self.files[named.symbol.path].dialect.kin == "javascript"
+        has_parameters = is_script and bool(self.files.typing(named.symbol).takes)
+        return _is_kind(named, "function") and (not named.owner or has_parameters)
 
     def with_aliased(self, values: Values) -> Values:
         """The values, and then what their types are other names for."""
@@ -366,7 +374,7 @@ class Resolver:
         functions: list[Value] = []
         for value in overloads.fitting(self.files, self.exports(callees), is_call=True, given=given):
             is_function = isinstance(value, Named) and value.symbol.definition.kind in ("function", "declaration")
-            functions += [value] if is_function else self.with_aliased(self.used((value,)))
+            functions += [value] if is_function else self.with_aliased(self.exports(self.used((value,))))
         results = [self._result(function, dialect.kin) for function in functions]
         if dialect.has_overloads and overloads.differ(tuple(functions), results):
             return (UNKNOWN,)

@@ -228,10 +228,12 @@ class Hierarchy:
             return False
         return symbol.name in dialect.constructors.split() or (symbol.name == owner.name and dialect.has_implicit_self)
 
-    def methods(self, kind: Symbol) -> list[str]:
-        """The names of those that stand inside a type."""
-        parents = self._files[kind.path].parents
-        return [item.name for item, parent in parents.items() if parent == kind.definition and item.kind != "variable"]
+    def required(self, interface: Symbol) -> list[str]:
+        """The names of the methods that it leaves to others."""
+        file = self._files[interface.path]
+        methods = (item for item, parent in file.parents.items() if parent == interface.definition)
+        methods = (item for item in methods if file.dialect.kin != "jvm" or item.end == item.signature_end)
+        return [item.name for item in methods if item.kind != "variable"]
 
     def overrides(self, method: Symbol) -> Iterator[tuple[Symbol, bool]]:
         """The members that stand in for a method in other types, and whether those surely are below its own."""
@@ -280,6 +282,6 @@ class Hierarchy:
         if not is_interface or kind == interface or not self._files[interface.path].dialect.is_structural:
             return False
         if (kind, interface) not in self._fits:
-            wanted = {name for owner in self.lineage(Instance(interface)) for name in self.methods(owner.symbol)}
+            wanted = {name for owner in self.lineage(Instance(interface)) for name in self.required(owner.symbol)}
             self._fits[kind, interface] = all(self.members(Instance(kind), name) for name in wanted)
         return self._fits[kind, interface]

@@ -46,6 +46,13 @@ _WRAPPED_NAMES = frozenset(("generic_name", "navigation_suffix", "template_metho
 _BRACKETED = re.compile(r"<[^<>]*>|\s")
 _MODULE_NAME = re.compile(r"""\(?\s*["']([\w./-]+)["']\s*\)?""")
 _PREFIXED = re.compile(rb"(?:\.[A-Z]\w*)?")
+# Standard functions, and the steps from their first argument to what they give.
+_PASS_ON: dict[Chain, Chain] = {
+    **dict.fromkeys((("append",), ("deepcopy",), ("copy", "copy"), ("copy", "deepcopy")), ()),
+    **dict.fromkeys((("slices", "Clone"), ("maps", "Clone"), ("Objects", "requireNonNull")), ()),
+    **dict.fromkeys((("sorted",), ("reversed",), ("list",)), (EACH, f"{WRAP}list")),
+    ("enumerate",): (EACH, f"{WRAP}pair", f"{WRAP}list"),
+}
 _CHOICES = frozenset(("or", "||", "??", "?:"))
 
 
@@ -238,6 +245,8 @@ class Chains:
             return loaded
         if given and len(callee) == 1 and callee[0] in _TAKE_A_TYPE:
             return next(map(self.type_of, operands(given)), _UNKNOWN)
+        if given and len(callee) == 1 and (steps := _PASS_ON.get(callee[0])) is not None:
+            return _then(next(map(self.of, operands(given)), _UNKNOWN), *steps)
         return callee if callee == [(SUPER,)] else _then(callee, f"{CALL}{count_of(given)}" if given else CALL)
 
     def _callee(self, call: Node) -> list[Chain]:
@@ -302,8 +311,8 @@ class Chains:
     def _member_name(self, node: Node) -> str:
         while node.named_child_count and node.type in _WRAPPED_NAMES:
             node = operands(node)[0]
-        name = self._text(node)
-        return name if name.lstrip("#").replace("$", "_").rstrip("?!").isidentifier() else UNKNOWN
+        name = self._text(node).removeprefix("#")
+        return name if name.replace("$", "_").rstrip("?!").isidentifier() else UNKNOWN
 
     def _text(self, node: Node) -> str:
         return self._source[node.start_byte : min(node.end_byte, node.start_byte + LONGEST_NAME)].decode(

@@ -15,7 +15,7 @@ from homein.syntax.references.chains import LONGEST_NAME, Chains
 from homein.syntax.references.declarations import Declarations, declare
 from homein.syntax.references.groups import Groups
 from homein.syntax.references.nodes import Notation, count_of
-from homein.syntax.references.steps import MACRO_CALL, UNKNOWN, Chain, origin_of
+from homein.syntax.references.steps import MACRO_CALL, SELF, UNKNOWN, Chain, origin_of
 from homein.syntax.references.tokens import NAMES_IN_CODE, NAMES_IN_STRING, has_receiver, names_in_text, path_before
 from homein.syntax.references.typings import typings_in
 
@@ -110,8 +110,10 @@ def _references(
                 kind, given[offset] = "call", MACRO_CALL
         if end in declared_ends:
             continue
-        if receiver:
-            name, origin = name.lstrip(b"$@"), origin_of(chains.of(receiver)) or UNKNOWN
+        if name == b"cls" and kind == "call" and not receiver:
+            name, origin = b"__init__", SELF
+        elif receiver:
+            name, origin = name.lstrip(b"$@#"), origin_of(chains.of(receiver)) or UNKNOWN
         elif name in _NO_NAMES or (capture == "token" and source.endswith(b"fn ", 0, offset)):
             continue
         elif capture == "token" and has_receiver(source, offset):
@@ -132,6 +134,7 @@ def _references(
         elif b"." in name and _DOTTED.fullmatch(name):  # one node holds all of `A.B` in Elixir
             *path, name = name.split(b".")
             origin = origin_of([tuple(part.decode() for part in path)])
+        name = name.lstrip(b"$") or name
         if kind == "read" and _ASSIGNS.match(source, end):
             kind = "write"
         if 0 < len(name) <= LONGEST_NAME and (capture != "symbol" or _SYMBOL.fullmatch(name)):

@@ -54,6 +54,7 @@ def imports_in(groups: Groups, source: bytes) -> list[Import]:
             continue
         for module, name, local, at in rows:
             taken = found.setdefault((line, module), _Taken())
+            name, local = name.lstrip("$") or name, local.lstrip("$") or local  # as definitions are named
             if name:
                 taken.names[name, local] = at
             taken.bound = taken.bound if name else local or taken.bound

@@ -18,7 +18,7 @@ def _by_node_type(roles: dict[str, str]) -> dict[str, str]:
 
 
 EXPRESSIONS, PATTERNS, PARENTS = (_by_node_type(_TABLE[part]) for part in ("expressions", "patterns", "parents"))
-TYPE_ARGUMENTS = re.compile(rb"\s?(<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>){1,300}+>|\[[\w.,\[\] \"]{1,200}\])?")
+TYPE_ARGUMENTS = re.compile(rb"\s?(<(?:[^<>]|<(?:[^<>]|<[^<>]*+>)*+>){1,300}+>|\[[\w*.,\[\] \"]{1,200}\])?")
 # A record holds names only. Python quotes types that are defined later, so a string that reads as a type stays.
 _NO_TYPE = re.compile(r"""//.*|/\*(?s:.*?)\*/|\#\s.*|(["'`])(?:([A-Z][\w.\[\], |]*|[\w.]+\.[A-Z]\w*)|[^"'`,]*)\1""")
 

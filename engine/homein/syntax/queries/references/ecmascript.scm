@@ -12,6 +12,8 @@
 ((catch_clause parameter: (_) @local @value) (#set! then "?"))
 (assignment_expression left: (identifier) @assigned right: (_) @value)
 (assignment_expression left: (member_expression object: (this) property: (_) @attribute_of_self) right: (_) @value)
+(assignment_expression left: (member_expression property: (_) @field) right: (_) @value)
+(function_expression name: (_) @ignored)
 (pair key: (property_identifier) @attached)
 (object (method_definition name: (_) @attached))
 (assignment_expression left: (member_expression property: (_) @attached) right: [(function_expression) (arrow_function)])

@@ -31,8 +31,11 @@
 (field_declaration !name type: [
   (type_identifier) @inherit
   (qualified_type package: (_) @receiver name: (_) @inherit)
-  (generic_type type: (type_identifier) @inherit)])
-(interface_type (type_elem . [(type_identifier) @inherit (qualified_type package: (_) @receiver name: (_) @inherit)] .))
+  (generic_type type: [(type_identifier) @inherit (qualified_type package: (_) @receiver name: (_) @inherit)])])
+(interface_type (type_elem . [
+  (type_identifier) @inherit
+  (qualified_type package: (_) @receiver name: (_) @inherit)
+  (generic_type type: [(type_identifier) @inherit (qualified_type package: (_) @receiver name: (_) @inherit)])] .))
 
 (package_clause (_) @package)
 (import_declaration) @import

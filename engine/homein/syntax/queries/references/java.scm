@@ -16,6 +16,7 @@
 (object_creation_expression type: (_) @typed (class_body) @anonymous)
 (type_pattern . (_) @typed (identifier) @local)
 (field_declaration type: (_) @typed declarator: (variable_declarator name: (_) @local))
+(enum_declaration name: (_) @typed body: (enum_body (enum_constant name: (_) @field)))
 (constant_declaration type: (_) @typed declarator: (variable_declarator name: (_) @field))
 
 (primary_expression/identifier) @read
