@@ -202,3 +202,20 @@ def test_any_text_gets_a_reply_within_its_cap(project, tool, argument):
         assert not reply.is_error or argument in ("find", "root") or not text.strip() or text.lstrip()[0] == "["
 
     run()
+
+
+@pytest.mark.parametrize("argument", ["usages", "history", "changes", "task"])
+def test_any_target_of_a_lookup_gets_a_reply_within_its_cap(project, argument):
+    served = project(FILES)
+    served.commit()
+
+    @repeatable(40)
+    @given(texts | files | ranges | words)
+    def run(text):
+        typed = f"who calls {text}?" if argument == "task" else text
+        reply = served.call("iterative_retrieve", **{argument: typed}, max_tokens=300)
+        reply.text.encode()
+        assert reply.is_error or served.count(reply.text) <= 300
+        assert not reply.is_error or argument == "changes" or not text.strip() or text.lstrip()[0] == "["
+
+    run()

@@ -5,7 +5,6 @@ from dataclasses import replace
 from homein.control import Control
 from homein.index.contents import Document
 from homein.lookup.answer import Answer
-from homein.lookup.names import definitions_named as definitions_named
 from homein.lookup.targets import Lines, Meant, meant_by
 from homein.remarks import Remark
 from homein.reply.blocks import MAX_BLOCK_REACH, block_end
