@@ -124,3 +124,30 @@ def test_a_receiver_that_is_too_long_to_follow_is_possible(project, body):
     reply = project({"chain.py": text}).retrieve(usages=["Link.next"])
     assert reply["usages"]
     assert all(row["line"] > 5 for row in reply["usages"])
+
+
+@pytest.mark.parametrize(
+    ("other", "said"), [("fell_tree", "may mean a namesake"), ("plant", "nothing else in the project")]
+)
+def test_possible_uses_say_whether_a_namesake_exists(project, other, said):
+    files = {
+        "oak.py": "class Oak:\n    def fell_tree(self): ...\n",
+        "elm.py": f"class Elm:\n    def {other}(self): ...\n",
+        "work.py": "def clear(tree):\n    tree.fell_tree()\n",
+    }
+    assert said in project(files).retrieve(usages=["Oak.fell_tree"])["text"]
+
+
+def test_the_calls_into_a_module_that_was_deleted_are_listed(project):
+    path = "shop/prices.py"
+    app = project(
+        {
+            "shop/__init__.py": "",
+            path: "def net_price():\n    return 1\n",
+            "shop/till.py": "from shop.prices import net_price as net\n\nnet()\n",
+        }
+    )
+    app.commit()
+    (app.root / path).unlink()
+    rows = app.retrieve(changes="working")["usages"]
+    assert {(row["path"], row["line"]) for row in rows} == {("shop/till.py", 1), ("shop/till.py", 3)}

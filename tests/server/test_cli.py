@@ -57,6 +57,14 @@ def test_json_is_one_document_and_the_task_may_come_from_stdin(homein, project):
     assert result["calls"][-1]["status"] == result["status"]
 
 
+def test_a_plain_question_prints_its_answer_and_keeps_the_list_of_calls(homein, project):
+    question = "what does charge_for call?"
+    assert "apply_discount" in homein("search", question).stdout
+    result = json.loads(homein("search", question, "--json").stdout)
+    assert [call["arguments"] for call in result["calls"]] == [{"task": question}]
+    assert "apply_discount" in {row["symbol"] for row in result["steps"]}
+
+
 def test_finding_nothing_exits_with_one(homein, project):
     result = homein("search", "kubernetes ingress websocket")
     assert result.exit_code == 1

@@ -20,7 +20,7 @@ def dangling(resolver: Resolver, gone: Symbol, control: Control) -> Uses:
         is_near = path == gone.path or (user.dialect.reach != "file" and folder_of(path) == folder_of(gone.path))
         bare_is_sure = {gone.name: is_near}  # by each name that the file has for it
         for alias, entry in user.importing(gone.name) if not gone.qualifier else ():
-            if UNKNOWN in resolver.modules.imported(path, entry):
+            if UNKNOWN in resolver.exports(resolver.modules.imported(path, entry)):
                 bare_is_sure[alias] = _leads_to(resolver, Module(path, entry.item.module), gone)
                 found.add(path, entry.line, "import", bare_is_sure[alias])
         for reference in (reference for name in bare_is_sure for reference in facts.references_to(name)):

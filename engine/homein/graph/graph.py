@@ -23,14 +23,14 @@ class Graph:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._resolver = Resolver(snapshot)
-        self._files = self._resolver.files
-        self.hierarchy = self._resolver.hierarchy
+        self.resolver = Resolver(snapshot)
+        self._files = self.resolver.files
+        self.hierarchy = self.resolver.hierarchy
 
     def uses_of(self, symbol: Symbol, control: Control) -> Uses:
         """One use a line, in no order. Overloads count as one function."""
         found = Found(self._files, symbol, control)
-        users = Users(self._resolver, symbol, found)
+        users = Users(self.resolver, symbol, found)
         users.add_references()
         users.add_overrides()
         users.add_mentions()
@@ -39,22 +39,22 @@ class Graph:
     def some_uses_of(self, symbol: Symbol, pick: Pick) -> list[Use]:
         """Its references in a few files."""
         found = Found(self._files, symbol, Control(), pick)
-        Users(self._resolver, symbol, found).add_references()
+        Users(self.resolver, symbol, found).add_references()
         return [use for use in found.uses().uses if use.kind != "import"]
 
     def named(self, path: str, name: str) -> list[Symbol]:
         """What a dotted name means at the top of a file, also if it is imported, inherited or only assigned to."""
         head, *members = name.split(".")
-        values = self._resolver.exports(self._resolver.name(Context(path, 0), head))
+        values = self.resolver.exports(self.resolver.name(Context(path, 0), head))
         for member in members:
             values = tuple(
-                found for value in self._resolver.used(values) for found in self._resolver.member(value, member)
+                found for value in self.resolver.used(values) for found in self.resolver.member(value, member)
             )
         return [value.symbol for value in values if isinstance(value, Named) and not value.is_guess]
 
     def dangling(self, path: str, definition: Definition, control: Control) -> Uses:
         """Who still uses a definition that a file had, and has no more."""
-        return dangling(self._resolver, Symbol(path, definition), control)
+        return dangling(self.resolver, Symbol(path, definition), control)
 
     def used_in(self, path: str, start: int, end: int) -> list[Use]:
         """In line order. Where a receiver is unknown, the few definitions that could be meant are possible."""
@@ -67,7 +67,7 @@ class Graph:
 
     def targets(self, path: str, reference: Reference) -> list[Use]:
         """What one reference means. A body stands for its declarations."""
-        file, values = self._files[path], self._resolver.meaning(path, reference).values
+        file, values = self._files[path], self.resolver.meaning(path, reference).values
         targets = [(value.symbol, not value.is_guess) for value in values if isinstance(value, Named)]
         if not targets and UNKNOWN in values and reference.kind not in ("read", "write"):
             targets = [(symbol, False) for symbol in self._guesses(path, file, reference)]

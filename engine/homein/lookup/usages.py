@@ -53,6 +53,13 @@ def in_order(uses: Iterable[Use], home: str) -> list[Use]:
     return sorted(uses, key=lambda use: (not use.is_sure, use.path != home, reading_order(use.path), use.line))
 
 
+def _is_only(defined: Defined, context: Context) -> bool:
+    """Whether nothing else in the project has its name, which makes a possible use a likely one."""
+    name, snapshot = defined.definition.name, context.snapshot()
+    namesakes = symbols_in(defined.document.facts).named[name]
+    return snapshot.count("defines", name) == 1 and len({item.qualified for item in namesakes}) == 1
+
+
 def _tables(defined: Defined, context: Context) -> list[Table[Use]]:
     path, used = defined.document.path, Used(defined.label, defined.definition.name)
     found = context.graph.uses_of(Symbol(path, defined.definition), context.control)
@@ -73,7 +80,12 @@ def _tables(defined: Defined, context: Context) -> list[Table[Use]]:
     )
     tables = [Table("usages", used.label, heading, sure, row, found.is_capped)]
     if possible:
-        heading = Remark("possible_uses_of", symbol=defined.definition.qualified, count=len(possible))
+        heading = Remark(
+            "possible_uses_of",
+            symbol=defined.definition.qualified,
+            count=len(possible),
+            is_only=_is_only(defined, context),
+        )
         tables.append(
             Table("possible_usages", used.label, heading, possible, row, found.is_capped, True, FIRST_POSSIBLE)
         )

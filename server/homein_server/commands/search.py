@@ -61,7 +61,9 @@ def search(
         from homein_server.terminal.output import show
         from homein_server.terminal.results import lookup_lines, search_lines
 
-        show((lookup_lines if result["sections"] else search_lines)(result, settings.roots[0]))
+        root = settings.roots[0]
+        is_lookup = "steps" in result
+        show(lookup_lines(result | {"calls": result["steps"]}, root) if is_lookup else search_lines(result, root))
     if not (result["files"] or result["chunks"] or result["sections"]):
         sys.exit(EXIT_NOT_FOUND)
 
@@ -74,7 +76,8 @@ def run_loop(retrieve: Callable[[Fields], Fields], opening: Fields) -> Fields:
     calls = [(opening, retrieve(opening))]
     if (first := calls[0][1]).get("sections"):  # a lookup answered a plain question
         whole = all_pages(retrieve, first)
-        return {"task": opening["task"], **whole, "calls": whole["calls"] or _logged(calls)}
+        # Here `calls` is the list of calls that were made, so the rows of that lookup need another name.
+        return {"task": opening["task"], **whole, "steps": whole["calls"], "calls": _logged(calls)}
     while (
         len(calls) < MAX_CALLS
         and not calls[-1][1]["places"]

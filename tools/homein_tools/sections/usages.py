@@ -19,6 +19,11 @@ def _uses_of(target: str, count: int, files: int, possible: int, filtered: int, 
     )
 
 
+def _possible_uses_of(symbol: str, count: int, is_only: bool) -> str:
+    doubt = "whose name nothing else in the project has" if is_only else "which may mean a namesake"
+    return f"possible uses of {symbol}, {doubt}: {count:,}"
+
+
 def usage_lines(rows: Sequence[Usage]) -> Iterator[str]:
     for at, (_, alike) in enumerate(groupby(rows, key=lambda row: row.certainty)):
         if at:
@@ -54,5 +59,5 @@ def _after(earlier: str, symbol: str) -> str:
 
 HEADINGS: dict[str, str | Callable[..., str]] = {
     "uses_of": _uses_of,
-    "possible_uses_of": "possible uses of {symbol}, which may mean a namesake: {count:,}",
+    "possible_uses_of": _possible_uses_of,
 }

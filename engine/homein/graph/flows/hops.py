@@ -1,7 +1,6 @@
 """The steps by which one piece of code runs another, worked out from the caller's side."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from homein.control import Control
@@ -10,7 +9,6 @@ from homein.graph.flows.bodies import Bodies
 from homein.graph.flows.special import SPECIAL_METHODS, special_method_of, unnamed_calls
 from homein.graph.graph import Graph
 from homein.graph.imports import imports_in
-from homein.graph.resolver import Resolver
 from homein.graph.resolver.values import UNKNOWN, Instance
 from homein.graph.symbols import TYPE_KINDS, Symbol
 from homein.syntax import Reference, is_builtin
@@ -145,10 +143,6 @@ class Hops:
             return False
         return guess.path not in imports_in(self.snapshot).files(path)
 
-    @cached_property
-    def _resolver(self) -> Resolver:
-        return Resolver(self.snapshot)
-
     def _namesakes(self, path: str, reference: Reference) -> list[Symbol]:
         """The graph does not guess at a method that many types have. Yet that is how duck typing dispatches."""
         name, user = reference.name, self.bodies(path)
@@ -156,7 +150,7 @@ class Hops:
             return []
         if is_builtin(user.symbols.language, name) or not 0 < self.snapshot.count("defines", name) <= MAX_NAMESAKES:
             return []
-        if UNKNOWN not in self._resolver.meaning(path, reference).values:
+        if UNKNOWN not in self._graph.resolver.meaning(path, reference).values:
             return []
         return [
             Symbol(other, definition)

@@ -3,7 +3,7 @@
 from posixpath import join
 
 from homein.graph.resolver.files import Files
-from homein.graph.resolver.modules import Modules
+from homein.graph.resolver.naming.modules import Modules
 from homein.graph.resolver.values import Context, Named
 from homein.graph.symbols import folder_of
 from homein.syntax import Definition

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from homein.graph.resolver.files import Files
-from homein.graph.resolver.names import Names
-from homein.graph.resolver.parts import Identity, identity_of, parts_of
+from homein.graph.resolver.naming.names import Names
+from homein.graph.resolver.naming.parts import Identity, identity_of, parts_of
 from homein.graph.resolver.values import Context, Foreign, Instance, Named, Value, Values, Written, symbols_among
 from homein.graph.symbols import TYPE_KINDS, Symbol
 from homein.syntax.references.steps import chains_of

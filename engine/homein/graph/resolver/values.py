@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from homein.graph.symbols import Symbol
 
+MAX_VALUES = 16  # that one expression may stand for
+
 
 @dataclass(frozen=True, slots=True)
 class Unknown:
@@ -85,3 +87,13 @@ UNKNOWN, FOREIGN = Unknown(), Foreign()
 
 def symbols_among(values: Iterable[Value]) -> list[Symbol]:
     return [value.symbol for value in values if isinstance(value, Named)]
+
+
+def distinct(values: Iterable[Value]) -> Values:
+    found = tuple(values)
+    found = tuple(dict.fromkeys(found)) if len(found) > 1 else found
+    return found if len(found) <= MAX_VALUES else (*found[:MAX_VALUES], UNKNOWN)
+
+
+def is_kind(value: Value, kind: str) -> bool:
+    return isinstance(value, Named) and value.symbol.definition.kind == kind

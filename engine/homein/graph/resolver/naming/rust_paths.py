@@ -8,7 +8,7 @@ from homein.graph.resolver.values import Foreign, Module, Named, Value, Values
 from homein.graph.symbols import TYPE_KINDS, Symbol
 
 if TYPE_CHECKING:
-    from homein.graph.resolver.modules import Modules
+    from homein.graph.resolver.naming.modules import Modules
 
 WHOLE_FILE = "self"
 
