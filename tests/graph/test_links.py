@@ -151,3 +151,13 @@ def test_the_calls_into_a_module_that_was_deleted_are_listed(project):
     (app.root / path).unlink()
     rows = app.retrieve(changes="working")["usages"]
     assert {(row["path"], row["line"]) for row in rows} == {("shop/till.py", 1), ("shop/till.py", 3)}
+
+
+def test_tests_inside_a_rust_source_file_are_named(project):
+    source = "pub fn net_price() -> u32 {\n    1\n}\n" + "\n" * 90
+    source += "#[cfg(test)]\nmod tests {\n    #[test]\n    fn is_one() {\n        assert!(true);\n    }\n}\n"
+    app = project({"src/lib.rs": source})
+    app.commit()
+    assert gaps(app.retrieve(task="net_price", task_type="bugfix"), "test") == ["src/lib.rs:97"]
+    app.write("src/lib.rs", source.replace("    1\n", "    2\n"))
+    assert [row["path"] for row in app.retrieve(changes="working")["tests"]] == ["src/lib.rs"]

@@ -7,7 +7,7 @@ from homein.graph.resolver.files import Files
 from homein.graph.symbols import FileSymbols
 from homein.index.facts import Facts
 from homein.index.terms import parts_of, spell, terms_of
-from homein.workspace import Kind, Unreadable, decode_source, read_bytes
+from homein.workspace import Kind, Unreadable, decode, decode_source, read_bytes
 
 _PROSE = (Kind.DOCS, Kind.CHANGELOG, Kind.DATA)
 
@@ -45,8 +45,11 @@ def _in_macro(file: FileSymbols, line: int) -> bool:
 
 
 def _text(files: Files, path: str, facts: Facts) -> list[str]:
+    """Masking is slow, so a file that was indexed without a mask skips it. No line of this is shown."""
     try:
-        lines = decode_source(path, read_bytes(files.snapshot.root, path)).text.split("\n")
+        data = read_bytes(files.snapshot.root, path)
+        is_verbatim = files.snapshot.files[path].verbatim
+        lines = ((decode(data) or "") if is_verbatim else decode_source(path, data).text).split("\n")
     except Unreadable:
         return []
     return lines if len(lines) == facts.line_count else []  # else it was edited during this call

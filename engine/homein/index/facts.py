@@ -136,6 +136,13 @@ class Facts:
             found.setdefault(definition.name.lower(), []).append(index)
         return found
 
+    @property
+    def inline_tests(self) -> list[Definition]:
+        """The functions in a module called `tests`, as Rust has inside a source file."""
+        modules = [item for item in self.definitions if item.kind == "module" and item.name in ("tests", "test")]
+        inside = (item for module in modules for item in self.definitions if module.line < item.line <= module.end)
+        return [item for item in inside if item.kind == "function"]
+
     def chunk(self, index: int) -> Chunk:
         start, end, kind, owner, partial = self.chunk_rows[index].tolist()
         return Chunk(start, end, CHUNK_KINDS[kind], owner, bool(partial))

@@ -173,8 +173,7 @@ class Links:
         ]
         if paths := [path for path in tests if len(tests) == 1 or focus.path in imports_in(self.snapshot).files(path)]:
             return self._best_test_in(paths[0], [])
-        inside = (item for item in focus.document.facts.definitions if item.qualified.startswith("tests."))
-        return next((Site(focus.path, item.line, item) for item in inside), None)
+        return next((Site(focus.path, item.line, item) for item in focus.document.facts.inline_tests), None)
 
     def _best_test_in(self, path: str, lines: list[int]) -> Site | None:
         facts, evidence = self.snapshot.facts(path), self.search.main.evidence

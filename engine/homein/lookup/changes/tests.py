@@ -78,7 +78,7 @@ def _is_test(path: str, snapshot: Snapshot) -> bool:
 def _has_own_tests(path: str, snapshot: Snapshot) -> bool:
     """As in Rust, where they stand in a module of the source file."""
     facts = snapshot.facts(path)
-    return bool(facts and any(item.qualified.startswith("tests.") for item in facts.definitions))
+    return bool(facts and facts.inline_tests)
 
 
 def _is_runnable(path: str, snapshot: Snapshot) -> bool:
