@@ -77,7 +77,7 @@ def test_staged_unstaged_and_untracked_changes_by_definition(shop):
         ("shop/refunds.py", "", "added"),
         ("shop/refunds.py", "Refund", "added"),
     ]
-    assert "in shop/pricing.py\n  changed: 1-1, 19-20 Till.close\nin shop/refunds.py (added)" in reply["text"]
+    assert "in shop/pricing.py\n  changed: 1, 19-20 Till.close\nin shop/refunds.py (added)" in reply["text"]
 
 
 def test_users_of_a_new_signature_come_first_and_tests_follow_the_calls(shop):

@@ -61,6 +61,7 @@ _ADVICE: Sentences = {
     "indexing": "The index is still being built. Call again; `find` and `read` work already.",
     "budget_exhausted": f"{_DOUBT}The session's budget is spent: work from what you have, or open a new session.",
     "sufficient": lambda searched, **_: "Stop searching: this covers the task." if searched else "That is all of it.",
+    "answered": "That is the answer.",
     "rounds_exhausted": f"{_DOUBT}No rounds are left; `find`, `read` and `more` still work.",
     "stagnant": _advice("Nothing new. Use other words or `find`, or work from what you have."),
     "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",

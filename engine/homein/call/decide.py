@@ -52,6 +52,8 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         advice = f"{status}_places"
     elif status == "refine" and not session.round and not left:
         advice = "partial"
+    elif status == "sufficient" and not session.round and gathered.tables:
+        advice = "answered"  # a tree or a list of ways is an answer without being everything
     following = next_call(session, this_round.search if this_round else None)
     passed_over = [call.say(Remark("path_too_long", path=path)) for path in packed.passed_over]
     fields: dict[str, Any] = {"files": converted(ScoredFile, session.files[:REMINDED_FILES] if plan.refused else ())}

@@ -70,7 +70,8 @@ def change_lines(rows: Sequence[Change]) -> Iterator[str]:
 
 def _entry(row: Change) -> str:
     """A deleted definition has no lines to read."""
-    lines = "" if row.status == "deleted" else f"{row.start_line}-{row.end_line}"
+    span = f"{row.start_line}-{row.end_line}" if row.end_line > row.start_line else str(row.start_line)
+    lines = "" if row.status == "deleted" else span
     return " ".join(filter(None, (lines, row.symbol, row.was and f"(was {row.was})")))
 
 

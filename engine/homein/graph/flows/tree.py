@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from homein.graph.flows.hops import Hop, Hops
+from homein.graph.flows.special import SPECIAL_METHODS
 from homein.graph.symbols import Symbol
 
 TREE_WORK = 4_000
@@ -37,8 +38,7 @@ def call_tree(hops: Hops, symbols: Sequence[Symbol]) -> tuple[list[Branch], bool
         depth, branch = queue.popleft()
         if depth and hops.is_spent:
             return roots, True
-        # A tree that had every special method of every class that is made would show little else.
-        found = [hop for hop in hops.callees(branch.symbol) if hop.via != "implicit"]
+        found = [hop for hop in hops.callees(branch.symbol) if not _is_noise(hop)]
         shown = _few_of_each(found)
         is_guess = branch.hop is not None and branch.hop.via == "name"
         if branch.symbol in opened:
@@ -51,6 +51,11 @@ def call_tree(hops: Hops, symbols: Sequence[Symbol]) -> tuple[list[Branch], bool
             branch.below, branch.left_out = [Branch(hop.callee, hop) for hop in shown], _count(found) - _count(shown)
             queue += ((depth + 1, below) for below in sorted(branch.below, key=_is_doubtful))
     return roots, False
+
+
+def _is_noise(hop: Hop) -> bool:
+    """A tree that had every special method that might run would show little else."""
+    return hop.via == "implicit" or (hop.via == "name" and hop.callee.name in SPECIAL_METHODS)
 
 
 def _count(hops: Sequence[Hop]) -> int:
