@@ -1,6 +1,7 @@
 """What a reference means, and what variables, functions and written types stand for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -55,6 +56,8 @@ class Resolver:
         self._depth = self._followed = 0
 
     def meaning(self, path: str, reference: Reference) -> Meaning:
+        if reference.receiver.endswith(steps.BARE):
+            return self._in_rebound_block(path, reference)
         context, name = Context(path, reference.line), reference.name
         dialect, is_call = self.files[path].dialect, reference.kind == "call"
         origin = reference.receiver or (steps.SELF if dialect.has_sides and name == "new" else "")
@@ -76,6 +79,21 @@ class Resolver:
         if dialect.has_sides and reference.kind == "write":  # `cart.total = 1` calls `total=`
             values = tuple(value for value in values if not is_kind(value, "function"))
         return Meaning(overloads.fitting(self.files, values, is_call=is_call, given=reference.given), receivers)
+
+    def _in_rebound_block(self, path: str, reference: Reference) -> Meaning:
+        """In Kotlin's `cart.apply { total() }`, a member of `cart` hides whatever else has the name."""
+        origin = reference.receiver.removesuffix(steps.BARE).removesuffix("\n")
+        inner = self.meaning(path, reference._replace(receiver=origin or steps.UNKNOWN))
+        if any(isinstance(value, Named) and not value.is_guess for value in inner.values):
+            return inner
+        outer = self.meaning(path, reference._replace(receiver=""))
+        if UNKNOWN not in inner.receivers:
+            return outer
+        doubted = (
+            replace(value, is_guess=True) if isinstance(value, Named) and value.owner else value
+            for value in outer.values
+        )
+        return Meaning((*doubted, UNKNOWN), inner.receivers)
 
     def name(self, context: Context, name: str, *, is_type: bool = False) -> Values:
         return bare_names.meant_by(self, context, name, is_type=is_type)

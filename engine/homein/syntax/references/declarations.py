@@ -10,6 +10,7 @@ from homein.syntax.references.scopes import Local, Scopes, names_in
 @dataclass
 class Declarations:
     scopes: Scopes
+    rebinds: bool = False  # some function literal has a `this` of its own
     offsets: set[int] = field(default_factory=set)  # of the names that declare, and so use nothing
     of_definitions: list[Local] = field(default_factory=list)  # those that give a definition its type or value
     destructured: list[Local] = field(default_factory=list)  # those that take a member of a value
@@ -33,6 +34,12 @@ def declare(groups: Groups, source: bytes, defined: Collection[int], import_line
         base = Local(body.start_byte, body, optional(captures, "typed"), body, ())
         for name in (b"super",) if base.typed else (b"super", b"this", b"$this", b"parent", b"self", b"static"):
             found.scopes.declare(found.scopes.at(body.start_byte), name, base)
+    for captures, _ in groups.matches("rebound"):
+        body = captures["rebound"][0]
+        found.scopes.declare(
+            found.scopes.at(body.start_byte), b"this", Local(body.start_byte, body, None, captures["value"][0], ())
+        )
+        found.rebinds = True
     for captures, group in groups.matches("implicit"):
         brace = captures["implicit"][0]
         if not (scope := found.scopes.at(brace.start_byte)).parameters:

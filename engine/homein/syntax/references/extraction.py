@@ -15,7 +15,7 @@ from homein.syntax.references.chains import LONGEST_NAME, Chains
 from homein.syntax.references.declarations import Declarations, declare
 from homein.syntax.references.groups import Groups
 from homein.syntax.references.nodes import Notation, count_of
-from homein.syntax.references.steps import MACRO_CALL, SELF, UNKNOWN, Chain, origin_of
+from homein.syntax.references.steps import BARE, MACRO_CALL, SELF, UNKNOWN, Chain, origin_of
 from homein.syntax.references.tokens import NAMES_IN_CODE, NAMES_IN_STRING, has_receiver, names_in_text, path_before
 from homein.syntax.references.typings import typings_in
 
@@ -134,6 +134,8 @@ def _references(
         elif b"." in name and _DOTTED.fullmatch(name):  # one node holds all of `A.B` in Elixir
             *path, name = name.split(b".")
             origin = origin_of([tuple(part.decode() for part in path)])
+        elif declared.rebinds and name[:1].islower() and scopes.holding(b"this", offset):
+            origin = origin_of([*chains.of_name(b"this", offset), (BARE,)])
         name = name.lstrip(b"$") or name
         if kind == "read" and _ASSIGNS.match(source, end):
             kind = "write"

@@ -10,6 +10,7 @@ Chain = tuple[str, ...]
 
 # Heads, beside a plain name.
 SELF, SUPER = "@self", "@super"
+BARE = "@bare"  # last in an origin: the name has no receiver, but may be a member of what the other chains give
 LITERAL = '"'  # a string, a number or the like
 OBJECT = "{}"  # an object literal: its members are the definitions inside the one that holds or returns it
 TYPE = ":"  # before a type as it is written

@@ -13,6 +13,13 @@
 (function_value_parameters (parameter . (identifier) @parameter . (_) @typed))
 (lambda_parameters [(variable_declaration . (identifier) @parameter (_)? @typed) (multi_variable_declaration) @parameter])
 ((lambda_literal "{" @implicit) (#set! name "it"))
+(call_expression
+  (navigation_expression . (_) @value (identifier) @_f .) (annotated_lambda (lambda_literal) @rebound)
+  (#any-of? @_f "apply" "run"))
+(call_expression
+  (call_expression . (identifier) @_f (value_arguments . (value_argument (_) @value) .))
+  (annotated_lambda (lambda_literal) @rebound)
+  (#eq? @_f "with"))
 (setter (identifier) @parameter)
 (class_parameter (identifier) @local . [(user_type) (nullable_type) (function_type)] @typed)
 (property_declaration (variable_declaration . (identifier) @local . (_) @typed))
