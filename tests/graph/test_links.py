@@ -161,3 +161,30 @@ def test_tests_inside_a_rust_source_file_are_named(project):
     assert gaps(app.retrieve(task="net_price", task_type="bugfix"), "test") == ["src/lib.rs:97"]
     app.write("src/lib.rs", source.replace("    1\n", "    2\n"))
     assert [row["path"] for row in app.retrieve(changes="working")["tests"]] == ["src/lib.rs"]
+
+
+def test_the_users_of_a_deleted_function_are_found_through_a_renamed_reexport(project):
+    files = {
+        "a.ts": "export function fmt() {}\nexport function other() {}\n",
+        "index.ts": "export { fmt as format } from './a';\n",
+        "b.ts": "import { format } from './index';\nformat();\n",
+        "c.ts": "import { format } from 'date-fns';\nformat();\n",
+    }
+    app = project(files)
+    app.commit()
+    app.write("a.ts", "export function other() {}\n")
+    rows = {(row["path"], row["line"], row["certainty"]) for row in app.retrieve(changes="working")["usages"]}
+    assert rows == {("index.ts", 1, "sure"), ("b.ts", 1, "sure"), ("b.ts", 2, "sure")}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "target"),
+    [
+        ("a.rs", 'const MAX: u8 = 1;\nfn show() { println!("{MAX:>3}"); }\nfn say() { println!("MAX"); }\n', "MAX"),
+        ("a.rb", "def tidy; end\nbefore_save :tidy\nputs 'tidy'\n", "tidy"),
+        ("a.php", "<?php class A { function index() {} }\nget('/', 'A@index');\necho 'index';\n", "A.index"),
+        ("a.cs", "class AuditAttribute {}\n[Audit] class B {}\nclass C {}\n", "AuditAttribute"),
+    ],
+)
+def test_a_use_that_only_a_convention_spells_is_listed(project, path, text, target):
+    assert [row["line"] for row in project({path: text}).retrieve(usages=[target])["usages"]] == [2]

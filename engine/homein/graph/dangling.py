@@ -13,32 +13,47 @@ from homein.syntax import language_of
 def dangling(resolver: Resolver, gone: Symbol, control: Control) -> Uses:
     """Those that lead nowhere now. They are sure if they lead to where it was."""
     found, kin = Found(resolver.files, gone, control), dialect_of(language_of(gone.path)).kin
-    for path, facts in found.holding(gone.name, "uses", "reads", "imports"):
-        user = resolver.files[path]
-        if user.dialect.kin != kin:
-            continue
-        is_near = path == gone.path or (user.dialect.reach != "file" and folder_of(path) == folder_of(gone.path))
-        bare_is_sure = {gone.name: is_near}  # by each name that the file has for it
-        for alias, entry in user.importing(gone.name) if not gone.qualifier else ():
-            if UNKNOWN in resolver.exports(resolver.modules.imported(path, entry)):
-                bare_is_sure[alias] = _leads_to(resolver, Module(path, entry.item.module), gone)
-                found.add(path, entry.line, "import", bare_is_sure[alias])
-        for reference in (reference for name in bare_is_sure for reference in facts.references_to(name)):
-            values, receivers = resolver.meaning(path, reference)
-            if receivers:
-                is_sure = any(_leads_to(resolver, receiver, gone) for receiver in receivers)
-                may_be = reference.name == gone.name and (is_sure or UNKNOWN in receivers)
-            else:
-                is_sure, may_be = bare_is_sure[reference.name], not gone.qualifier or user.dialect.has_implicit_self
-            if may_be and UNKNOWN in values:
-                found.add(path, reference.line, USE_KINDS[reference.kind], is_sure)
+    exported = _add_imports(resolver, gone, found, kin) if not gone.qualifier else {(gone.path, gone.name)}
+    for name in sorted({name for _, name in exported}):
+        for path, facts in found.holding(name, "uses", "reads"):
+            dialect = resolver.files[path].dialect
+            is_near = (path, name) in exported or (dialect.reach != "file" and folder_of(path) == folder_of(gone.path))
+            for reference in facts.references_to(name) if dialect.kin == kin else ():
+                values, receivers = resolver.meaning(path, reference)
+                if receivers:
+                    is_sure = any(_leads_to(resolver, item, name, gone, exported) for item in receivers)
+                    may_be = is_sure or (UNKNOWN in receivers and name == gone.name)
+                else:
+                    is_sure = is_near
+                    may_be = (not gone.qualifier or dialect.has_implicit_self) and (is_sure or name == gone.name)
+                if may_be and UNKNOWN in values:
+                    found.add(path, reference.line, USE_KINDS[reference.kind], is_sure)
     return found.uses()
 
 
-def _leads_to(resolver: Resolver, receiver: Value, gone: Symbol) -> bool:
+def _add_imports(resolver: Resolver, gone: Symbol, found: Found, kin: str) -> set[tuple[str, str]]:
+    """Returns each file that had it, and under which name: its own, and those that import it or pass it on."""
+    exported, waiting = {(gone.path, gone.name)}, [gone.name]
+    while waiting:
+        name = waiting.pop()
+        for path, _ in found.holding(name, "imports"):
+            user = resolver.files[path]
+            for alias, entry in user.importing(name) if user.dialect.kin == kin else ():
+                if (path, alias) in exported or UNKNOWN not in resolver.exports(resolver.modules.imported(path, entry)):
+                    continue
+                is_sure = _leads_to(resolver, Module(path, entry.item.module), name, gone, exported)
+                if is_sure or name == gone.name:
+                    found.add(path, entry.line, "import", is_sure)
+                if is_sure:
+                    exported.add((path, alias))
+                    waiting = list(dict.fromkeys([*waiting, alias]))
+    return exported
+
+
+def _leads_to(resolver: Resolver, receiver: Value, name: str, gone: Symbol, exported: set[tuple[str, str]]) -> bool:
     if isinstance(receiver, Module):
         resolution = resolver.modules.resolution(receiver)
-        return gone.path in (*resolution.paths, *resolution.missing)
+        return any((path, name) in exported for path in (*resolution.paths, *resolution.missing))
     kinds = resolver.hierarchy.lineage(Instance(receiver.symbol)) if isinstance(receiver, Instance | Named) else []
     return any(
         kind.symbol.definition.qualified == gone.qualifier and folder_of(kind.symbol.path) == folder_of(gone.path)

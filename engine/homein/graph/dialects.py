@@ -27,7 +27,7 @@ class Dialect:
     has_sides: bool = False  # a class and its instances may each have a member of one name
     has_extension_blocks: bool = False  # a block in any file may add base types
     reopens: str = ""  # kinds of definitions that are one thing wherever their full name is defined
-    doubts_libraries: bool = False  # a library's value may give something without a call, or be of a project's subclass
+    has_getters: bool = False  # a member of a library's value may give something without a call
     exports_one_value: bool = False  # a module is the value that it returns
 
 
@@ -39,7 +39,7 @@ _C = Dialect(
     has_implicit_self=True,
     wrappers="unique_ptr shared_ptr optional reference_wrapper",
     reopens="module",
-    doubts_libraries=True,
+    has_getters=True,
 )
 _DIALECTS = {
     "python": Dialect(
@@ -52,33 +52,33 @@ _DIALECTS = {
     ),
     "go": Dialect("go", "folder", is_structural=True),
     "rust": Dialect(
-        "rust", "file", has_extensions=True, doubts_libraries=True, has_extension_blocks=True,
+        "rust", "file", has_extensions=True, has_getters=True, has_extension_blocks=True,
         wrappers="Box Rc Arc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard",
     ),
     "java": _JAVA,
-    "kotlin": replace(_JAVA, doubts_libraries=True, has_defaults=True, has_extensions=True),
-    "scala": replace(_JAVA, doubts_libraries=True, has_defaults=True, has_extensions=True),
+    "kotlin": replace(_JAVA, has_getters=True, has_defaults=True, has_extensions=True),
+    "scala": replace(_JAVA, has_getters=True, has_defaults=True, has_extensions=True),
     "csharp": Dialect(
         "csharp", "package", has_implicit_self=True, has_overloads=True, wrappers="Task ValueTask", imports_all=True,
-        has_defaults=True, has_extensions=True, doubts_libraries=True, reopens="module",
+        has_defaults=True, has_extensions=True, has_getters=True, reopens="module",
     ),
-    "php": Dialect("php", "package", constructors="__construct", doubts_libraries=True),
+    "php": Dialect("php", "package", constructors="__construct", has_getters=True),
     "cpp": _C,
     "objc": replace(_C, has_implicit_self=False, has_extension_blocks=True),
     "swift": Dialect(
         "swift", has_implicit_self=True, has_overloads=True, constructors="init", has_defaults=True,
-        has_extensions=True, has_extension_blocks=True, doubts_libraries=True,
+        has_extensions=True, has_extension_blocks=True, has_getters=True,
     ),
     "dart": Dialect(
         "dart", has_implicit_self=True, wrappers="Future FutureOr", imports_all=True, needs_import=True,
-        has_extensions=True, doubts_libraries=True,
+        has_extensions=True, has_getters=True,
     ),
     "ruby": Dialect(
         "ruby", has_implicit_self=True, is_dynamic=True, constructors="initialize", has_sides=True,
-        reopens="class module", doubts_libraries=True,
+        reopens="class module", has_getters=True,
     ),
     "elixir": Dialect("elixir", has_implicit_self=True, needs_import=True),
-    "lua": Dialect("lua", is_dynamic=True, exports_one_value=True, doubts_libraries=True),
+    "lua": Dialect("lua", is_dynamic=True, exports_one_value=True, has_getters=True),
     "zig": Dialect("zig", "file", has_implicit_self=True),
     "haskell": Dialect("haskell", imports_all=True, needs_import=True),
 }  # fmt: skip

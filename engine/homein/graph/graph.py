@@ -32,6 +32,7 @@ class Graph:
         found = Found(self._files, symbol, control)
         users = Users(self.resolver, symbol, found)
         users.add_references()
+        users.add_unspelled()
         users.add_overrides()
         users.add_mentions()
         return found.uses()

@@ -4,52 +4,60 @@ import re
 from collections.abc import Iterator
 
 from homein.graph.resolver.files import Files
-from homein.graph.symbols import FileSymbols
-from homein.index.facts import Facts
 from homein.index.terms import parts_of, spell, terms_of
 from homein.workspace import Kind, Unreadable, decode, decode_source, read_bytes
 
+MAX_LINE = 2_000  # characters; a longer line is minified
 _PROSE = (Kind.DOCS, Kind.CHANGELOG, Kind.DATA)
+_QUOTE = """["'`]"""
+# What stands before and after a name that code uses without spelling it as a reference, by kin.
+_SPELLED_OUT = {
+    "python": [(rf"\b(?:[gs]etattr|hasattr|patch(?:\.object)?)\(.*{_QUOTE}(?:[\w.]+\.)?", _QUOTE)],
+    "javascript": [(rf"\[{_QUOTE}", rf"{_QUOTE}\]\("), (rf"\b(?:spyOn|stub|spy)\(.*{_QUOTE}", _QUOTE)],
+    "php": [(r"\w@", _QUOTE)],
+    "ruby": [(r"(?<![\w:]):", r"(?![\w:])")],
+    "rust": [(r'".*\{', r"[:}]")],
+}
 
 
-def may_mention(files: Files, name: str) -> list[str]:
-    """The files to look in. A name of one word would be found in any sentence."""
-    if len(parts_of(name)) < 2 or not (terms := terms_of(name)):
-        return []
-    return [path for path in files.holders("body", spell(terms[0])) if files.snapshot.files[path].kind not in _PROSE]
+def mentions(files: Files, name: str, kin: str) -> Iterator[tuple[str, int]]:
+    """A name of one word would be found in any sentence, so it counts only where code spells it out."""
+    terms, is_telling = terms_of(name), len(parts_of(name)) > 1
+    forms = [f"{before}{re.escape(name)}{after}" for before, after in _SPELLED_OUT.get(kin, ())]
+    if is_telling:
+        forms.append(rf"{_QUOTE}(?:[\w.:/@#\\-]*[.:/@#\\])?{re.escape(name)}(?:\(\))?{_QUOTE}")
+    in_code, word = re.compile("|".join(forms)), re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+    for path in files.holders("body", spell(terms[0])) if terms and forms else ():
+        if files.snapshot.files[path].kind not in _PROSE:
+            yield from ((path, line) for line in _lines(files, path, name, kin, in_code, word if is_telling else None))
 
 
-def mentions_in(files: Files, path: str, name: str, kin: str) -> Iterator[int]:
-    """In parsed code, the name has to end a string or stand in a macro. Code of another kin has no mention."""
-    facts = files.snapshot.facts(path)
+def _lines(
+    files: Files, path: str, name: str, kin: str, in_code: re.Pattern[str], word: re.Pattern[str] | None
+) -> Iterator[int]:
+    """`word` counts in a macro, and in text that is no parsed code. Code of another kin has no mention."""
+    text = _text(files, path)
+    if not (word.search(text) if word else any(mark + name in text for mark in "\"'`.@:{")):
+        return
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if name in line]
+    lines = [(number, line) for number, line in lines if len(line) < MAX_LINE and (word or in_code).search(line)]
+    facts = files.snapshot.facts(path) if lines else None
     if not facts:
         return
-    parsed = {reference.line for reference in facts.references_to(name)}
-    lines = [line for line in facts.lines_with(terms_of(name)[0]) if line not in parsed]
-    lines = [line for line in lines if line <= facts.line_count and not facts.comment_lines[line - 1]]
-    if not lines:
-        return
-    file = files[path]
+    parsed, file = {reference.line for reference in facts.references_to(name)}, files[path]
+    parsed.update(definition.line for definition in file.named.get(name, ()))
     is_code = bool(file.definitions or file.imports or facts.references_in(1, facts.line_count))
-    lines = [line for line in lines if all(item.line != line for item in file.named.get(name, ()))]
-    text = _text(files, path, facts) if lines and (file.dialect.kin == kin or not is_code) else []
-    word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
-    quoted = rf"""["'`](?:[\w.:/@#\\-]*[.:/@#\\])?{word}(?:\(\))?["'`]|(?<![\w:]):{word}"""
-    for line in lines if text else ():
-        if re.search(quoted if is_code and not _in_macro(file, line) else word, text[line - 1]):
-            yield line
+    for number, line in lines if file.dialect.kin == kin or (word and not is_code) else ():
+        if number not in parsed and number <= facts.line_count and not facts.comment_lines[number - 1]:
+            is_unparsed = not is_code or any(definition.kind == "macro" for definition in file.around(number))
+            if (word and is_unparsed) or in_code.search(line):
+                yield number
 
 
-def _in_macro(file: FileSymbols, line: int) -> bool:
-    return any(definition.kind == "macro" for definition in file.around(line))
-
-
-def _text(files: Files, path: str, facts: Facts) -> list[str]:
-    """Masking is slow, so a file that was indexed without a mask skips it. No line of this is shown."""
+def _text(files: Files, path: str) -> str:
+    """Masking is slow, so a file that was indexed without a mask skips it. Nothing of this is shown."""
     try:
         data = read_bytes(files.snapshot.root, path)
-        is_verbatim = files.snapshot.files[path].verbatim
-        lines = ((decode(data) or "") if is_verbatim else decode_source(path, data).text).split("\n")
+        return (decode(data) or "") if files.snapshot.files[path].verbatim else decode_source(path, data).text
     except Unreadable:
-        return []
-    return lines if len(lines) == facts.line_count else []  # else it was edited during this call
+        return ""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from homein.graph.dialects import dialect_of
 from homein.index.facts import Facts
 from homein.index.record import make_record
+from homein.index.terms import terms_of
 from homein.syntax import Definition, Import, Typing
 
 CACHED_FILES = 256
@@ -51,6 +52,7 @@ class FileSymbols:
     """It depends on a file's content alone, so it outlives edits to other files."""
 
     def __init__(self, facts: Facts) -> None:
+        self._facts = facts
         self.language = facts.language
         self.package = facts.package
         self.dialect = dialect_of(facts.language)
@@ -75,6 +77,14 @@ class FileSymbols:
 
     def typing(self, definition: Definition) -> Typing:
         return self.typings.get(definition, _UNTYPED)
+
+    @cached_property
+    def is_commonjs(self) -> bool:
+        return any(reference.receiver == "module" for reference in self._facts.references_to("exports"))
+
+    def signature_has(self, function: Definition, name: str) -> bool:
+        lines = self._facts.lines_with(terms[0]) if (terms := terms_of(name)) else []
+        return any(function.line <= line <= function.signature_end for line in lines)
 
     @cached_property
     def parents(self) -> dict[Definition, Definition]:

@@ -1,18 +1,34 @@
 """Finds the uses of a definition: resolves each reference that has its name, or a name under which it is imported."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from homein.graph.edges import USE_KINDS, UseKind, could_mean
 from homein.graph.found import Found
-from homein.graph.mentions import may_mention, mentions_in
+from homein.graph.mentions import mentions
 from homein.graph.resolver import Resolver
-from homein.graph.resolver.values import UNKNOWN, Foreign, Instance, Named, Shape, Value
-from homein.graph.symbols import Symbol
+from homein.graph.resolver.values import UNKNOWN, Foreign, Instance, Named, Shape, Value, Values
+from homein.graph.symbols import TYPE_KINDS, Symbol
 from homein.index.snapshot import stem_of
+from homein.index.terms import term_of
 from homein.syntax import Reference
 from homein.syntax.references.steps import SUPER
 
 MAX_ALIASES = 40
+_GO_INTERFACES = ("er", "error", "Conn", "Context", "Interface")
+
+
+def _conventional_names(target: Symbol, kin: str) -> list[str]:
+    """`[Audit]` means `AuditAttribute` in C#. Between Kotlin and Java, `title` is `getTitle` and `setTitle`."""
+    name = target.name
+    if kin == "csharp" and name.endswith("Attribute"):
+        return [name.removesuffix("Attribute")]
+    if kin != "jvm" or not target.qualifier:
+        return []
+    if accessor := re.fullmatch(r"[gs]et([A-Z])(\w*)", name):
+        return [accessor[1].lower() + accessor[2]]
+    is_property = target.definition.kind == "variable"
+    return [prefix + name[:1].upper() + name[1:] for prefix in ("get", "set") if is_property]
 
 
 class Users:
@@ -41,9 +57,52 @@ class Users:
             self._found.add(other.path, other.definition.line, kind, is_sure)
 
     def add_mentions(self) -> None:
-        for path in may_mention(self._files, self._target.name):
-            for line in mentions_in(self._files, path, self._target.name, self._kin):
-                self._found.add(path, line, "mention", False)
+        for path, line in mentions(self._files, self._target.name, self._kin):
+            self._found.add(path, line, "mention", False)
+
+    def add_unspelled(self) -> None:
+        """Uses that do not spell the name: under a name that a convention makes of it, or as `super(…)`."""
+        target = self._target
+        for name in _conventional_names(target, self._kin):
+            for path, facts in self._found.holding(name, "uses", "reads"):
+                is_bridged = self._kin != "jvm" or facts.language != self._files[target.path].language
+                for reference in facts.references_to(name) if is_bridged else ():
+                    is_other_accessor = target.name.startswith(("get", "set")) and target.name.startswith("set") != (
+                        reference.kind == "write"
+                    )
+                    if not is_other_accessor and self._judge(path, reference._replace(name=target.name, given=-1)):
+                        self._found.add(path, reference.line, USE_KINDS[reference.kind], True)
+        if self._owner and self._is_constructor and self._kin in ("jvm", "javascript"):
+            for heir in self._subclasses(self._owner.name):
+                if any(base.symbol == self._owner for base in self._hierarchy.lineage(Instance(heir))[1:2]):
+                    self._add_super_calls(heir)
+
+    def _add_super_calls(self, heir: Symbol) -> None:
+        facts = self._files.snapshot.facts(heir.path)
+        for path, constructor in self._hierarchy.constructors(heir) if facts else ():
+            if facts and path == heir.path and heir.definition.line <= constructor.line <= heir.definition.end:
+                members = {
+                    item.line
+                    for item in facts.references_in(constructor.line, constructor.end)
+                    if item.receiver == SUPER
+                }
+                lines = (
+                    line for line in facts.lines_with(term_of("super")) if constructor.line <= line <= constructor.end
+                )
+                if line := next(
+                    (line for line in lines if line not in members and not facts.comment_lines[line - 1]), 0
+                ):
+                    self._found.add(path, line, "call", True)
+
+    def _subclasses(self, name: str) -> Iterator[Symbol]:
+        """The types that name a base of this name."""
+        for path, facts in self._found.holding(name, "uses"):
+            lines = [reference.line for reference in facts.references_to(name) if reference.kind == "inherit"]
+            around = (
+                next((item for item in self._files[path].around(line) if item.kind in TYPE_KINDS), None)
+                for line in lines
+            )
+            yield from (Symbol(path, heir) for heir in around if heir)
 
     def _spellings(self) -> list[str]:
         """The names that the target goes by. Its imports are added on the way."""
@@ -66,12 +125,9 @@ class Users:
         """The names of the classes that inherit the target as their constructor."""
         names = [owner.name]
         for name in names if self._target.name != owner.name else ():  # the list grows
-            for path, facts in self._found.holding(name, "uses"):
-                lines = [reference.line for reference in facts.references_to(name) if reference.kind == "inherit"]
-                for heir in filter(None, (next(self._files[path].around(line), None) for line in lines)):
-                    is_new = heir.name not in names and len(names) < MAX_ALIASES
-                    if is_new and self._among([Named(Symbol(path, heir))]):
-                        names.append(heir.name)
+            for heir in self._subclasses(name):
+                if heir.name not in names and len(names) < MAX_ALIASES and self._among([Named(heir)]):
+                    names.append(heir.name)
         return names
 
     def _aliases(self, path: str, name: str) -> Iterator[str]:
@@ -96,22 +152,33 @@ class Users:
         if reference.name == "new" and self._is_constructor and self._among(receivers):
             return True
         if found := self._among(values, is_call=reference.kind == "call"):
-            # Of overloads that take as many arguments, an inherited one is only possible.
-            is_hidden = user.dialect.has_overloads and len(receivers) <= 1 and values[0] not in found
+            is_hidden = (
+                user.dialect.has_overloads and len(receivers) <= 1 and self._may_be_another(found, values, reference)
+            )
             return not is_hidden and not all(value.is_guess for value in found)
         if reference.name != target.name:
             return None
         if UNKNOWN in values or (user.dialect.is_dynamic and any(isinstance(value, Shape) for value in receivers)):
             return False if could_mean(path, user, reference, target, self._files[target.path]) else None
-        if user.dialect.doubts_libraries and self._is_below_library(receivers):
+        if self._is_below_library(receivers):
             return False
         return False if reference.receiver != SUPER and any(map(self._may_dispatch, values)) else None
+
+    def _may_be_another(self, found: list[Named], values: Values, reference: Reference) -> bool:
+        """Whether an overload in another type takes as many arguments. One with type parameters may be overridden."""
+        others = [value for value in values if isinstance(value, Named) and value not in found and value.owner]
+        is_plain = reference.given > 0 and any(
+            item.owner and not self._files.typing(item.owner.symbol).generics for item in others
+        )
+        return values[0] not in found or is_plain
 
     def _is_below_library(self, receivers: Iterable[Value]) -> bool:
         """Whether a value of a library's type may be of the target's class, which inherits from that."""
         names = {value.name for value in receivers if isinstance(value, Foreign) and not value.is_module}
         if not names or not self._owner or self._is_constructor:
             return False
+        if self._kin == "go":  # it names no interface, and a library's are only known by their names
+            return any(name.endswith(_GO_INTERFACES) for name in names)
         return any(base.name in names for base in self._hierarchy.foreign_bases(Instance(self._owner)))
 
     def _may_dispatch(self, value: Value) -> bool:

@@ -12,7 +12,7 @@ from homein.graph.imports import imports_in
 from homein.graph.resolver.values import UNKNOWN, Instance
 from homein.graph.symbols import TYPE_KINDS, Symbol
 from homein.syntax import Reference, is_builtin
-from homein.syntax.references.steps import SELF, SUPER
+from homein.syntax.references.steps import SELF, SUPER, TYPE
 from homein.workspace import Kind
 
 Via = Literal["call", "property", "override", "callback", "nested", "decorator", "value", "implicit", "name"]
@@ -229,8 +229,10 @@ class Hops:
                 [item for item in bodies.own_references(variable.definition) if item.kind == "read"] if bodies else []
             )
             self.work += len(reads)
+            is_annotated = bodies and bodies.symbols.typing(variable.definition).value.startswith(TYPE)
+            kinds = ("function",) if is_annotated else ("function", "class")  # its annotation names classes too
             self._tables[variable] = any(
-                use.target.definition.kind in ("function", "class")
+                use.target.definition.kind in kinds
                 and self._is_stored(variable, item)
                 and self._via(item, use.target) == "callback"
                 for item in reads

@@ -56,7 +56,7 @@ def _chain(resolver: "Resolver", context: Context, chain: Sequence[str]) -> Valu
                 found for value in resolver.used(values) for found in _after(resolver, context, value, step)
             )
             is_called = "".join(chain[at + 2 : at + 3]).startswith((steps.CALL, steps.ARGUMENT))
-            if dialect.doubts_libraries and step.isidentifier() and not is_called:
+            if dialect.has_getters and step.isidentifier() and not is_called:
                 values = tuple(_uncalled(value, dialect.kin) for value in values)
     return values
 

@@ -14,7 +14,8 @@ def fixture_for(files: Files, modules: Modules, context: Context, parameter: str
     path, file = context.path, files[context.path]
     if not parameter or file.dialect.kin != "python" or files.snapshot.files[path].kind != Kind.TEST:
         return None
-    user = next((item for item in file.around(context.line) if item.kind == "function"), None)
+    functions = (item for item in file.around(context.line) if item.kind == "function")
+    user = next((item for item in functions if file.signature_has(item, parameter)), None)
     if not user or file.is_local(user) or not (user.name.startswith("test") or _may_be_fixture(user)):
         return None
     paths = [path]

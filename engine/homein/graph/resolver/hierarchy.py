@@ -256,7 +256,8 @@ class Hierarchy:
                 if file.dialect.kin == "rust" and owner not in self._traits_around(symbol):
                     continue
                 if self.inherits(other, owner):
-                    yield symbol, True
+                    if (is_sure := self._matches_an_overload(symbol, owner)) is not None:
+                        yield symbol, is_sure
                 elif (
                     file.dialect.has_overloads or file.dialect.kin == "php"
                 ) and other.definition.kind not in TYPE_KINDS:
@@ -264,6 +265,16 @@ class Hierarchy:
                         yield symbol, False
                 elif definition.kind == "function" and self.fits(other, owner):
                     yield symbol, False
+
+    def _matches_an_overload(self, method: Symbol, base: Symbol) -> bool | None:
+        """Whether a method surely takes what one of its name in a base type does. None if it cannot."""
+        files, takes = self._files, self._files.typing(method).takes
+        if not files[method.path].dialect.has_overloads or files[method.path].language != files[base.path].language:
+            return True
+        above = [files.typing(other) for other in self.declared(base, method.name)]
+        alike = [typing for typing in above if len(chains_of(typing.takes)) == len(chains_of(takes))]
+        is_generic = bool(files.typing(base).generics)
+        return any(is_generic or typing.generics or typing.takes == takes for typing in alike) if alike else None
 
     def _traits_around(self, method: Symbol) -> list[Symbol]:
         """The trait of the `impl` block that a method stands in."""

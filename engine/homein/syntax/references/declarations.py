@@ -63,8 +63,9 @@ def _declare_parameters(found: Declarations, groups: Groups, source: bytes, defi
         found.offsets.add(offset)
         if not scope.node or not scope.is_function:
             continue
+        start = default.end_byte if (default := optional(captures, "value")) else scope.node.start_byte
         for name, steps in names_in(captures["parameter"][0], source, group.steps if group.settings else ()):
-            local = Local(scope.node.start_byte, name, typed, None, steps, len(scope.parameters))
+            local = Local(start, name, typed, None, steps, len(scope.parameters))
             found.scopes.declare(scope, source[name.start_byte : name.end_byte], local)
             found.offsets.add(name.start_byte)
             if name.start_byte in defined:

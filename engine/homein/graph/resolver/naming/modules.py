@@ -139,7 +139,9 @@ class Modules:
 
     def default(self, module: Module) -> Values:
         """What `require` gives for a module that assigns to `module.exports`."""
-        found = (value for path in self.resolution(module).paths for value in self.exported(path, "default"))
+        files = ((path, self._files[path]) for path in self.resolution(module).paths)
+        paths = [path for path, file in files if file.dialect.kin != "javascript" or file.is_commonjs]
+        found = (value for path in paths for value in self.exported(path, "default"))
         return tuple(value for value in found if isinstance(value, Named))
 
     def starred(self, path: str, name: str, line: int) -> Values:

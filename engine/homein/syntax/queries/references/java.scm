@@ -25,6 +25,7 @@
 (method_invocation object: (_)? @receiver name: (_) @method arguments: (_) @given)
 (method_invocation object: (identifier) @use (#match? @use "^[A-Z].*[a-z]"))
 (method_reference . (_) @receiver "::" (identifier) @method)
+(method_reference . (identifier) @call "new")
 (object_creation_expression type: [(type_identifier) @call (generic_type (type_identifier) @call)])
 (type_identifier) @use
 (scoped_type_identifier . (_) @receiver (type_identifier) @use .)

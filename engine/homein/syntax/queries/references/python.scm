@@ -7,9 +7,9 @@
 
 (parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
 (lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
-(default_parameter name: (_) @parameter)
+(default_parameter name: (_) @parameter value: (_) @value)
 (typed_parameter . (_) @parameter type: (_) @typed)
-(typed_default_parameter name: (_) @parameter type: (_) @typed)
+(typed_default_parameter name: (_) @parameter type: (_) @typed value: (_) @value)
 
 (assignment left: [(identifier) (pattern_list) (tuple_pattern)] @local type: (_)? @typed right: (_)? @value)
 (named_expression name: (_) @local value: (_) @value)
@@ -42,6 +42,10 @@
   (attribute attribute: (identifier) @use)
   (generic_type (identifier) @use)
   (binary_operator (identifier) @use)])
+(dotted_name (identifier) @token . (identifier))
+(dotted_name (identifier) . (identifier) @token)
+(class_pattern (dotted_name . (identifier) @use .))
+(case_pattern (dotted_name . (identifier) @local .))
 (ERROR (identifier) @token)
 
 (import_statement name: [(dotted_name) @source (aliased_import name: (dotted_name) @source alias: (_) @alias)]) @import
