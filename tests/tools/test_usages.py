@@ -87,7 +87,7 @@ def test_filters_hold_and_are_counted(project):
 
 def test_possible_rows_hide_no_sure_one_of_any_target(project):
     reply = project(SHOP | flood(60)).retrieve(usages=["Store.get", "Store"], max_tokens=500)
-    assert [section["shown"] == section["total"] for section in reply["sections"]] == [True, False, True]
+    assert [section["shown"] == section["total"] for section in reply["sections"]] == [True, True, False]
     assert (reply["status"], reply["next"]["more"], "60 possible" in reply["text"]) == ("refine", True, True)
 
 

@@ -24,8 +24,9 @@ class Argument:
         return {**kind, **({"enum": list(self.choices)} if self.choices else {}), "description": self.description}
 
     def repair(self, value: object) -> object:
-        """Hosts send numbers and lists as strings, and one string for a list of one."""
-        repaired = {"string": _string, "strings": _strings, "integer": _integer, "boolean": _boolean}[self.type](value)
+        """Hosts send numbers and lists as strings, one string for a list of one, and the other way round."""
+        repairs = {"string": _one_string, "strings": _strings, "integer": _integer, "boolean": _boolean}
+        repaired = repairs[self.type](value)
         if repaired is None:
             wanted = {"strings": "a list of strings", "integer": "a whole number", "boolean": "true or false"}
             raise HomeinError(f"`{self.name}` must be {wanted.get(self.type, 'a string')}, not {repr(value)[:60]}.")
@@ -57,6 +58,10 @@ class ToolSpec:
                 f"Its arguments: {', '.join(known)}."
             )
         return {name: known[name].repair(value) for name, value in given.items() if value not in (None, "", [])}
+
+
+def _one_string(value: object) -> str | None:
+    return _string(value[0] if isinstance(value, list | tuple) and len(value) == 1 else value)
 
 
 def _string(value: object) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from homein.remarks import Remark
-from homein_tools.phrases import as_json
+from homein_tools.phrases import as_json, plural
 from homein_tools.sections import HEADINGS
 
 MAX_SITES = 8  # named in one gap
@@ -67,6 +67,7 @@ _ADVICE: Sentences = {
     "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",
     "partial": f"{_DOUBT}A heading says what is capped.",
     "nothing_by_name": "Check the spelling, or search with `task`.",
+    "other_kind": "It exists, but cannot be answered that way: see the note.",
     "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
     "refine": _advice("If you need more, pass `next` back."),
     "sufficient_places": "The task's lines are most likely here: `read` what you need, and search no further.",
@@ -167,6 +168,14 @@ _NOTES: Sentences = {
     "question_searched": "this is a search, and no complete answer: pass a definition that it shows to `{name}`",
     "lines_of_revision": "changed lines are numbered as in that revision; users and tests are those of today's files",
     "uses_unknown": "the uses of {target} cannot be resolved, as it is no definition in code: `find` lists its name",
+    "calls_unknown": "the calls of {target} cannot be resolved, as it is no definition in parsed code: "
+    "`read` it, or `find` its name",
+    "history_of_folder": "{path} is a folder: `history` takes a file, a definition or lines. It has {names}",
+    "wider_changes": "{typed} changes are not told apart: these are the staged, unstaged and untracked ones",
+    "branch_is_ahead": lambda base, count: (
+        f'HEAD is {plural(count, "commit")} ahead of {base}: "changes": "{base}...HEAD" has what the branch changes'
+    ),
+    "no_own_commits": "HEAD is ahead of no default branch, so these are the uncommitted changes",
     "no_old_version": "the committed version of {path} is not read ({reason})",
     "answer_changed": "the answer to {lookup} {target:.80} has changed since its last page: ask again for all of it",
     "rivals": lambda symbol, paths: f"Which {symbol} is meant: {' or '.join(paths)}?",

@@ -22,6 +22,8 @@ REMINDED_FILES = 3  # in the reply to a search that is not run
 TRACED_DROPS = 20
 REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
 REMEMBERED_TABLES = 20
+# The notes on a target that exists, and is not what its lookup takes.
+_OF_OTHER_KIND = {"folder", "history_of_folder", "not_a_folder", "no_definition", "uses_unknown", "calls_unknown"}
 
 
 def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
@@ -47,8 +49,10 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     session = replace(session, status=status)
 
     in_full = bool(this_round or plan.refused) or status == "budget_exhausted"
-    advice: str = "nothing_by_name" if status == "not_found" and not this_round else status
-    if packed.places and status in ("sufficient", "refine"):
+    advice: str = status
+    if status == "not_found" and not this_round:
+        advice = "other_kind" if _is_other_kind(gathered) else "nothing_by_name"
+    elif packed.places and status in ("sufficient", "refine"):
         advice = f"{status}_places"
     elif status == "refine" and not session.round and not left:
         advice = "partial"
@@ -80,6 +84,12 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     result = replace(result, notes=[*passed_over, *result.notes, *map(call.say, judged.notes)])
     trace = {"sent": packed.sent, "listed": packed.listed, "deduplicated": packed.pointers, "saved": packed.saved}
     return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
+
+
+def _is_other_kind(gathered: Gathered) -> bool:
+    notes = [note for answer in gathered.answers for note in answer.notes]
+    notes += [note for each in gathered.asked if each.is_unanswered for note in each.answer.notes]
+    return bool(notes) and all(note.kind in _OF_OTHER_KIND for note in notes)
 
 
 def _unfinished(gathered: Gathered, packed: Packed, judged: Evaluation, *, is_starved: bool) -> Unfinished:

@@ -9,7 +9,7 @@ from homein.lookup.calls import calls
 from homein.lookup.changes.review import changes
 from homein.lookup.history import history
 from homein.lookup.overview.survey import overview
-from homein.lookup.usages import usages
+from homein.lookup.usages import POSSIBLE_USAGES, usages
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.sessions.state import Pending
@@ -60,14 +60,16 @@ def _ask(pending: Pending, context: Context) -> Asked:
 
 
 def tables_of(asked: Sequence[Asked]) -> list[Table[Any]]:
-    return [table for each in asked for table in each.answer.tables]
+    """Possible uses come after the sure ones of every target."""
+    tables = (table for each in asked for table in each.answer.tables)
+    return sorted(tables, key=lambda table: table.kind == POSSIBLE_USAGES)
 
 
 def left_of(asked: Sequence[Asked], reached: Sequence[int]) -> list[Pending]:
     """What `more` goes on with, given how far a page got into each of `tables_of(asked)`."""
-    left, positions = [], iter(reached)
+    left, positions = [], dict(zip((table.key for table in tables_of(asked)), reached, strict=True))
     for each in asked:
-        offsets = {table.key: at for table in each.answer.tables if (at := next(positions)) < table.size}
+        offsets = {table.key: at for table in each.answer.tables if (at := positions[table.key]) < table.size}
         if offsets:
             left.append(replace(each.pending, target=mask(each.pending.target), offsets=offsets))
     return left

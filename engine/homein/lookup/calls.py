@@ -53,6 +53,8 @@ def calls(typed: str, context: Context) -> Tables:
     if not ends.is_known:
         skipped = {path: reason for end in ends.given for path, reason in end.skipped.items()}
         return Tables((), notes, skipped, any(end.is_ambiguous for end in ends.given))
+    if unknown := [end for end in ends.given if not any(item.is_in_graph for item in end.definitions)]:
+        return Tables(notes=[Remark("calls_unknown", target=end.definitions[0].label) for end in unknown])
     if ends.source and ends.target:
         return Tables([_paths(ends.source.definitions, ends.target.definitions, context)], notes)
     table_of = _tree if ends.source else _ways

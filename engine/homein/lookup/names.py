@@ -1,6 +1,7 @@
 """A symbol as it is typed, and the definitions or keys of one file that it means."""
 
 import re
+from collections.abc import Iterator
 
 from homein.index.contents import Document
 from homein.syntax import Definition
@@ -8,6 +9,34 @@ from homein.syntax import Definition
 _OPERATOR = r"(?:\(\)|\[\]=?|[-+*/%^&|~!=<>]{1,3})"
 _WORD = r"[\w$]+(?:-[\w$]+)*"
 _SYMBOL = re.compile(rf"{_WORD}(?:(?:\.|::|#|:|->){_WORD})*(?:[?!=]|(?<=operator) ?{_OPERATOR}|[#.](?!\*){_OPERATOR})?")
+
+
+_KEYWORDS = """
+    async export default pub public private protected static abstract final def defp class fn func function fun
+    struct interface type enum trait const let var val module new
+"""
+# What a language writes around a name, and what is left of it. They apply in this order.
+_AROUND = (
+    (rf"^`|`$|^(?:(?:{'|'.join(_KEYWORDS.split())}) )+(?=[\w$(])", ""),
+    (r"(?<![\w$)])\((?:\w+ )?\*?(\w+)(?:\[[\w, ]*\])?\)[. ](?=\w)", r"\1."),  # Go's (*Store).Close
+    (r"(?<=[\w$])(?<!operator)(?:::)?<[\w\s,.:'&*?<>]+>(?=$|[.:(#])", ""),  # type arguments
+    (r"(?<=[\w$?!])(?<!operator)\(.*\)[^/]*$", ""),  # parameters, and what follows them
+    (r"(?<=[\w?!])/\d\d?$", ""),  # an arity
+    (r"^(?:\\|::|\$?this->|(?:self|this|cls)\.|(?:(?:crate|super|self|Self|static)::)+)(?=[\w$])", ""),
+    (r"\.prototype\.", "."),
+    (r"(?<=\w)(?:\\|@|::\$)(?=\w)", "::"),
+)
+MAX_WRITTEN = 400
+
+
+def undecorated(typed: str) -> str:
+    """The name in `def name(x)`, `\\App\\Cart::total` or `(*Store).Close`. Anything else stays as it is."""
+    name = typed.strip()
+    if len(name) > MAX_WRITTEN:
+        return typed
+    for pattern, left in _AROUND:
+        name = re.sub(pattern, left, name)
+    return name if is_symbol(name) and name != typed.strip() else typed
 
 
 def is_symbol(typed: str) -> bool:
@@ -32,13 +61,16 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
     if document.keys:
         return _keys_named(document.keys, symbol)
     wanted = "." + dotted(symbol)
-    module = "." + re.sub(r"(?:/(?:__init__|index|mod))?\.\w+$", "", document.path).replace("/", ".")
-    definitions = document.facts.definitions
+    definitions, last = document.facts.definitions, wanted.rpartition(".")[2].lower()
     for fold in (str, str.lower):
         found = [
             item
             for item in definitions
-            if item.name == symbol or fold(f"{module}.{item.qualified}").endswith(fold(wanted))
+            if item.name == symbol
+            or (
+                item.qualified.lower().endswith(last)
+                and any(fold(name).endswith(fold(wanted)) for name in _full_names(document, item))
+            )
         ]
         if found:
             return [item for item in found if item.kind != "declaration"] or found
@@ -46,6 +78,20 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
     scope, _, name = wanted.rpartition(".")
     holders = [item for item in definitions if item.kind == "module" and f".{item.qualified}".endswith(scope or " ")]
     return [item for item in definitions if item.name == name and any(h.start <= item.line <= h.end for h in holders)]
+
+
+def _full_names(document: Document, item: Definition) -> Iterator[str]:
+    """After its file's path, and after its package and the namespaces around it."""
+    module = re.sub(r"(?:/(?:__init__|index|mod|lib))?\.\w+$", "", f"/{document.path}")
+    blocks = [
+        block.name
+        for block in document.facts.definitions
+        if block.kind == "module" and block.line <= item.line <= block.end and block != item
+    ]
+    inner = ".".join([*blocks, item.qualified])
+    yield f"{module.replace('/', '.')}.{item.qualified}"
+    yield f"{module.replace('/src', '').replace('/', '.')}.{dotted(inner)}"  # a crate's name goes before its modules
+    yield "." + dotted(f"{document.facts.package}.{inner}").replace("\\", ".")
 
 
 def _keys_named(keys: list[Definition], path: str) -> list[Definition]:

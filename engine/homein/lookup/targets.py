@@ -9,13 +9,14 @@ from rapidfuzz import fuzz, process
 
 from homein.control import Control
 from homein.graph.graph import Graph
+from homein.graph.symbols import symbols_in
 from homein.index.contents import Document
 from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import terms_of
 from homein.lookup.answer import Tables
 from homein.lookup.find import Pattern, scan
 from homein.lookup.lookalikes import entries, lines_naming, lookalikes
-from homein.lookup.names import definitions_named, dotted, is_symbol, spellings
+from homein.lookup.names import definitions_named, dotted, is_symbol, spellings, undecorated
 from homein.lookup.paths import located, missing
 from homein.lookup.rows import starts_with_span
 from homein.remarks import Remark
@@ -39,6 +40,11 @@ class Defined(NamedTuple):
     def label(self) -> str:
         """A target that means it. Overloads share one."""
         return f"{self.document.path}#{self.definition.qualified}"
+
+    @property
+    def is_in_graph(self) -> bool:
+        """A key, a heading or a line of a file without a grammar is not, so that "none" would be false of it."""
+        return self.definition in symbols_in(self.document.facts).named.get(self.definition.name, ())
 
 
 class Lines(NamedTuple):
@@ -72,7 +78,11 @@ class Meant:
 
 
 def meant_by(target: str, files: FileCache, control: Control) -> Meant:
-    whole = located(target, files)
+    whole, name = located(target, files), undecorated(target)
+    if name != target and not _is_path(target, whole, files):
+        plain = meant_by(name, files, control)
+        if plain.definitions or plain.is_ambiguous or any(note.kind == "not_defined" for note in plain.notes):
+            return plain
     if isinstance(whole, Remark):
         return Meant(notes=[whole])
     if whole not in files.listing.files:
@@ -84,11 +94,18 @@ def meant_by(target: str, files: FileCache, control: Control) -> Meant:
             return _lines(opened.file, start, end) if opened.file else opened
         if parts := _path_and_symbol(target, files):
             opened = _open(parts[0], files)
-            return _symbol_in(opened.file, parts[1].strip(), files, control) if opened.file else opened
+            return _symbol_in(opened.file, undecorated(parts[1]).strip(), files, control) if opened.file else opened
         is_name = is_symbol(target) and not files.why_skipped(whole)
         if is_name and (named := _bare_symbol(target.strip(), files, control)):
             return named
     return _open(target, files)
+
+
+def _is_path(typed: str, whole: str | Remark, files: FileCache) -> bool:
+    """Whether what could be a name, as `app\\models` or `v/1`, is a file, a folder or the end of one."""
+    if isinstance(whole, Remark):
+        return not re.match(r"\\[A-Z]\w*(?:\\|::|$)", typed.strip())  # PHP's root namespace
+    return bool(files.why_skipped(whole)) or any(f"/{whole}/" in f"/{path}/" for path in files.listing.files)
 
 
 def definitions_meant(target: str, files: FileCache, control: Control) -> Meant:
@@ -121,6 +138,8 @@ def _path_and_symbol(target: str, files: FileCache) -> tuple[str, str] | None:
     listed = (split for split in splits if split[0].removeprefix("./") in files.listing.files)
     if found := next(listed, None):
         return found
+    if splits and "." in splits[0][0] and any(path.endswith(f"/{splits[0][0]}") for path in files.listing.files):
+        return splits[0]
     if not splits or starts_with_span(target) or is_symbol(target):
         return None
     path, mark, symbol = target.rpartition("#")
@@ -184,7 +203,7 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
     ]
     found = [item for item in found if item.definition.name == name] or found
     found = [item for item in found if kind_of(item.document.path) == Kind.SOURCE] or found
-    found = [item for item in found if item.definition.kind not in ("variable", "declaration")] or found
+    found = _with_bodies(found) or found
     if any(not item.document.facts.generated for item in found):
         return _one_of(found, symbol)
     if not found and any(
@@ -214,6 +233,13 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
     spelled = [item.name for other in near if snapshot for _, item in snapshot.definitions(other, 1)[:1]]
     searched = MAX_FILES_PARSED if len(paths) > MAX_FILES_PARSED else 0
     return Meant(notes=[Remark("not_defined", symbol=mask(symbol), searched=searched, near=spelled)])
+
+
+def _with_bodies(found: Sequence[Defined]) -> list[Defined]:
+    """A field stays beside the method whose name it shares, as it may in Rust and PHP."""
+    bodies = [item for item in found if item.definition.kind not in ("variable", "declaration")]
+    methods = {item.label for item in bodies if item.definition.qualified != item.definition.name}
+    return [*bodies, *(item for item in found if item.definition.kind == "variable" and item.label in methods)]
 
 
 def _one_of(found: Sequence[Defined], symbol: str) -> Meant:

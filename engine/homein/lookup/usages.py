@@ -1,6 +1,7 @@
 """`usages`: the lines that use a definition, and not its namesakes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from homein.graph.edges import Use
@@ -14,6 +15,7 @@ from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import Usage
 
+POSSIBLE_USAGES = "possible_usages"
 MAX_TEXT = 90
 FIRST_POSSIBLE = 25  # a common name has hundreds, and few of them are meant
 
@@ -33,19 +35,50 @@ class Used(NamedTuple):
         return Usage(self.label, use.path, use.line, symbol, text, use.kind, "sure" if use.is_sure else "possible")
 
 
+class _Found(NamedTuple):
+    defined: Defined
+    used: Used
+    sure: Sequence[Use]
+    possible: Sequence[Use]
+    filtered: int
+    is_capped: bool
+
+
 def usages(target: str, context: Context) -> Tables:
     context.snapshot()  # first, so that the target is looked for in the index
     meant = definitions_meant(target, context.files, context.control)
     if not meant.definitions:
         return meant.unanswered()
-    known = [first for first, *_ in meant.functions if _is_resolved(first)]
-    notes = meant.notes if known else [Remark("uses_unknown", target=meant.definitions[0].label)]
-    return Tables([table for defined in known for table in _tables(defined, context)], notes)
+    known = _distinct([item for item in meant.definitions if item.is_in_graph], context)
+    if not known:
+        return Tables(notes=[Remark("uses_unknown", target=meant.definitions[0].label)])
+    found = [_uses_of(defined, context) for defined in known]
+    found = [_without_getter(each, found) for each in found]
+    return Tables([*(_sure_table(each, context) for each in found), *_possible_table(found, context)], meant.notes)
 
 
-def _is_resolved(defined: Defined) -> bool:
-    """A key, a heading or a line of a file without a grammar is not in the graph, so "none" would be false."""
-    return defined.definition in symbols_in(defined.document.facts).named.get(defined.definition.name, ())
+def _distinct(definitions: Sequence[Defined], context: Context) -> list[Defined]:
+    """Overloads are one, and so are a declaration and its body. A field and a method of one name are two."""
+    kept: dict[str, Defined] = {}
+    for item in sorted(definitions, key=lambda item: item.definition.kind == "declaration"):
+        is_declared = item.definition.kind == "declaration" and any(
+            context.graph.hierarchy.are_one(_symbol(item), _symbol(other)) for other in kept.values()
+        )
+        if not is_declared:
+            kept.setdefault(_label(item), item)
+    return list(kept.values())
+
+
+def _symbol(defined: Defined) -> Symbol:
+    return Symbol(defined.document.path, defined.definition)
+
+
+def _label(defined: Defined) -> str:
+    """A field that shares its name with a method goes by its line."""
+    document, own = defined
+    namesakes = symbols_in(document.facts).named[own.name]
+    is_shared = any(item.qualified == own.qualified and item.kind == "function" for item in namesakes)
+    return f"{document.path}:{own.line}" if own.kind == "variable" and is_shared else defined.label
 
 
 def in_order(uses: Iterable[Use], home: str) -> list[Use]:
@@ -60,33 +93,56 @@ def _is_only(defined: Defined, context: Context) -> bool:
     return snapshot.count("defines", name) == 1 and len({item.qualified for item in namesakes}) == 1
 
 
-def _tables(defined: Defined, context: Context) -> list[Table[Use]]:
-    path, used = defined.document.path, Used(defined.label, defined.definition.name)
-    found = context.graph.uses_of(Symbol(path, defined.definition), context.control)
-    uses = in_order((use for use in found.uses if context.paths.allows(use.path)), path)
+def _uses_of(defined: Defined, context: Context) -> _Found:
+    found = context.graph.uses_of(_symbol(defined), context.control)
+    uses = in_order((use for use in found.uses if context.paths.allows(use.path)), defined.document.path)
     sure, possible = [use for use in uses if use.is_sure], [use for use in uses if not use.is_sure]
+    used = Used(_label(defined), defined.definition.name)
+    return _Found(defined, used, sure, possible, len(found.uses) - len(uses), found.is_capped)
 
-    def row(use: Use) -> Usage:
-        return used.row(use, context.files)
 
+def _without_getter(own: _Found, every: Sequence[_Found]) -> _Found:
+    """The graph counts a method's calls as uses of the field of its name. Here the method has its own table."""
+    getters = (other for other in every if other.used.label == own.defined.label != own.used.label)
+    calls = {(use.path, use.line) for getter in getters for use in getter.sure}
+    return own._replace(sure=[use for use in own.sure if use.kind != "call" or (use.path, use.line) not in calls])
+
+
+def _sure_table(found: _Found, context: Context) -> Table[Use]:
     heading = Remark(
         "uses_of",
-        target=used.label,
-        count=len(sure),
-        files=len({use.path for use in sure}),
-        possible=len(possible),
-        filtered=len(found.uses) - len(uses),
+        target=found.used.label,
+        count=len(found.sure),
+        files=len({use.path for use in found.sure}),
+        possible=len(found.possible),
+        filtered=found.filtered,
         is_capped=found.is_capped,
     )
-    tables = [Table("usages", used.label, heading, sure, row, found.is_capped)]
-    if possible:
+    row = partial(found.used.row, files=context.files)
+    return Table("usages", found.used.label, heading, found.sure, row, found.is_capped)
+
+
+def _possible_table(namesakes: Sequence[_Found], context: Context) -> Iterator[Table[tuple[Used, Use]]]:
+    """One for all definitions of the name, since a line that may mean one of them mostly may mean each."""
+    doubted = [found for found in namesakes if found.possible]
+    lines: dict[tuple[str, int], tuple[Used, Use]] = {}
+    for found in doubted:
+        for use in found.possible:
+            lines.setdefault((use.path, use.line), (found.used, use))
+    if doubted:
         heading = Remark(
             "possible_uses_of",
-            symbol=defined.definition.qualified,
-            count=len(possible),
-            is_only=_is_only(defined, context),
+            symbol=" or ".join(dict.fromkeys(found.defined.definition.qualified for found in doubted)),
+            count=len(lines),
+            is_only=_is_only(doubted[0].defined, context),
         )
-        tables.append(
-            Table("possible_usages", used.label, heading, possible, row, found.is_capped, True, FIRST_POSSIBLE)
+        yield Table(
+            POSSIBLE_USAGES,
+            " or ".join(found.used.label for found in doubted),
+            heading,
+            list(lines.values()),
+            lambda item: item[0].row(item[1], context.files),
+            is_capped=any(found.is_capped for found in doubted),
+            is_minor=True,
+            first_page=FIRST_POSSIBLE,
         )
-    return tables

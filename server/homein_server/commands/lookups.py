@@ -16,6 +16,7 @@ from homein_server.commands.options import refusing, settings_from, with_setting
 Fields = dict[str, Any]
 
 EXIT_UNANSWERED = 1
+_ARROWS = ("->", "-->", "=>", "→")
 _FILTERS = (
     click.option("--pattern", "patterns", multiple=True, metavar="GLOB", help="List only these paths. May repeat."),
     click.option("--exclude", "excludes", multiple=True, metavar="GLOB", help="Leave these paths out. May repeat."),
@@ -25,8 +26,15 @@ _TARGETS = click.argument("asked", metavar="TARGET...", nargs=-1, required=True)
 
 class _Lookup(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """After a space, "-> B" is no option."""
-        return super().parse_args(ctx, [f" {word}" if word.startswith(("->", "-->")) else word for word in args])
+        """An arrow on its own joins the words beside it. After a space, "-> B" is no option."""
+        words = list(args)
+        for at in reversed(range(len(words) - 1)):
+            if words[at] in _ARROWS:
+                values = {name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts}
+                has_source = at > 0 and not words[at - 1].startswith("-") and (at < 2 or words[at - 2] not in values)
+                start = at - 1 if has_source else at
+                words[start : at + 2] = [" ".join(words[start : at + 2])]
+        return super().parse_args(ctx, [f" {word}" if word.startswith(("->", "-->")) else word for word in words])
 
 
 def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> click.Command:

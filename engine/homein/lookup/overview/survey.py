@@ -18,6 +18,7 @@ from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import Landmark
+from homein.syntax import language_of
 from homein.workspace import Kind, mask
 
 MAX_ENTRIES = 8
@@ -25,6 +26,7 @@ MAX_CENTRAL = 8
 NAMES_BESIDE = 10  # of the parts without a row, in a folder whose other parts have one
 NAMES_INSIDE = 4  # of a folder that has no docs
 MAX_SUFFIXES = 3
+MIN_SUFFIX_SHARE = 0.05
 _ENTRY_ORDER = ("main", "script", "route", "command", "module", "handler")
 
 
@@ -38,19 +40,30 @@ def overview(target: str, context: Context) -> Tables:
     kinds = Counter(entry.kind for entry in entries)
     main_kind = Kind.SOURCE if kinds[Kind.SOURCE] or not kinds else max(sorted(kinds), key=kinds.__getitem__)
     paths = sorted(entry.path for entry in entries if entry.kind == main_kind)
-    suffixes = Counter(name.rpartition(".")[2] for path in paths if "." in (name := path.rpartition("/")[2]))
     label, root = folder or ".", parts_of(folder, entries, main_kind)
     heading = Remark(
         "overview_of",
         target=label,
         files=len(entries),
         kind=str(main_kind),
-        suffixes=suffixes.most_common(MAX_SUFFIXES),
+        suffixes=_main_suffixes(paths),
         tests=kinds[Kind.TEST] if main_kind != Kind.TEST else 0,
     )
     parts = list(root.walk()) if entries else []
     tables = [Table("overview", label, heading, parts, lambda item: _part_row(*item, context.files))]
     return Tables([*tables, *_entry_table(label, paths, context), *_central_table(label, paths, context)])
+
+
+def _main_suffixes(paths: Sequence[str]) -> list[tuple[str, int]]:
+    """After the first, not a rare one, nor that of a lone file in no known language, such as `py.typed`."""
+    counts = Counter(name.rpartition(".")[2] for path in paths if "." in (name := path.rpartition("/")[2]))
+    ranked = counts.most_common()
+    others = [
+        (suffix, count)
+        for suffix, count in ranked[1:]
+        if count >= MIN_SUFFIX_SHARE * len(paths) and (count > 1 or language_of(f"file.{suffix}"))
+    ]
+    return [*ranked[:1], *others][:MAX_SUFFIXES]
 
 
 def _folder(typed: str, files: FileCache) -> str | Tables:
