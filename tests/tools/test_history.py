@@ -157,3 +157,14 @@ def test_the_command_prints_the_commits(shop):
     assert subjects(json.loads(run(shop, "history", "add_vat", "--json"))) == ["Raise the tax", "Start the shop"]
     heading, *rows = run(shop, "history", "add_vat").splitlines()
     assert (heading, len(rows)) == ("history of shop/pricing.py#add_vat: 2 commits", 2)
+
+
+def test_a_definition_is_followed_into_the_file_that_it_came_from(shop):
+    kept, _, moved = PRICING.format(vat=2, discount=5).partition("def discount")
+    shop.write("shop/pricing.py", kept + "from shop.offers import discount\n")
+    shop.write("shop/offers.py", "def discount" + moved)
+    assert subjects(shop.retrieve(history="discount")) == ["Give more off", "Start the shop"]
+    shop.commit("Split the file")
+    reply = shop.retrieve(history="discount")
+    assert subjects(reply) == ["Split the file", "Give more off", "Start the shop"]
+    assert "moved here from shop/pricing.py" in reply["text"]

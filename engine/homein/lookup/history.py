@@ -8,18 +8,21 @@ from typing import NamedTuple
 from homein.index.contents import Document
 from homein.lookup.answer import Context, Tables
 from homein.lookup.changes.versions import old_place
+from homein.lookup.moves import origin_of
 from homein.lookup.targets import Meant, definition_at, meant_by
 from homein.remarks import Remark
 from homein.reply.candidate import Range
 from homein.reply.tables import Table
 from homein.result import Revision
 from homein.workspace import Unreadable, head_commit
+from homein.workspace.git.diffs import WORKING
 from homein.workspace.git.line_log import Entry, Log, read_log
 from homein.workspace.git.revisions import blob_in, is_shallow, read_blobs, require_git
 
 MAX_COMMITS = 500
 FIRST_PAGE = 15  # the newest are the ones that explain the code
 MAX_SUBJECT = 160
+MAX_MOVES = 5
 
 
 class _Subject(NamedTuple):
@@ -34,6 +37,8 @@ class _Subject(NamedTuple):
 def history(target: str, context: Context) -> Tables:
     meant = meant_by(target, context.files, context.control)
     subjects = _subjects(meant)
+    if folder := next((note for note in meant.notes if note.kind == "folder"), None):
+        return Tables(notes=[Remark("history_of_folder", **folder.facts)])
     if not subjects:
         return meant.unanswered()
     try:
@@ -83,6 +88,9 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
         is_edited = _text(document, subject.ranges) != _text(committed, ranges)
         if ranges or not subject.ranges:
             log = read_log(folder, head, name, ranges, MAX_COMMITS + 1, context.deadline - time.monotonic())
+    homes: list[str] = []
+    if subject.symbol and is_in_top_repository:
+        log, homes = _across_moves(subject.symbol, log, context)
     entries = log.entries[:MAX_COMMITS]
     is_capped = log.has_failed or log.is_late or len(log.entries) > MAX_COMMITS
     heading = Remark(
@@ -90,6 +98,7 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
         target=subject.label,
         count=len(entries),
         is_edited=is_edited,
+        moved_from=homes,
         is_shallow=is_shallow(folder),
         cut="late" if log.is_late else "failed" if log.has_failed else "long" if is_capped else "",
     )
@@ -99,6 +108,21 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
         return Revision(subject.label, entry.commit, entry.date, text)
 
     return Table("history", subject.label, heading, entries, row, is_capped, first_page=FIRST_PAGE)
+
+
+def _across_moves(symbol: str, log: Log, context: Context) -> tuple[Log, list[str]]:
+    """Git's log ends where the lines came into their file. This goes on in the files that they came from."""
+    homes: list[str] = []
+    while len(homes) < MAX_MOVES and len(log.entries) <= MAX_COMMITS and not (log.has_failed or log.is_late):
+        origin = origin_of(symbol, log.entries[-1].commit if log.entries else WORKING, context)
+        if not origin:
+            break
+        path, ranges = origin.document.path, _ranges_of(origin.document, symbol)
+        seconds = context.deadline - time.monotonic()
+        earlier = read_log(context.files.project.root, origin.commit, path, ranges, MAX_COMMITS + 1, seconds)
+        log = earlier._replace(entries=[*log.entries, *earlier.entries])
+        homes.append(path)
+    return log, homes
 
 
 def _text(document: Document, ranges: Sequence[Range]) -> list[str]:

@@ -12,12 +12,13 @@ _CUTS = {
 }
 
 
-def _history_of(target: str, count: int, is_edited: bool, is_shallow: bool, cut: str) -> str:
+def _history_of(target: str, count: int, is_edited: bool, moved_from: Sequence[str], is_shallow: bool, cut: str) -> str:
     if is_edited and not count and not cut:
         return f"history of {target}: not committed yet"
     return f"history of {target}: " + clauses(
         plural(count, "commit"),
         _CUTS.get(cut),
+        bool(moved_from) and f"moved here from {', before that from '.join(moved_from)}",
         is_edited and "it has uncommitted edits",
         is_shallow and "the clone is shallow, so the oldest may stand for earlier ones",
     )

@@ -60,16 +60,35 @@ def comparison_of(root: Path, typed: str) -> Comparison:
     return Comparison(parent[1] if parent else _empty_tree(root), new)
 
 
-def differences(root: Path, compared: Comparison) -> list[Difference]:
-    """Below the root, by path. In the working tree they are staged, unstaged or untracked."""
+def differences(root: Path, compared: Comparison, word: str = "") -> list[Difference]:
+    """Below the root, by path. In the working tree they are staged, unstaged or untracked.
+
+    Between commits, `word` keeps the files in which a line that holds it has changed.
+    """
     if compared.new != WORKING:
-        return sorted(_parsed(_required(root, "diff-tree", *_RAW, compared.old, compared.new, "--")))
+        holding = ["-G" + re.sub(r"\W", ".", word)] if word else []
+        return sorted(_parsed(_required(root, "diff-tree", *_RAW, *holding, compared.old, compared.new, "--")))
     tracked = _parsed(_required(root, *_without_filters(root), "diff-index", *_RAW, compared.old, "--"))
     found = {item.path: item._replace(new=item.new and ON_DISK) for item in tracked}
     for path in decode_path(_required(root, "ls-files", "-z", "--others", "--exclude-standard")).split("\0")[:-1]:
         old = found[path].old if path in found else ""  # after `git rm --cached`
         found[path] = Difference(path, old, ON_DISK, is_file=not path.endswith("/"))
     return sorted(found.values())
+
+
+def staged_paths(root: Path, commit: str) -> set[str]:
+    """Those that git's index has otherwise than a commit, whatever is on disk."""
+    return {item.path for item in _parsed(_required(root, "diff-index", "--cached", *_RAW, commit, "--"))}
+
+
+def is_revision(root: Path, word: str) -> bool:
+    """For a word of our own, which is no option."""
+    return run_git(root, "rev-parse", "--verify", "--quiet", word + "^{commit}") is not None
+
+
+def parent_of(root: Path, commit: str) -> str:
+    """Empty for a first commit, and at the edge of a shallow clone."""
+    return _text(run_git(root, "rev-parse", "--verify", "--quiet", commit + "^1"))
 
 
 def is_blob(data: bytes, blob: str) -> bool:

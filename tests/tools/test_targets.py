@@ -1,0 +1,105 @@
+"""Targets as a language writes them, and those that a lookup cannot take."""
+
+import json
+
+import pytest
+
+from promises.surface import run
+
+FILES = {
+    "app/Http/Users.php": "<?php\nnamespace App\\Http;\nclass UserController {\n  private $rows;\n"
+    "  function index() { return $this->rows(); }\n  function rows() { return $this->rows; }\n}\n",
+    "mesh.hpp": "namespace geo {\nstruct Mesh {\n  void split();\n};\n}\n",
+    "mesh.cpp": '#include "mesh.hpp"\nnamespace geo {\nvoid Mesh::split() {}\n}\n'
+    "void cut(geo::Mesh m) { m.split(); }\n",
+    "src/money.rs": "pub fn round() {}\npub struct Purse {\n    size: i32,\n}\nimpl Purse {\n"
+    "    fn size(&self) -> i32 {\n        self.size\n    }\n    fn half(&self) -> i32 {\n        self.size() / 2\n"
+    "    }\n}\n",
+    "Cart.java": "package com.shop;\nclass Cart<T> {\n  int total(int a, String b) { return 1; }\n}\n",
+    "db/store.go": "package store\ntype Store struct{}\nfunc (s *Store) Close() {}\n",
+    "old.js": "function Old() {}\nOld.prototype.stop = function () {}\n",
+    "toll.ex": "defmodule Toll do\n  def axle_fee(n) do\n    n\n  end\nend\n",
+    "lib/job.py": "class Job:\n    def start(self):\n        return work()\ndef work():\n    pass\n",
+    "work/1": "notes\n",
+    "shop.proto": "message Invoice {\n  int32 id = 1;\n}\n",
+}
+WRITTEN = {
+    "App\\Http\\UserController::index": "UserController.index",
+    "\\App\\Http\\UserController": "UserController",
+    "UserController@index": "UserController.index",
+    "geo::Mesh::split": "Mesh.split",
+    "crate::money::round": "round",
+    "com.shop.Cart.total": "Cart.total",
+    "Cart<T>.total(int, String)": "Cart.total",
+    "(*Store).Close": "Store.Close",
+    "store.(*Store).Close": "Store.Close",
+    "func (s *Store) Close() error": "Store.Close",
+    "Old.prototype.stop": "Old.stop",
+    "self.start": "Job.start",
+    "Toll.axle_fee/1": "Toll.axle_fee",
+    "def start": "Job.start",
+    "async def start(self) -> None:": "Job.start",
+    "lib/job.py#start(self)": "Job.start",
+    "job.py#start": "Job.start",
+}
+
+
+def test_a_name_as_its_language_writes_it(project):
+    served = project(FILES)
+    for typed, symbol in WRITTEN.items():
+        assert [chunk["symbol"] for chunk in served.retrieve(read=typed)["chunks"]] == [symbol], typed
+        tables = served.retrieve(usages=typed)["sections"]
+        assert [table["target"].partition("#")[2] for table in tables] == [symbol], typed
+
+
+def test_a_path_stays_a_path_and_a_wrong_namespace_means_nothing(project):
+    served = project(FILES)
+    assert [chunk["path"] for chunk in served.retrieve(read=["work/1", "lib\\job.py"])["chunks"]] == [
+        "work/1",
+        "lib/job.py",
+    ]
+    assert "nothing is defined" in served.retrieve(read="\\Other\\UserController")["text"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Purse::size", [("src/money.rs:3", 7), ("src/money.rs#Purse.size", 10)]),
+        ("UserController::rows", [("app/Http/Users.php:4", 6), ("app/Http/Users.php#UserController.rows", 5)]),
+    ],
+)
+def test_a_field_and_a_method_of_one_name_are_both_answered(project, typed, expected):
+    rows = project(FILES).retrieve(usages=typed)["usages"]
+    assert sorted((row["target"], row["line"]) for row in rows) == sorted(expected)
+
+
+def test_possible_uses_come_once_and_after_every_sure_one(project):
+    classes = "".join(f"class {name}:\n    def save(self):\n        pass\n" for name in "AB")
+    served = project({"a.py": classes + "def go(x):\n    A().save()\n    B().save()\n    x.save()\ngo(1)\n"})
+    rows = served.retrieve(usages=["save", "go"])["usages"]
+    assert [(row["line"], row["certainty"]) for row in rows] == [
+        (8, "sure"),
+        (9, "sure"),
+        (11, "sure"),
+        (10, "possible"),
+    ]
+
+
+def test_what_exists_and_cannot_be_answered_is_not_called_a_misspelling(project):
+    served = project(FILES)
+    served.commit()
+    for arguments, said in (({"calls": "Invoice"}, "cannot be resolved"), ({"history": "lib"}, "takes a file")):
+        reply = served.retrieve(**arguments)
+        assert (reply["status"], said in reply["text"], "spelling" in reply["text"]) == ("not_found", True, False)
+
+
+def test_an_arrow_may_be_a_word_of_the_command(project):
+    served = project(FILES)
+    for words in (("Job.start", "->", "lib/job.py#work"), ("->", "lib/job.py#work")):
+        rows = json.loads(run(served, "calls", "--json", *words))["calls"]
+        assert [row["symbol"] for row in rows] == ["Job.start", "work"]
+
+
+def test_an_overview_of_a_list_of_one_names_no_marker_file_as_a_language(project):
+    text = project({"a/x.py": "x = 1\n", "a/y.py": "y = 1\n", "a/py.typed": "\n"}).retrieve(overview=["."])["text"]
+    assert "source is mostly 2 .py\n" in text
