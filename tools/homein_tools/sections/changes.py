@@ -17,6 +17,9 @@ _CLUES = {
 _USERS = {
     "file": "still importing {}, which is gone",
     "gone": "still using {}, which is gone",
+    "import": "still using {}, whose import is gone",
+    "heirs": "implementers of {} that lack {members}",
+    "fields": "code that makes a {}, whose fields changed ({members})",
     "signature": "users of {}, whose signature changed",
     "body": "users of {}",
 }
@@ -28,10 +31,9 @@ def _heading(target: str, unread: int, *parts: str) -> str:
     )
 
 
-def _changes_in(target: str, unread: int, files: int, definitions: int) -> str:
-    return _heading(
-        target, unread, f"{plural(files, 'file')}, {plural(definitions, 'definition')}" if files else "none"
-    )
+def _changes_in(target: str, unread: int, files: int, definitions: int, has_staged: bool) -> str:
+    none = "none on disk" if has_staged else "none"
+    return _heading(target, unread, f"{plural(files, 'file')}, {plural(definitions, 'definition')}" if files else none)
 
 
 def _changes_by_folder(target: str, unread: int, files: int, most: int) -> str:
@@ -39,10 +41,14 @@ def _changes_by_folder(target: str, unread: int, files: int, most: int) -> str:
     return _heading(target, unread, plural(files, "file"), advice)
 
 
-def _users_of(target: str, why: str, sure: int, possible: int, listed: int, is_capped: bool) -> str:
+def _users_of(
+    target: str, why: str, members: Sequence[str], sure: int, possible: int, listed: int, is_capped: bool
+) -> str:
     counts = (sure and f"{sure:,}{' sure' if possible else ''}", possible and f"{possible:,} possible")
     rest = listed < sure + possible and "`usages` lists all"
-    return f"{_USERS[why].format(target)}: " + clauses(*counts, is_capped and "capped", rest)
+    return f"{_USERS[why].format(target, members=', '.join(members))}: " + clauses(
+        *counts, is_capped and "capped", rest
+    )
 
 
 def _naming(start: str) -> Callable[..., str]:
@@ -56,7 +62,8 @@ def change_lines(rows: Sequence[Change]) -> Iterator[str]:
     for path, group in groupby(rows, key=lambda row: row.path):
         own = list(group)
         if own[0].files:
-            yield f"in {path}: " + ", ".join(f"{row.files:,} {row.status}" for row in own)
+            folder = f"other folders of {path.removesuffix('*/') or './'}" if path.endswith("*/") else path
+            yield f"in {folder}: " + ", ".join(f"{row.files:,} {row.status}" for row in own)
             continue
         whole = next((row for row in own if not row.start_line), None)
         yield f"in {path}" + (f" ({whole.status}{f' from {whole.was}' if whole.was else ''})" if whole else "")
@@ -84,6 +91,9 @@ HEADINGS: dict[str, str | Callable[..., str]] = {
     "changes_in": _changes_in,
     "changes_by_folder": _changes_by_folder,
     "users_of": _users_of,
+    "in_conflict": _naming("in conflict, so deletions and new signatures may be missing"),
+    "may_not_parse": _naming("may not parse, so deletions and new signatures may be missing"),
+    "only_staged": _naming("staged, but on disk as in HEAD, so not compared; see `git diff --cached`"),
     "no_users": _naming("no use outside the diff"),
     "common_names": _naming("users of common names were not looked for; `usages` lists them"),
     "not_followed": "capped: the users of {count:,} more definitions were not looked for; narrow it with `patterns`",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from homein.index.contents import Document
+from homein.lookup.changes.faults import Fault, is_in_conflict, is_overlooked, is_still_written, leaves_open
 from homein.lookup.changes.versions import Versions
 from homein.lookup.targets import Defined
 from homein.reply.candidate import Range
@@ -16,6 +17,7 @@ from homein.result import ChangeStatus
 
 MAX_DIFFED_LINES = 10_000  # between the first change and the last; difflib can be quadratic
 MAX_LOOSE_RANGES = 4  # of a file's changes outside definitions; more become one range
+MAX_CHECKED = 50  # of a file's deleted definitions, for whether their lines are still there
 MAX_RENAME_PAIRS = 10_000
 MIN_ALIKE, MIN_ALIKE_LINES = 85, 4  # in percent, for a rename with edits; shorter bodies are alike by chance
 
@@ -24,6 +26,7 @@ class Edit(NamedTuple):
     status: ChangeStatus
     old: Defined | None
     new: Defined | None
+    is_doubtful: bool = False  # its file is half-written
 
     @property
     def subject(self) -> Defined:
@@ -33,7 +36,7 @@ class Edit(NamedTuple):
 
     @property
     def has_new_signature(self) -> bool:
-        return bool(self.old and self.new and _signature(self.old) != _signature(self.new))
+        return bool(self.old and self.new and not self.is_doubtful and _signature(self.old) != _signature(self.new))
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,45 @@ class FileDiff:
     def new_lines(self) -> frozenset[int]:
         return frozenset(line for _, lines in self.hunks for line in lines)
 
+    @cached_property
+    def _parsed_edits(self) -> list[Edit]:
+        return list(_compared(self.versions)) if self.is_known else []
+
+    @cached_property
+    def fault(self) -> Fault | None:
+        old, new = self.versions.old, self.versions.new
+        if new and is_in_conflict(new) and not (old and is_in_conflict(old)):
+            return "conflict"
+        if not (old and new):
+            return None
+        edits = [edit for edit in self._parsed_edits if edit.old and edit.old.definition.kind != "section"]
+        gone = [edit.old for edit in edits if edit.old and not edit.new][:MAX_CHECKED]
+        if any(item.definition.kind != "variable" and is_overlooked(item, new) for item in gone):
+            return "syntax"
+        before, after = (
+            [document.lines[line - 1] for hunk in self.hunks for line in hunk[side]]
+            for side, document in enumerate((old, new))
+        )
+        # Brackets alone tell little, since strings and comments have them too.
+        seems_broken = any(edit.has_new_signature for edit in edits) and leaves_open(before, after, "()")
+        seems_swallowed = any(is_still_written(item, new) for item in gone) and leaves_open(before, after)
+        return "syntax" if seems_swallowed or (seems_broken and any(map(_has_open_head, edits))) else None
+
+    @property
+    def edits(self) -> list[Edit]:
+        """Of a half-written file, without the definitions that only seem to have come or gone."""
+        old, new = self.versions.old, self.versions.new
+        if not (self.fault and old and new):
+            return self._parsed_edits
+        names = {item.qualified for item in old.facts.definitions}
+
+        def is_real(edit: Edit) -> bool:
+            if edit.status == "added":
+                return edit.subject.definition.qualified not in names and not is_still_written(edit.subject, old)
+            return edit.status == "changed" or not is_still_written(edit.subject, new)
+
+        return [edit._replace(is_doubtful=True) for edit in self._parsed_edits if is_real(edit)]
+
     def loose_ranges(self) -> list[Range]:
         """The changes outside every definition, such as imports. Deleted lines go by the line that follows them."""
         old, new = self.versions.old, self.versions.new
@@ -83,7 +125,7 @@ class FileDiff:
 
 def edits_of(diffs: Sequence[FileDiff]) -> list[Edit]:
     """What is added or deleted with the definition around it is not listed apart."""
-    edits = [edit for diff in diffs if diff.is_known for edit in _compared(diff.versions)]
+    edits = [edit for diff in diffs for edit in diff.edits]
     gone = _outermost([edit.old for edit in edits if edit.old and not edit.new])
     come = _outermost([edit.new for edit in edits if edit.new and not edit.old])
     kept = [edit for edit in edits if edit.old and edit.new]
@@ -129,6 +171,11 @@ def _outermost(items: Collection[Defined]) -> list[Defined]:
 
 def _lines(item: Defined) -> list[str]:
     return item.document.lines[item.definition.start - 1 : item.definition.end]
+
+
+def _has_open_head(edit: Edit) -> bool:
+    document, own = edit.subject
+    return edit.has_new_signature and leaves_open((), document.lines[own.line - 1 : own.signature_end], "()")
 
 
 def _own_text(item: Defined) -> list[str]:

@@ -2,34 +2,57 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from homein.lookup.answer import Context, Tables
 from homein.lookup.changes.edits import Edit, FileDiff, edits_of
 from homein.lookup.changes.tests import tests_for
-from homein.lookup.changes.users import user_tables, users_of
+from homein.lookup.changes.users import MAX_NAMED, user_tables, users_of
 from homein.lookup.changes.versions import sifted, versions_of
 from homein.lookup.find import reading_order
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.result import Change, ChangeStatus
 from homein.workspace import mask
-from homein.workspace.git.diffs import WORKING, Difference, comparison_of, differences
+from homein.workspace.git.branches import ahead_of_default
+from homein.workspace.git.diffs import WORKING, Difference, comparison_of, differences, is_revision, staged_paths
 from homein.workspace.git.revisions import require_git
 
 MAX_FILES = 200  # a larger diff is summed up by folder
 MAX_FOLDERS = 25
 MAX_UNREAD = 3  # that are named
 MAX_TESTS = 8
+_ALL_OF_WORKING = ("uncommitted", "diff", "local", "worktree", "working tree")
+_PART_OF_WORKING = ("staged", "unstaged", "cached", "untracked")
 
 
 def changes(typed: str, context: Context) -> Tables:
+    require_git(context.files.project.root, "changes")
+    context.files.project.refresh()  # the index catches up while git compares
+    revision, notes = _revision_meant(typed, context.files.project.root)
+    answer = _changes(revision, context)
+    return replace(answer, notes=[*notes, *answer.notes])
+
+
+def _revision_meant(typed: str, root: Path) -> tuple[str, list[Remark]]:
+    """A word for the working tree or the branch, unless a ref has that name."""
+    word = typed.lower().removesuffix(" changes")
+    if word not in (*_ALL_OF_WORKING, *_PART_OF_WORKING, "branch") or is_revision(root, word):
+        return typed, []
+    if word == "branch":
+        ahead = ahead_of_default(root)
+        return (f"{ahead.base}...{WORKING}", []) if ahead else (WORKING, [Remark("no_own_commits")])
+    return WORKING, [Remark("wider_changes", typed=word)] if word in _PART_OF_WORKING else []
+
+
+def _changes(typed: str, context: Context) -> Tables:
     files, target = context.files, mask(typed)
-    require_git(files.project.root, "changes")
-    files.project.refresh()  # the index catches up while git compares
     compared = comparison_of(files.project.root, typed)
     every = differences(files.project.root, compared)
-    changed, unread = sifted((item for item in every if context.paths.allows(item.path)), files, context.control)
+    every = [item for item in every if context.paths.allows(item.path)]
+    changed, unread = sifted(every, files, context.control)
     skipped = dict(sorted(unread.items(), key=lambda item: item[1] == "binary")[:MAX_UNREAD])
     facts: Mapping[str, Any] = {"target": "" if typed.lower() == WORKING else target, "unread": len(unread)}
     if len(changed) > MAX_FILES:
@@ -39,10 +62,16 @@ def changes(typed: str, context: Context) -> Tables:
         context.snapshot()  # it has parsed the new versions
     diffs = list(map(FileDiff, versions_of(changed, files, context.control)))
     edits = edits_of(diffs)
-    heading = Remark("changes_in", files=len(diffs), definitions=len(edits), **facts)
-    tables: list[Table[Any]] = [Table("changes", target, heading, _rows(diffs, edits))]
+    as_before = {item.path for item in every}.difference(unread, (item.path for item in changed))
+    is_working = typed.lower() == WORKING
+    staged = sorted(as_before & staged_paths(files.project.root, compared.old)) if is_working and as_before else []
+    doubts = list(_doubt_tables(diffs, staged, target))
+    heading = Remark("changes_in", files=len(diffs), definitions=len(edits), has_staged=bool(staged), **facts)
+    tables: list[Table[Any]] = [Table("changes", target, heading, _rows(diffs, edits)), *doubts]
     if not diffs:
-        return Tables(tables, skipped=skipped)
+        ahead = ahead_of_default(files.project.root) if is_working else None
+        notes = [Remark("branch_is_ahead", base=mask(ahead.base), count=ahead.commits)] if ahead else []
+        return Tables(tables, notes, skipped)
     users = users_of(diffs, edits, context)
     tests = tests_for(diffs, users.found, context)[:MAX_TESTS]
     tables += [
@@ -51,6 +80,18 @@ def changes(typed: str, context: Context) -> Tables:
     ]
     has_moved_on = compared.new != WORKING and any(_differs_today(diff, context) for diff in diffs)
     return Tables(tables, [Remark("lines_of_revision")] if has_moved_on else [], skipped)
+
+
+def _doubt_tables(diffs: Sequence[FileDiff], staged: Sequence[str], target: str) -> Iterator[Table[Any]]:
+    """Headings for the files whose changes could not be told in full."""
+    doubts = {
+        "in_conflict": [diff.versions.path for diff in diffs if diff.fault == "conflict"],
+        "may_not_parse": [diff.versions.path for diff in diffs if diff.fault == "syntax"],
+        "only_staged": staged,
+    }
+    for kind, paths in doubts.items():
+        if paths:
+            yield Table(kind, target, Remark(kind, names=paths[:MAX_NAMED], count=len(paths)), (), is_capped=True)
 
 
 def _differs_today(diff: FileDiff, context: Context) -> bool:
@@ -89,14 +130,21 @@ def _file_rows(diff: FileDiff, *, has_edits: bool) -> Iterator[Change]:
 
 
 def _by_folder(changed: Sequence[Difference]) -> list[Change]:
-    """The fullest folders, as deep as their number allows. The rest are summed up in the folder above them."""
+    """The fullest folders, as deep as their number allows. The rest are summed up as `*` in the folder above."""
     parts = [item.path.split("/")[:-1] for item in changed]
     depths = range(1, max(map(len, parts)) + 1)
     depth = max((depth for depth in depths if len({tuple(each[:depth]) for each in parts}) <= MAX_FOLDERS), default=0)
     fullest = dict(Counter(tuple(each[: depth + 1]) for each in parts).most_common(MAX_FOLDERS))
     counts: Counter[tuple[str, ChangeStatus]] = Counter()
     for item, each in zip(changed, parts, strict=True):
-        folder = each[: depth + 1] if tuple(each[: depth + 1]) in fullest else each[:depth]
+        is_named = tuple(each[: depth + 1]) in fullest or len(each) <= depth
+        folder = each[: depth + 1] if is_named else [*each[:depth], "*"]
         status: ChangeStatus = "added" if not item.old else "changed" if item.new else "deleted"
         counts["/".join(folder or ".") + "/", status] += 1
-    return [Change(folder, "", status, files=count) for (folder, status), count in sorted(counts.items())]
+    return [
+        Change(folder, "", status, files=count) for (folder, status), count in sorted(counts.items(), key=_rest_last)
+    ]
+
+
+def _rest_last(item: tuple[tuple[str, ChangeStatus], int]) -> tuple[bool, tuple[str, ChangeStatus]]:
+    return item[0][0].endswith("*/"), item[0]

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from homein.graph.edges import Use
+from homein.graph.imports import imports_in
 from homein.graph.symbols import Symbol
 from homein.index.snapshot import Snapshot, stem_of
 from homein.index.stored import group_of
 from homein.index.terms import spell, terms_of
 from homein.lookup.answer import Context
 from homein.lookup.changes.edits import FileDiff
-from homein.lookup.changes.users import Users
+from homein.lookup.changes.users import BROKEN, Users
 from homein.ranking.signals.links import subject_of
 from homein.result import TestToRun
 from homein.workspace import Kind
@@ -56,7 +57,9 @@ def clues_for(diffs: Sequence[FileDiff], users: Sequence[Users], context: Contex
     return {
         "changed": {path: 1.0 for path in paths if _is_test(path, snapshot)},
         "uses": _strongest(_using(item.uses, snapshot) for item in users),
-        "reaches": _strongest(_using(uses, snapshot) for uses in _uses_of_callers(users, context)),
+        "reaches": _strongest(
+            _using(uses, snapshot) for uses in (*_uses_of_callers(users, context), *_imports_of_broken(users, snapshot))
+        ),
         "named": _strongest(_named_after(path, snapshot) for path in sources),
         "history": _strongest(_changed_with(path, snapshot) for path in sources),
         "words": _matching("body", (line for diff in code for line in _changed_text(diff)), snapshot),
@@ -127,6 +130,20 @@ def _uses_of_callers(users: Sequence[Users], context: Context) -> Iterable[Seque
             symbols[Symbol(use.path, around)] = None
     rare = [symbol for symbol in symbols if snapshot.count("uses", symbol.definition.name) <= MAX_CALLER_FILES]
     return (context.graph.uses_of(symbol, context.control).uses for symbol in rare[:MAX_CALLERS])
+
+
+def _imports_of_broken(users: Sequence[Users], snapshot: Snapshot) -> Iterable[Sequence[Use]]:
+    """The tests' imports of each file that uses something which is gone. Such a file may not even load."""
+    broken = (use for item in users if item.why in BROKEN for use in item.uses if use.is_sure)
+    by_path = {use.path: use for use in broken if not _is_test(use.path, snapshot)}
+    for path in sorted(by_path)[:MAX_CALLERS]:
+        tests = [other for other in snapshot.holders("imports", stem_of(path)) if _is_test(other, snapshot)]
+        yield [
+            by_path[path]._replace(path=test, line=item.line, kind="import")
+            for test in tests[:MAX_CALLER_FILES]
+            for item, resolution in imports_in(snapshot).of(test)
+            if path in resolution.paths
+        ]
 
 
 def _named_after(path: str, snapshot: Snapshot) -> Strengths:

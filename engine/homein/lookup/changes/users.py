@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from homein.graph.edges import Use
 from homein.graph.imports import imports_in
@@ -12,6 +12,8 @@ from homein.graph.symbols import Symbol, folder_of
 from homein.index.snapshot import Snapshot, stem_of
 from homein.lookup.answer import Context
 from homein.lookup.changes.edits import Edit, FileDiff
+from homein.lookup.changes.imports import dropped_imports, still_counting_on
+from homein.lookup.changes.members import heirs_lacking, is_field_of_record, is_left_to_heirs, makes_one, owner_in
 from homein.lookup.find import reading_order
 from homein.lookup.targets import Defined
 from homein.lookup.usages import Used, in_order
@@ -26,8 +28,9 @@ MAX_OF_BODY = 4  # rows for any other change: its callers compile as they did, a
 MAX_FILES_OF_BODY = 60  # a name in more files, such as a constructor's, takes too long for those few rows
 MAX_NAMED = 8
 _WORD = re.compile(r"[\w-]+")
-Why = Literal["file", "gone", "signature", "body"]
-_URGENCY: Sequence[Why] = ("file", "gone", "signature", "body")
+Why = Literal["file", "gone", "import", "signature", "heirs", "fields", "body"]
+_URGENCY: Sequence[Why] = get_args(Why)
+BROKEN: Sequence[Why] = ("file", "gone", "import")  # every use fails, also one that the diff has written
 
 
 class Users(NamedTuple):
@@ -36,6 +39,7 @@ class Users(NamedTuple):
     uses: Sequence[Use] = ()
     is_capped: bool = False
     is_common: bool = False  # so its uses were not looked for
+    members: Sequence[str] = ()  # of a type: those that came or went
 
 
 class AllUsers(NamedTuple):
@@ -45,9 +49,8 @@ class AllUsers(NamedTuple):
 
 def users_of(diffs: Sequence[FileDiff], edits: Sequence[Edit], context: Context) -> AllUsers:
     """As the tree is today, whichever revision the diff is of."""
-    distinct = {
-        (item.why == "gone", item.defined.label): item for item in sorted(_wanted(diffs, edits), key=_urgency)[::-1]
-    }
+    every = sorted([*_wanted(diffs, edits, context.snapshot()), *_types_with_new_members(diffs, edits)], key=_urgency)
+    distinct = {(item.why in ("gone", "import"), item.why == "heirs", item.defined.label): item for item in every[::-1]}
     wanted, found = sorted(distinct.values(), key=_urgency), []
     for item in wanted[:MAX_FOLLOWED]:
         if time.monotonic() < context.deadline:
@@ -59,7 +62,7 @@ def _urgency(item: Users) -> tuple[object, ...]:
     return _URGENCY.index(item.why), reading_order(item.defined.document.path), item.defined.definition.line
 
 
-def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit]) -> Iterator[Users]:
+def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit], snapshot: Snapshot) -> Iterator[Users]:
     every = []
     for edit in edits:
         if edit.old and edit.status in ("deleted", "renamed"):
@@ -74,16 +77,37 @@ def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit]) -> Iterator[Users]
             every += [
                 Users("gone", Defined(old, item)) for item in old.facts.definitions if item.name == item.qualified
             ]
+        elif old and diff.versions.new and not diff.fault:
+            every += [Users("import", item) for item in dropped_imports(old, diff.versions.new, snapshot)]
     for item in every:
         is_in_test = kind_of(item.defined.document.path) == Kind.TEST
         if item.defined.definition.kind != "section" and not (is_in_test and item.why == "body"):
             yield item
 
 
+def _types_with_new_members(diffs: Sequence[FileDiff], edits: Sequence[Edit]) -> Iterator[Users]:
+    """Those whose makers or heirs have to follow."""
+    documents = {diff.versions.path: diff.versions.new for diff in diffs}
+    found: dict[tuple[Why, str], Users] = {}
+    for edit in edits:
+        member = edit.subject
+        document = documents.get(member.document.path)
+        if edit.status == "changed" or not document or not (owner := owner_in(document, member.definition)):
+            continue
+        own_owner = owner_in(*member) or owner
+        why: Why = "heirs" if edit.new and is_left_to_heirs(member, owner) else "fields"
+        if why == "heirs" or is_field_of_record(member, own_owner):
+            known = found.get((why, owner.label), Users(why, owner))
+            found[why, owner.label] = known._replace(members=[*known.members, member.definition.name])
+    return iter(found.values())
+
+
 def _followed(item: Users, context: Context) -> Users:
     snapshot, path, name = context.snapshot(), item.defined.document.path, item.defined.definition.qualified
     if item.why == "file":
         return item._replace(uses=list(_importers(Symbol(path, item.defined.definition), snapshot)))
+    if item.why == "import":
+        return item._replace(uses=still_counting_on(item.defined, context))
     facts = snapshot.facts(path)
     today = next((each for each in facts.definitions if each.qualified == name), None) if facts else None
     if today is None and item.why == "gone":
@@ -93,7 +117,13 @@ def _followed(item: Users, context: Context) -> Users:
         return item
     if item.why == "body" and snapshot.count("uses", today.name) > MAX_FILES_OF_BODY:
         return item._replace(is_common=True)
+    if item.why == "heirs":
+        return item._replace(uses=list(heirs_lacking(Symbol(path, today), list(item.members), context)))
+    if item.why == "fields" and snapshot.count("uses", today.name) > MAX_FILES_OF_BODY:
+        return item._replace(is_common=True)
     found = context.graph.uses_of(Symbol(path, today), context.control)
+    if item.why == "fields":
+        return item._replace(uses=[use for use in found.uses if makes_one(use, context)], is_capped=found.is_capped)
     why = "signature" if item.why == "gone" else item.why  # one of its overloads is gone
     return Users(why, item.defined, found.uses, found.is_capped)
 
@@ -114,26 +144,27 @@ def _importers(gone: Symbol, snapshot: Snapshot) -> Iterator[Use]:
 def user_tables(users: AllUsers, diffs: Sequence[FileDiff], target: str, context: Context) -> list[Table[Use]]:
     """Those of a changed body leave out tests, which have their own table."""
     by_path = {diff.versions.path: diff for diff in diffs}
+    files = context.snapshot().files
     tables, unused = [], []
     for item in users.found:
         used, is_body = Used(item.defined.label.removesuffix("#"), item.defined.definition.name), item.why == "body"
         uses = [
             use
             for use in in_order(item.uses, item.defined.document.path)
-            if item.why in ("file", "gone")
+            if item.why in (*BROKEN, "heirs")
             or not (use.kind == "import" or _is_changed(use, by_path.get(use.path), context))
             if not (is_body and kind_of(use.path) == Kind.TEST)
         ]
         sure = [use for use in uses if use.is_sure]
         rows = (sure or uses)[:MAX_OF_BODY] if is_body else uses
         facts = {"sure": len(sure), "possible": len(uses) - len(sure), "listed": len(rows), "is_capped": item.is_capped}
-        heading = Remark("users_of", target=used.label, why=item.why, **facts)
+        heading = Remark("users_of", target=used.label, why=item.why, members=item.members[:MAX_NAMED], **facts)
         if uses:
             row = partial(used.row, files=context.files)
             is_capped = item.is_capped and not is_body
             first = max(FIRST_BROKEN, len(sure))
             tables.append(Table(f"users_{item.why}", used.label, heading, rows, row, is_capped, is_body, first))
-        elif not is_body and item.defined.document.path in context.snapshot().files:  # else its importers tell
+        elif item.why in ("gone", "signature") and item.defined.document.path in files:  # else its importers tell
             unused.append(item.defined.definition.qualified)
     common = [item.defined.definition.qualified for item in users.found if item.is_common]
     for kind, names in (("no_users", unused), ("common_names", common)):
