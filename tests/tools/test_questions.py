@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 FILES = {
@@ -74,3 +76,52 @@ def test_a_question_about_no_definition_is_searched_and_never_sufficient(project
     assert (reply["round"], reply["ranking"][0].startswith("app/"), "`usages`" in reply["text"]) == (1, True, True)
     later = served.retrieve(session_id=reply["session_id"], read=list(FILES))
     assert "sufficient" not in (reply["status"], later["status"])
+
+
+ASKED = {
+    ("usages", "load_config"): "load_config callers|load_config usages|`load_config` call sites"
+    "|who is calling load_config|code that calls load_config|everything that calls load_config"
+    "|dependents of load_config|find references load_config|what would break if I renamed load_config?"
+    "|impact of changing load_config|what depends on load_config?|is it safe to delete load_config?"
+    "|Can you show me who calls load_config?|Who calls load_config, and why?|who uses load_config and how"
+    "|list all files using load_config|is load_config still used?|what breaks if I rename load_config to load"
+    "|show me where load_config is called|is load_config dead code?",
+    ("history", "load_config"): "load_config history|git blame load_config|blame for load_config"
+    "|commits that touched load_config|git log for load_config|who changed load_config?"
+    "|how has load_config changed over time?|recent changes to load_config",
+    ("history", "app/conf.py:2"): "why is app/conf.py:2 like this?|who wrote app/conf.py:2",
+    ("calls", "boot_main -> load_config"): "boot_main -> load_config|trace boot_main to load_config"
+    "|show me how boot_main reaches load_config|call path from boot_main to load_config",
+    ("calls", "-> load_config"): "how does a request reach load_config?|how do we get to load_config",
+    ("calls", "boot_main"): "boot_main call tree|tell me what boot_main calls",
+    ("changes", "working"): "review my staged changes|review my changes for bugs|show me the diff"
+    "|did I break anything?|could you please review my changes before I commit",
+    ("changes", "branch"): "review this branch|review my PR|what changed on this branch?",
+    ("changes", "HEAD~1...working"): "what changed since HEAD~1?|review my changes against HEAD~1",
+    ("changes", "HEAD~1..HEAD"): "review the last 1 commits|what changed between HEAD~1 and HEAD",
+    ("overview", "."): "give me an overview of the architecture|explain the project structure"
+    "|walk me through this codebase|what is the architecture?",
+}
+
+
+@pytest.mark.parametrize(("lookup", "target"), ASKED)
+def test_the_wordings_of_each_kind_get_its_lookup(project, lookup, target):
+    served = project(FILES)
+    served.commit()
+    served.commit()
+    argument = json.dumps({lookup: target if lookup in ("changes", "overview") else [target]})[1:-1]
+    replies = {task: served.retrieve(task=task) for task in ASKED[lookup, target].split("|")}
+    assert [task for task, reply in replies.items() if argument not in reply["text"] or reply["round"]] == []
+
+
+def test_words_that_name_no_symbol_stay_a_search(project):
+    served = project(
+        {"a.py": "".join(f"def {name}():\n    pass\n" for name in ("browser", "memory", "order", "retry"))}
+    )
+    tasks = "browser history|memory usage|Order history|retry calls|git blame parser|code that uses memory"
+    tasks += "|order changes|find memory leak|show order history|get changes|trace logging|memory layout"
+    replies = {task: served.retrieve(task=task) for task in tasks.split("|")}
+    assert [task for task, reply in replies.items() if reply["sections"] or "this is a search" in reply["text"]] == []
+    for task in ("retry callers", "how does a request reach the browser?"):
+        reply = served.retrieve(task=task)
+        assert (reply["sections"], reply["status"] == "sufficient") == ([], False), task
