@@ -20,7 +20,7 @@ _CLOSING = re.compile(
 _NAME = re.compile(
     rf"(?:the )?(?:(?:signature|return type) of )?(?:{NOUN} )?(\S+?)(?:\(\))?(?: {NOUN})?(?: in (\S+\.\w+))?", re.I
 )
-_DESCRIPTION = re.compile(r"[Tt]he [a-z]+|it|this|that")  # "the database" is not whatever is called `database`
+_DESCRIPTION = re.compile(r"[Tt]he [a-z]+|it|this|that|I|we|you")  # "the database" is not whatever is called `database`
 
 
 class Question(NamedTuple):

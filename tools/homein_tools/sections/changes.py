@@ -19,7 +19,7 @@ _USERS = {
     "gone": "still using {}, which is gone",
     "import": "still using {}, whose import is gone",
     "heirs": "implementers of {} that lack {members}",
-    "fields": "code that makes a {}, whose fields changed ({members})",
+    "fields": "code that makes {}, whose fields changed ({members})",
     "signature": "users of {}, whose signature changed",
     "body": "users of {}",
 }
