@@ -1,6 +1,4 @@
-"""Who uses a definition, and what some lines use. Edges are worked out when they are asked for, so none is stale."""
-
-from typing import get_args
+"""Who uses a definition, and what a reference means. Edges are worked out when they are asked for, so none is stale."""
 
 from homein.control import Control
 from homein.graph.dangling import dangling
@@ -12,7 +10,7 @@ from homein.graph.resolver.values import UNKNOWN, Context, Named
 from homein.graph.symbols import FileSymbols, Symbol
 from homein.graph.users import Users
 from homein.index.snapshot import Snapshot
-from homein.syntax import Definition, Reference, ReferenceKind, is_builtin
+from homein.syntax import Definition, Reference, is_builtin
 from homein.workspace import Kind
 
 MAX_GUESSED_FILES = 4  # a name that more files define is not guessed at
@@ -57,17 +55,8 @@ class Graph:
         """Who still uses a definition that a file had, and has no more."""
         return dangling(self.resolver, Symbol(path, definition), control)
 
-    def used_in(self, path: str, start: int, end: int) -> list[Use]:
-        """In line order. Where a receiver is unknown, the few definitions that could be meant are possible."""
-        facts = self.snapshot.facts(path)
-        references = facts.references_in(start, end, get_args(ReferenceKind)) if facts else []
-        found: dict[tuple[int, Symbol], Use] = {}
-        for use in (use for reference in references for use in self.targets(path, reference)):
-            found.setdefault((use.line, use.target), use)
-        return list(found.values())
-
     def targets(self, path: str, reference: Reference) -> list[Use]:
-        """What one reference means. A body stands for its declarations."""
+        """A body stands for its declarations. Of an unknown receiver, the few possible members are guessed at."""
         file, values = self._files[path], self.resolver.meaning(path, reference).values
         targets = [(value.symbol, not value.is_guess) for value in values if isinstance(value, Named)]
         if not targets and UNKNOWN in values and reference.kind not in ("read", "write"):
