@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from homein.graph.resolver.files import Files
 from homein.index.terms import parts_of, spell, terms_of
-from homein.workspace import Kind, Unreadable, decode, decode_source, read_bytes
+from homein.workspace import Kind, Unreadable, decode, decode_source, may_contain, read_bytes
 
 MAX_LINE = 2_000  # characters; a longer line is minified
 _PROSE = (Kind.DOCS, Kind.CHANGELOG, Kind.DATA)
@@ -36,11 +36,7 @@ def _lines(
     files: Files, path: str, name: str, kin: str, in_code: re.Pattern[str], word: re.Pattern[str] | None
 ) -> Iterator[int]:
     """`word` counts in a macro, and in text that is no parsed code. Code of another kin has no mention."""
-    text = _text(files, path)
-    if not (word.search(text) if word else any(mark + name in text for mark in "\"'`.@:{")):
-        return
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if name in line]
-    lines = [(number, line) for number, line in lines if len(line) < MAX_LINE and (word or in_code).search(line)]
+    lines = _matching(files, path, name, word or in_code)
     facts = files.snapshot.facts(path) if lines else None
     if not facts:
         return
@@ -54,10 +50,16 @@ def _lines(
                 yield number
 
 
-def _text(files: Files, path: str) -> str:
-    """Masking is slow, so a file that was indexed without a mask skips it. Nothing of this is shown."""
+def _matching(files: Files, path: str, name: str, pattern: re.Pattern[str]) -> list[tuple[int, str]]:
+    """Masking is slow, so it is left to the files that have a match and were indexed with a mask."""
+
+    def lines_of(text: str) -> list[tuple[int, str]]:
+        holding = ((number, line) for number, line in enumerate(text.split("\n"), 1) if name in line)
+        return [(number, line) for number, line in holding if len(line) < MAX_LINE and pattern.search(line)]
+
     try:
         data = read_bytes(files.snapshot.root, path)
-        return (decode(data) or "") if files.snapshot.files[path].verbatim else decode_source(path, data).text
+        found = lines_of(decode(data) or "") if may_contain(data, name) else []
+        return lines_of(decode_source(path, data).text) if found and not files.snapshot.files[path].verbatim else found
     except Unreadable:
-        return ""
+        return []

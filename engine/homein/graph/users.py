@@ -57,7 +57,7 @@ class Users:
             self._found.add(other.path, other.definition.line, kind, is_sure)
 
     def add_mentions(self) -> None:
-        for path, line in mentions(self._files, self._target.name, self._kin):
+        for path, line in () if self._is_constructor else mentions(self._files, self._target.name, self._kin):
             self._found.add(path, line, "mention", False)
 
     def add_unspelled(self) -> None:

@@ -94,6 +94,7 @@ def _fast_imports() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(20_000)  # a call unpacks many short-lived rows, and hardly any are in cycles
         gc.enable()
 
 
