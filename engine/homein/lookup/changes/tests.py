@@ -129,7 +129,11 @@ def _uses_of_callers(users: Sequence[Users], context: Context) -> Iterable[Seque
         if is_wanted and (facts := snapshot.facts(use.path)) and (around := facts.enclosing(use.line)):
             symbols[Symbol(use.path, around)] = None
     rare = [symbol for symbol in symbols if snapshot.count("uses", symbol.definition.name) <= MAX_CALLER_FILES]
-    return (context.graph.uses_of(symbol, context.control).uses for symbol in rare[:MAX_CALLERS])
+
+    def only_tests(paths: list[str]) -> list[str]:
+        return [path for path in paths if _is_test(path, snapshot)]
+
+    return (context.graph.some_uses_of(symbol, only_tests) for symbol in rare[:MAX_CALLERS])
 
 
 def _imports_of_broken(users: Sequence[Users], snapshot: Snapshot) -> Iterable[Sequence[Use]]:
