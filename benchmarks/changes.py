@@ -151,8 +151,8 @@ def _toolbox(root: Path, home: Path) -> Toolbox:
 @click.argument("project", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--calls", default=30)
 def speed(project: Path, calls: int) -> None:
-    """Edits three random functions in a copy of a git project, and times `changes` and their `usages`."""
-    chance, times = random.Random(0), {"`changes`, right after the edit": [], "`changes`, again": [], "`usages`": []}
+    """Edits three random functions in a copy of a git project, and times `changes`."""
+    chance, times = random.Random(0), {"`changes`, right after the edit": [], "`changes`, again": []}
     with tempfile.TemporaryDirectory() as folder:
         tree = shutil.copytree(project, Path(folder).resolve() / "tree", symlinks=True)
         git(tree, "reset", "--hard")
@@ -173,11 +173,9 @@ def speed(project: Path, calls: int) -> None:
                     lines = (tree / path).read_bytes().split(b"\n")
                     lines[item.end - 1] = lines[item.end - 1].rstrip() + b";"
                     (tree / path).write_bytes(b"\n".join(lines))
-                target = f"{edited[0][0]}#{edited[0][1].qualified}"
-                every = ({"changes": "working"}, {"changes": "working"}, {"usages": target})
-                for own, arguments in zip(times.values(), every, strict=True):
+                for own in times.values():
                     started = time.perf_counter()
-                    reply = toolbox.call("iterative_retrieve", arguments)
+                    reply = toolbox.call("iterative_retrieve", {"changes": "working"})
                     own.append(1_000 * (time.perf_counter() - started))
                     assert reply.structured.get("sections"), reply.text
                 for path, data in originals.items():
