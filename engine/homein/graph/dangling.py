@@ -4,9 +4,10 @@ from homein.control import Control
 from homein.graph.dialects import dialect_of
 from homein.graph.edges import USE_KINDS, Uses
 from homein.graph.found import Found
+from homein.graph.imports.file_tree import folder_of
 from homein.graph.resolver import Resolver
 from homein.graph.resolver.values import UNKNOWN, Instance, Module, Named, Value
-from homein.graph.symbols import Symbol, folder_of
+from homein.graph.symbols import Symbol
 from homein.syntax import language_of
 
 

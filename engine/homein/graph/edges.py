@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from homein.graph.symbols import FileSymbols, Symbol, folder_of
+from homein.graph.imports.file_tree import folder_of
+from homein.graph.symbols import FileSymbols, Symbol
 from homein.syntax import Reference, ReferenceKind, is_builtin
 
 UseKind = Literal["call", "reference", "write", "import", "inherit", "implementation", "override", "mention"]

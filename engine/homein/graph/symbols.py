@@ -16,10 +16,6 @@ TYPE_KINDS = ("class", "type", "module")
 _UNTYPED = Typing(-1)
 
 
-def folder_of(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
 class Symbol(NamedTuple):
     """A definition in a file."""
 

@@ -63,13 +63,12 @@ class Users:
     def add_unspelled(self) -> None:
         """Uses that do not spell the name: under a name that a convention makes of it, or as `super(…)`."""
         target = self._target
+        is_accessor, is_setter = target.name.startswith(("get", "set")), target.name.startswith("set")
         for name in _conventional_names(target, self._kin):
             for path, facts in self._found.holding(name, "uses", "reads"):
                 is_bridged = self._kin != "jvm" or facts.language != self._files[target.path].language
                 for reference in facts.references_to(name) if is_bridged else ():
-                    is_other_accessor = target.name.startswith(("get", "set")) and target.name.startswith("set") != (
-                        reference.kind == "write"
-                    )
+                    is_other_accessor = is_accessor and is_setter != (reference.kind == "write")
                     if not is_other_accessor and self._judge(path, reference._replace(name=target.name, given=-1)):
                         self._found.add(path, reference.line, USE_KINDS[reference.kind], True)
         if self._owner and self._is_constructor and self._kin in ("jvm", "javascript"):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from homein.graph.flows.bodies import Bodies
-from homein.graph.flows.hops import FILE_WORK, MAX_FILES, Hop, Hops, best_of
+from homein.graph.flows.hops import FILE_WORK, Hop, Hops, best_of
 from homein.graph.flows.special import SPECIAL_METHODS, unnamed_calls
+from homein.graph.resolver.files import MAX_FILES
 from homein.graph.resolver.values import Instance
 from homein.graph.symbols import Symbol
 from homein.index.snapshot import stem_of

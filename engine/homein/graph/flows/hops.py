@@ -9,6 +9,7 @@ from homein.graph.flows.bodies import Bodies
 from homein.graph.flows.special import SPECIAL_METHODS, special_method_of, unnamed_calls
 from homein.graph.graph import Graph
 from homein.graph.imports import imports_in
+from homein.graph.resolver.files import MAX_FILES
 from homein.graph.resolver.values import UNKNOWN, Instance
 from homein.graph.symbols import TYPE_KINDS, Symbol
 from homein.syntax import Reference, is_builtin
@@ -22,7 +23,6 @@ LENGTHS: dict[Via, int] = {
     "name": 4,
 }  # fmt: skip
 FILE_WORK = 15  # opening a file takes as long as resolving this many references
-MAX_FILES = 3_000  # that are looked at for one name
 MAX_NAMESAKES = 40  # files; a method that more of them define is not guessed at
 
 

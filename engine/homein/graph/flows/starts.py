@@ -9,8 +9,9 @@ from typing import NamedTuple
 from homein.graph.flows.bodies import Bodies
 from homein.graph.flows.entries import HANDLER_NAMES, Entry, declared_entry, route_lines
 from homein.graph.imports import imports_in
+from homein.graph.imports.file_tree import folder_of
 from homein.graph.imports.manifests import Manifests
-from homein.graph.symbols import Symbol, folder_of
+from homein.graph.symbols import Symbol
 from homein.index.snapshot import Snapshot
 from homein.workspace.tables import words
 

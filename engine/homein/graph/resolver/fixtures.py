@@ -1,11 +1,9 @@
 """pytest gives a test the result of the function that is named as its parameter."""
 
-from posixpath import join
-
+from homein.graph.imports.file_tree import ancestors, join
 from homein.graph.resolver.files import Files
 from homein.graph.resolver.naming.modules import Modules
 from homein.graph.resolver.values import Context, Named
-from homein.graph.symbols import folder_of
 from homein.syntax import Definition
 from homein.workspace import Kind
 
@@ -18,10 +16,7 @@ def fixture_for(files: Files, modules: Modules, context: Context, parameter: str
     user = next((item for item in functions if file.signature_has(item, parameter)), None)
     if not user or file.is_local(user) or not (user.name.startswith("test") or _may_be_fixture(user)):
         return None
-    paths = [path]
-    while path:
-        path = folder_of(path)
-        paths.append(join(path, "conftest.py"))
+    paths = [path, *(join(folder, "conftest.py") for folder in ancestors(path))]
     found = (value for path in paths for value in modules.exported(path, parameter) if isinstance(value, Named))
     return next(
         (item for item in found if item.symbol.definition != user and _may_be_fixture(item.symbol.definition)), None

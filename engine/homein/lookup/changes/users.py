@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, get_args
 
 from homein.graph.edges import Use
 from homein.graph.imports import imports_in
-from homein.graph.symbols import Symbol, folder_of
+from homein.graph.imports.file_tree import folder_of
+from homein.graph.symbols import Symbol
 from homein.index.snapshot import Snapshot, stem_of
 from homein.lookup.answer import Context
 from homein.lookup.changes.edits import Edit, FileDiff

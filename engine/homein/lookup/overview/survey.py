@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from homein.graph.flows.central import Central, central_symbols
 from homein.graph.flows.entries import Entry
 from homein.graph.flows.starts import entry_points
-from homein.graph.symbols import folder_of
+from homein.graph.imports.file_tree import folder_of
 from homein.lookup.answer import Context, Tables
 from homein.lookup.overview.parts import Part, parts_of
 from homein.lookup.overview.summaries import doc_of, summary_of

@@ -3,10 +3,11 @@
 import re
 
 from homein.graph.imports import ProjectImports, Resolution
+from homein.graph.imports.file_tree import folder_of
 from homein.graph.resolver.files import Files
 from homein.graph.resolver.naming.rust_paths import WHOLE_FILE, RustPaths
 from homein.graph.resolver.values import UNKNOWN, Foreign, Module, Named, Value, Values, symbols_among
-from homein.graph.symbols import Imported, Symbol, folder_of
+from homein.graph.symbols import Imported, Symbol
 from homein.syntax import Definition, Import
 
 LONGEST_REEXPORT = 24  # modules that a name is followed through

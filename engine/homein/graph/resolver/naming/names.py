@@ -4,11 +4,12 @@ import re
 from posixpath import commonpath
 
 from homein.graph.imports import ProjectImports
+from homein.graph.imports.file_tree import folder_of
 from homein.graph.resolver.files import Files
 from homein.graph.resolver.naming.modules import Modules
 from homein.graph.resolver.naming.parts import identity_of
 from homein.graph.resolver.values import Module, Named, Values, symbols_among
-from homein.graph.symbols import FileSymbols, Imported, Symbol, folder_of
+from homein.graph.symbols import FileSymbols, Imported, Symbol
 from homein.syntax import Definition, is_builtin
 from homein.workspace import Kind
 
