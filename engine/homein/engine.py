@@ -28,7 +28,7 @@ from homein.sessions.state import Session
 from homein.sessions.store import Event, SessionStore
 from homein.settings import Settings
 from homein.tokens import Counter, load_counter
-from homein.workspace import mask
+from homein.workspace import mask, mounts_of
 from homein_tools.sentences import say
 
 MAX_ATTEMPTS = 50  # each lost race is another process's committed call
@@ -106,18 +106,15 @@ class Engine:
 
     def build_index(self, control: Control | None = None) -> list[IndexStatus]:
         """Waits until every root is indexed."""
-        statuses = []
-        for project in self.projects.served():
-            snapshot = project.snapshot(replace(control or Control(), patient=True))
-            assert snapshot
-            count, commits = len(snapshot.files), snapshot.history.total
-            statuses.append(IndexStatus(project.root, count, count, len(snapshot.skipped), commits, project.folder))
-        return statuses
+        self.projects.default().snapshot(replace(control or Control(), patient=True))
+        return self.index_status()
 
     def index_status(self) -> list[IndexStatus]:
         """How much of each root is indexed, without indexing anything."""
+        project = self.projects.default()
         return [
-            IndexStatus(project.root, *project.stored_counts(), project.folder) for project in self.projects.served()
+            IndexStatus(mount.folder, *project.stored_counts(mount), project.folder)
+            for mount in mounts_of(project.root)
         ]
 
     def _call(self, tool: str, step: Step, request: Request, control: Control) -> Result:
@@ -143,10 +140,10 @@ class Engine:
         notes: list[Remark] = []
         if request.session_id:
             session = self.session(request.session_id)
-            project = self.projects.at(Path(session.root))
+            project = self.projects.of(session)
         else:
             project = self.projects.named(request.root)
-            session, notes = open_session(request, str(project.root), self.settings, self.counter().name)
+            session, notes = open_session(request, project.root, self.settings, self.counter().name)
         files = FileCache(project)
         session, more = informed(session, request, files)
         cap, on_cap = request.reply_cap()
@@ -155,7 +152,7 @@ class Engine:
         if repeats:
             notes.append(Remark("same_task", session=repeats))
         if len(self.settings.roots) > 1 and not session.revision:
-            notes.append(Remark("root", root=project.root))
+            notes.append(Remark("root", root=str(project.root)))
         budget = ReplyBudget(
             self._cost, self.counter(session.counter), say, session, cap, show_of(request, session, self.settings)
         )

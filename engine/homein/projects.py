@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -12,8 +13,10 @@ from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.contents import Contents
 from homein.index.project import Project
+from homein.sessions.state import Session
 from homein.settings import Settings, languages_by_extension
-from homein.workspace import check_root, is_within_served
+from homein.workspace import Joined, Root, check_root, is_within_served
+from homein.workspace.mounts import joined
 from homein.workspace.names import VERSION_CONTROL
 from homein.workspace.secrets.files import is_secret
 
@@ -32,7 +35,7 @@ class Projects:
         self._contents = Contents(
             folders.format_folder(settings.cache_dir), languages_by_extension(settings.extensions)
         )
-        self._open: OrderedDict[Path, Project] = OrderedDict()
+        self._open: OrderedDict[Root, Project] = OrderedDict()
         self._lock = threading.Lock()
         self._closed = False
         self.semantic: Semantic | None = None
@@ -47,10 +50,10 @@ class Projects:
 
     def start(self) -> None:
         """Begins indexing every root in the background, and clears out old indexes."""
-        for project in self.served():
-            project.refresh()
-            if self.semantic:
-                self.semantic.follow(project)
+        project = self.default()
+        project.refresh()
+        if self.semantic:
+            self.semantic.follow(project)
         folders.remove_unused(self._settings.cache_dir)
 
     def semantic_stage(self, project: Project, control: Control) -> "SemanticStage | None":
@@ -64,17 +67,39 @@ class Projects:
     def served(self) -> list[Project]:
         return [self.at(root) for root in self.roots]
 
+    def default(self) -> Project:
+        """All the served roots as one project."""
+        return self._together(self.roots)
+
+    def of(self, session: Session) -> Project:
+        roots = list(map(Path, [session.root, *session.other_roots]))
+        for root in roots:
+            self.check_served(root)
+        return self._together(roots)
+
+    def _together(self, roots: Sequence[Path]) -> Project:
+        """A root whose files an earlier one lists already keeps the paths that they have there."""
+        kept: list[Path] = []
+        for root in roots:
+            inner = {outer: root.relative_to(outer).as_posix() for outer in kept if root.is_relative_to(outer)}
+            if all(self.at(outer).workspace.why_skipped(path) for outer, path in inner.items()):
+                kept.append(root)
+        return self.at(joined(kept))
+
     def known_roots(self) -> list[str]:
         """The served roots, and the worktrees that are open beside them."""
         with self._lock:
-            return [str(root) for root in dict.fromkeys([*self.roots, *self._open])]
+            return [str(root) for root in dict.fromkeys([*self.roots, *self._open]) if isinstance(root, Path)]
 
     def named(self, typed: str) -> Project:
-        """The project that a call's `root` means: a path, or the name of a served folder. By default the first."""
+        """The project that a call's `root` means: a path, or the name of a served folder. By default all."""
         if not typed:
-            return self.at(self.roots[0])
-        by_name = [root for root in self.roots[1:] if root.name == typed]
-        root = by_name[0] if by_name else check_root(typed if "${" in typed else self.roots[0] / typed)
+            return self.default()
+        first, name = self.roots[0], typed.rstrip("/\\")
+        by_name = [root for root in self.roots[1:] if root.name == name]
+        if first.name == name and not (first / name).exists():
+            by_name.insert(0, first)
+        root = by_name[0] if by_name else check_root(typed if "${" in typed else joined(self.roots) / typed)
         self.check_served(root)
         self._check_not_private(root)
         return self.at(root)
@@ -94,7 +119,7 @@ class Projects:
                 "their git worktrees. Open a session there, or add the folder with `--root`."
             )
 
-    def at(self, root: Path) -> Project:
+    def at(self, root: Root) -> Project:
         with self._lock:
             if self._closed:
                 raise HomeinError("homein is shutting down.")
@@ -102,7 +127,7 @@ class Projects:
                 self._open[root] = Project(root, self._settings.cache_dir, self._contents)
             self._open.move_to_end(root)
             project = self._open[root]
-            others = [other for other in self._open if other not in self.roots]
+            others = [other for other in self._open if other not in self.roots and not isinstance(other, Joined)]
             spare = [self._open.pop(other) for other in others[:-MAX_OTHER_ROOTS]]
         for old in spare:
             old.rest()

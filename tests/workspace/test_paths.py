@@ -1,11 +1,12 @@
 import os
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from homein.errors import HomeinError
-from homein.workspace import Kind, PathFilter, Workspace, check_root, is_within_served, kind_of, printable
+from homein.workspace import Kind, PathFilter, check_root, is_within_served, kind_of, printable, roots
 
 
 def test_unfit_roots_are_refused_with_advice(project, own_home):
@@ -38,7 +39,7 @@ def test_a_one_sided_claim_to_be_a_worktree_is_not_believed(project, outside):
 
 
 def test_typed_paths_are_normalised(project):
-    locate = Workspace(project.write("src/a.py").root).locate
+    locate = partial(roots.locate, project.write("src/a.py").root)
     for typed in ("src/a.py", "./src//a.py", "src\\a.py", ".\\src\\a.py", "x/../src/a.py", f"{project.root}/src/a.py"):
         assert locate(typed) == "src/a.py"
     assert locate("") == locate(".") == locate(str(project.root)) == ""
@@ -49,7 +50,7 @@ def test_typed_paths_are_normalised(project):
 def test_no_typed_path_leads_outside(project, outside):
     for name, target in {"out": outside.root, "loop": "loop", "alias.md": "README.md"}.items():
         (project.root / name).symlink_to(target)
-    locate = Workspace(project.root).locate
+    locate = partial(roots.locate, project.root)
     for typed in ("..", "..\\outside", "out/x", "loop/../out/x", str(outside.root), f"{project.root}2/a", "a\0"):
         with pytest.raises(HomeinError):
             locate(typed)

@@ -171,6 +171,7 @@ _NOTES: Sentences = {
     "calls_unknown": "the calls of {target} cannot be resolved, as it is no definition in parsed code: "
     "`read` it, or `find` its name",
     "history_of_folder": "{path} is a folder: `history` takes a file, a definition or lines. It has {names}",
+    "not_compared": lambda folder, why: f"{folder} is left out: {why.partition('. ')[0]}",
     "wider_changes": "{typed} changes are not told apart: these are the staged, unstaged and untracked ones",
     "branch_is_ahead": lambda base, count: (
         f'HEAD is {plural(count, "commit")} ahead of {base}: "changes": "{base}...HEAD" has what the branch changes'

@@ -41,7 +41,7 @@ ITERATIVE_RETRIEVE = ToolSpec(
         ),
         Argument("budget_tokens", "integer", "On opening: the session's budget. Default 16000."),
         Argument("context_window", "integer", "On opening: yours; the budget stays under 30% of it."),
-        Argument("root", "string", "On opening: a subfolder, or the git worktree you work in."),
+        Argument("root", "string", "On opening: one root or subfolder, or the git worktree you work in."),
     ),
 )
 SCORE_FILES = ToolSpec(

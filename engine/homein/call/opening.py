@@ -12,7 +12,7 @@ from homein.request import MIN_REPLY_TOKENS, Request, clamped
 from homein.result import Show
 from homein.sessions.state import Session, new_session_id
 from homein.settings import Settings
-from homein.workspace import mask
+from homein.workspace import Root, mask, mounts_of
 
 CONTEXT_SHARE = 0.3
 MIN_CONTEXT_WINDOW = 1_000
@@ -30,12 +30,14 @@ def show_of(request: Request, session: Session, settings: Settings) -> Show:
     return "places" if (request.show or earlier or settings.show) == "places" else "code"
 
 
-def open_session(request: Request, root: str, settings: Settings, counter: str) -> tuple[Session, list[Remark]]:
+def open_session(request: Request, root: Root, settings: Settings, counter: str) -> tuple[Session, list[Remark]]:
     largest = settings.context_window
     window, notes = clamped("context_window", request.context_window, largest, MIN_CONTEXT_WINDOW, largest)
     ceiling = int(window * CONTEXT_SHARE)
     limit, more = clamped("budget_tokens", request.budget_tokens, settings.budget_tokens, MIN_REPLY_TOKENS, ceiling)
-    return Session(new_session_id(), root, "", "lookup", time.time(), settings.max_rounds, limit, counter), notes + more
+    first, *others = (str(mount.folder) for mount in mounts_of(root))
+    session = Session(new_session_id(), first, "", "lookup", time.time(), settings.max_rounds, limit, counter)
+    return replace(session, other_roots=others), notes + more
 
 
 def informed(session: Session, request: Request, files: FileCache) -> tuple[Session, list[Remark]]:

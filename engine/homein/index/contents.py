@@ -18,7 +18,7 @@ from homein.index.parsers import Parsers, worker_count
 from homein.index.record import Record
 from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
 from homein.syntax import Definition, keys_of
-from homein.workspace import Unreadable, decode_source, digest, read_bytes
+from homein.workspace import Root, Unreadable, decode_source, digest, read_bytes
 
 MEMORY_BYTES = 16_000_000
 BATCH_BYTES = 200_000
@@ -95,7 +95,7 @@ class Contents:
                 facts = self._memory.setdefault(key, Facts(key, record))
         return facts
 
-    def document(self, root: Path, path: str) -> Document:
+    def document(self, root: Root, path: str) -> Document:
         """Reads a file. Raises `Unreadable` for one that may not or cannot be read."""
         return self.document_of(path, read_bytes(root, path))
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from homein.workspace import Root, mounts_of
+
 FORMAT = 4  # raise it when terms, records, masking or the stored layout change
 UNUSED_DAYS = 30
 DAY = 86_400
@@ -18,8 +20,8 @@ def format_folder(cache: Path) -> Path:
     return cache / f"index-{FORMAT}"
 
 
-def folder_of(cache: Path, root: Path) -> Path:
-    return format_folder(cache) / "roots" / hashlib.sha256(os.fsencode(root)).hexdigest()[:20]
+def folder_of(cache: Path, root: Root) -> Path:
+    return format_folder(cache) / "roots" / hashlib.sha256(os.fsencode(str(root))).hexdigest()[:20]
 
 
 def lock_of(folder: Path) -> FileLock:
@@ -27,13 +29,13 @@ def lock_of(folder: Path) -> FileLock:
     return FileLock(folder.with_suffix(".lock"), mode=0o600)
 
 
-def mark_used(folder: Path, root: Path) -> bool:
+def mark_used(folder: Path, root: Root) -> bool:
     """Records whose index this is. True when that was last done over a day ago, or never."""
     marker = folder / _MARKER
     if marker.exists() and time.time() - marker.stat().st_mtime < DAY:
         return False
     marker.touch(mode=0o600)
-    marker.write_bytes(os.fsencode(root))
+    marker.write_bytes(os.fsencode(mounts_of(root)[0].folder))
     return True
 
 

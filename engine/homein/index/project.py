@@ -21,12 +21,13 @@ from homein.index.catalog import Catalog
 from homein.index.contents import Contents, Document
 from homein.index.facts import Facts
 from homein.index.fulltext import IndexDamagedError
-from homein.index.history import History, stored_commits, update_history
+from homein.index.history import History, head_of, stored_commits, update_history
 from homein.index.snapshot import Snapshot
 from homein.index.stored import StoredIndex
 from homein.index.triage import most_promising
 from homein.storage import is_damage, private_folder, unwritable
-from homein.workspace import Listing, Workspace, decode, decode_source, head_commit, read_bytes
+from homein.workspace import Joined, Listing, Mount, Root, Workspace, decode, decode_source, mount_of, read_bytes
+from homein.workspace.listing.joining import JoinedWorkspace
 
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
 FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
@@ -41,9 +42,9 @@ logger = logging.getLogger(__name__)
 class Project:
     """A root, its files and its index. Thread-safe."""
 
-    def __init__(self, root: Path, cache: Path, contents: Contents) -> None:
+    def __init__(self, root: Root, cache: Path, contents: Contents) -> None:
         self.root = root
-        self.workspace = Workspace(root)
+        self.workspace = JoinedWorkspace(root) if isinstance(root, Joined) else Workspace(root)
         self.folder = folders.folder_of(cache, root)
         self.progress = (0, 0)  # files indexed, files listed
         self._cache = cache
@@ -75,7 +76,7 @@ class Project:
             listing, snapshot = self._listing, self._snapshot
         # A file that was written just now can change again under the same stamp.
         if snapshot and listing and not listing.unsettled and self.workspace.scan() is listing:
-            return snapshot if head_commit(self.root) == snapshot.history.head else None
+            return snapshot if head_of(self.root) == snapshot.history.head else None
         return None
 
     def completed(self, control: Control) -> Snapshot | None:
@@ -159,25 +160,27 @@ class Project:
             self._damaged = True
             self._listing = self._snapshot = None
 
-    def stored_counts(self) -> tuple[int, int, int, int]:
-        """Files listed, indexed and skipped, and commits, as the stored index has them."""
+    def stored_counts(self, mount: Mount) -> tuple[int, int, int, int]:
+        """A folder's files listed, indexed and skipped, and its commits, as the stored index has them."""
         listing = self.workspace.scan()
+        files = {path: stamp for path, stamp in listing.files.items() if mount_of(self.root, path) == mount}
+        skipped = sum(mount_of(self.root, path) == mount for path in listing.skipped)
         entries, commits = {}, 0
         if (self.folder / "catalog.db").exists():
             try:
                 with closing(Catalog(self.folder)) as catalog:
                     catalog.reload()
-                    entries, commits = catalog.entries, stored_commits(self.folder)
+                    entries, commits = catalog.entries, stored_commits(mount, self.folder)
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
                     raise unwritable(self._cache, error) from error
         fresh = [
             entry
-            for path, stamp in listing.files.items()
+            for path, stamp in files.items()
             if (entry := entries.get(path)) and entry.stamp in (0, stamp) and entry.key
         ]
         left_out = sum(bool(entry.skipped) for entry in fresh)  # for their content, which the listing has not seen
-        return len(listing.files) - left_out, len(fresh) - left_out, len(listing.skipped) + left_out, commits
+        return len(files) - left_out, len(fresh) - left_out, skipped + left_out, commits
 
     def rest(self) -> None:
         """Gives back watches and open files. A call that is still running takes them up again."""
@@ -239,7 +242,7 @@ class Project:
 
     def _stage(self) -> bool:
         stored = self._open()
-        listing, head = self.workspace.scan(), head_commit(self.root)
+        listing, head = self.workspace.scan(), head_of(self.root)
         earlier = self._snapshot
         history = earlier.history if earlier else History()
         # Only a first build is cut short early. After that, calls wait for an update unless it is very large.

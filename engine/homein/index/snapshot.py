@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 
 from rapidfuzz import distance, process
 
@@ -15,7 +14,7 @@ from homein.index.fulltext import Reader, Weights, rarity
 from homein.index.history import History
 from homein.index.terms import spell
 from homein.syntax import Definition
-from homein.workspace import Kind, Listing, Unreadable, read_bytes
+from homein.workspace import Kind, Listing, Root, Unreadable, read_bytes
 
 MAX_HOLDERS = 400  # a name in more files than this says nothing about any of them
 # A file with one of these names stands for its folder.
@@ -52,7 +51,7 @@ class Snapshot:
 
     def __init__(
         self,
-        root: Path,
+        root: Root,
         listing: Listing,
         entries: Mapping[str, Entry],
         reader: Reader,

@@ -10,7 +10,7 @@ from homein.index.fulltext import FullText, IndexDamagedError, Reader, Writer, d
 from homein.index.parsers import worker_count
 from homein.index.record import Record
 from homein.index.terms import pack, spelled
-from homein.workspace import Kind, Listing, Unreadable, kind_of, read_bytes
+from homein.workspace import Kind, Listing, Root, Unreadable, kind_of, mount_of, read_bytes
 
 FIELDS = ("body", "names", "path", "defines", "uses", "reads", "imports", "attaches", "group", "digest")
 MANY_FILES = 500
@@ -27,7 +27,7 @@ def group_of(kind: str) -> str:
 class StoredIndex:
     """The catalog and the full-text index of a root. The caller holds the root's lock."""
 
-    def __init__(self, root: Path, folder: Path, contents: Contents) -> None:
+    def __init__(self, root: Root, folder: Path, contents: Contents) -> None:
         self._root = root
         self._contents = contents
         self._text = FullText(folder / "text", FIELDS)
@@ -101,7 +101,7 @@ class StoredIndex:
                 return writer
 
             for path, key, record in self._contents.records(changed()):
-                kind = Kind.GENERATED if record.generated else kind_of(path)
+                kind = Kind.GENERATED if record.generated else kind_of(mount_of(self._root, path).inner(path))
                 length = len(record.terms) // 4
                 entry = Entry(
                     path, document_id(path), stamp_of(path), key, kind.value, length, record.skipped, record.verbatim

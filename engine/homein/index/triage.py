@@ -5,10 +5,9 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from homein.index.terms import parts_of
-from homein.workspace import Unreadable, read_bytes
+from homein.workspace import Root, Unreadable, read_bytes
 
 SECONDS = 4.0
 MAX_WORDS = 10
@@ -37,7 +36,7 @@ def _likeliest_first(paths: Sequence[str], words: Sequence[str], task: str) -> l
     return [paths[at] for at in sorted(range(len(paths)), key=lambda at: -scores[at])]
 
 
-def most_promising(root: Path, paths: Sequence[str], task: str, check_cancelled: Callable[[], None]) -> list[str]:
+def most_promising(root: Root, paths: Sequence[str], task: str, check_cancelled: Callable[[], None]) -> list[str]:
     """Looks for the task's words in the raw bytes for a few seconds, in files whose paths have them first."""
     words = _words_of(task)
     needles = [word.encode() for word in words]

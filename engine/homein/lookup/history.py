@@ -14,7 +14,7 @@ from homein.remarks import Remark
 from homein.reply.candidate import Range
 from homein.reply.tables import Table
 from homein.result import Revision
-from homein.workspace import Unreadable, head_commit
+from homein.workspace import Mount, Unreadable, head_commit, mount_of
 from homein.workspace.git.diffs import WORKING
 from homein.workspace.git.line_log import Entry, Log, read_log
 from homein.workspace.git.revisions import blob_in, is_shallow, read_blobs, require_git
@@ -70,6 +70,7 @@ def _ranges_of(document: Document, symbol: str) -> list[Range]:
 
 def _table(subject: _Subject, context: Context) -> Table[Entry]:
     project, document = context.files.project, subject.document
+    mount = mount_of(project.root, document.path)
     parent, _, name = document.path.rpartition("/")
     folder = project.root / parent  # git runs beside the file, which may be in a submodule
     context.control.check_cancelled()
@@ -77,9 +78,9 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
     head = head_commit(folder)
     log, is_edited = Log(()), True
     blob = blob_in(folder, head, name) if head else None
-    is_in_top_repository = head is not None and head == head_commit(project.root)
+    is_in_top_repository = head is not None and head == head_commit(mount.folder)
     if not blob and is_in_top_repository and (moved := old_place(document.path, context.files, context.control)):
-        folder, name, blob = project.root, moved.path, moved.old
+        folder, name, blob = mount.folder, mount.inner(moved.path), moved.old
     if head and blob:
         if (data := read_blobs(folder, [blob]).get(blob)) is None:
             raise Unreadable("too large, or not in this clone")
@@ -90,7 +91,7 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
             log = read_log(folder, head, name, ranges, MAX_COMMITS + 1, context.deadline - time.monotonic())
     homes: list[str] = []
     if subject.symbol and is_in_top_repository:
-        log, homes = _across_moves(subject.symbol, log, context)
+        log, homes = _across_moves(subject.symbol, log, mount, context)
     entries = log.entries[:MAX_COMMITS]
     is_capped = log.has_failed or log.is_late or len(log.entries) > MAX_COMMITS
     heading = Remark(
@@ -110,16 +111,16 @@ def _table(subject: _Subject, context: Context) -> Table[Entry]:
     return Table("history", subject.label, heading, entries, row, is_capped, first_page=FIRST_PAGE)
 
 
-def _across_moves(symbol: str, log: Log, context: Context) -> tuple[Log, list[str]]:
+def _across_moves(symbol: str, log: Log, mount: Mount, context: Context) -> tuple[Log, list[str]]:
     """Git's log ends where the lines came into their file. This goes on in the files that they came from."""
     homes: list[str] = []
     while len(homes) < MAX_MOVES and len(log.entries) <= MAX_COMMITS and not (log.has_failed or log.is_late):
-        origin = origin_of(symbol, log.entries[-1].commit if log.entries else WORKING, context)
+        origin = origin_of(symbol, log.entries[-1].commit if log.entries else WORKING, mount, context)
         if not origin:
             break
         path, ranges = origin.document.path, _ranges_of(origin.document, symbol)
         seconds = context.deadline - time.monotonic()
-        earlier = read_log(context.files.project.root, origin.commit, path, ranges, MAX_COMMITS + 1, seconds)
+        earlier = read_log(mount.folder, origin.commit, mount.inner(path), ranges, MAX_COMMITS + 1, seconds)
         log = earlier._replace(entries=[*log.entries, *earlier.entries])
         homes.append(path)
     return log, homes

@@ -9,6 +9,7 @@ from homein.errors import HomeinError
 from homein.index.contents import Document
 from homein.lookup.answer import Context
 from homein.lookup.changes.versions import sifted, versions_of
+from homein.workspace import Mount
 from homein.workspace.git.diffs import WORKING, Comparison, comparison_of, differences, parent_of
 
 MAX_FILES = 30  # of one commit, in which the name's lines changed
@@ -20,19 +21,18 @@ class Origin(NamedTuple):
     document: Document
 
 
-def origin_of(symbol: str, revision: str, context: Context) -> Origin | None:
+def origin_of(symbol: str, revision: str, mount: Mount, context: Context) -> Origin | None:
     """The file that lost a definition in the commit, or the working tree, in which another one got it."""
     with suppress(HomeinError):  # the history then ends at the move
-        root = context.files.project.root
         if revision == WORKING:
-            return _origin(symbol, comparison_of(root, WORKING), context)
-        if parent := parent_of(root, revision):
-            return _origin(symbol, Comparison(parent, revision), context)
+            return _origin(symbol, comparison_of(mount.folder, WORKING), mount, context)
+        if parent := parent_of(mount.folder, revision):
+            return _origin(symbol, Comparison(parent, revision), mount, context)
     return None
 
 
-def _origin(symbol: str, compared: Comparison, context: Context) -> Origin | None:
-    found = differences(context.files.project.root, compared, symbol.rpartition(".")[2])
+def _origin(symbol: str, compared: Comparison, mount: Mount, context: Context) -> Origin | None:
+    found = differences(mount, compared, symbol.rpartition(".")[2])
     changed = sifted([item for item in found if item.old][:MAX_FILES], context.files, context.control).changed
     if not changed:
         return None

@@ -8,6 +8,7 @@ from homein.index.contents import Document
 from homein.index.project import Project
 from homein.index.snapshot import Snapshot
 from homein.workspace import Listing, Unreadable
+from homein.workspace.roots import locate
 
 
 class FileCache:
@@ -30,7 +31,7 @@ class FileCache:
 
     def locate(self, typed: str) -> str:
         """A typed path, relative to the root. One outside it is an error."""
-        return self.project.workspace.locate(typed)
+        return locate(self.project.root, typed)
 
     def why_skipped(self, path: str) -> str | None:
         """Asks the workspace only when it must: without file events, each answer costs a sweep of the tree."""

@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from homein.control import Control
 from homein.errors import HomeinError
@@ -18,6 +17,7 @@ from homein.semantic.runtime import Runtime
 from homein.semantic.vectors import remove_unused_spaces
 from homein.settings import Settings
 from homein.storage import private_folder, unwritable
+from homein.workspace import Root
 
 POLL_SECONDS = 0.2
 CHECK_SECONDS = 0.25
@@ -37,8 +37,8 @@ class Semantic:
         self.fault = ""  # why there is no search by meaning, or why embedding has stopped
         self.rerank_fault = ""
         self._starting: Runtime | None = None
-        self._projects: dict[Path, ProjectVectors] = {}
-        self._asked: dict[Path, Project] = {}
+        self._projects: dict[Root, ProjectVectors] = {}
+        self._asked: dict[Root, Project] = {}
         self._changed = threading.Condition()
         self._checked = threading.Event()  # the model's files have been looked at
         self._thread: threading.Thread | None = None
@@ -118,7 +118,7 @@ class Semantic:
             runtime.store.close()
 
     def _work(self) -> None:
-        jobs: dict[Path, Job] = {}
+        jobs: dict[Root, Job] = {}
         while True:
             try:
                 while self._take_requests(jobs):
@@ -136,7 +136,7 @@ class Semantic:
                     self._changed.notify_all()
                     return
 
-    def _take_requests(self, jobs: dict[Path, Job]) -> bool:
+    def _take_requests(self, jobs: dict[Root, Job]) -> bool:
         """Gives each project that was asked for a job for its newest snapshot. False when no work is left."""
         self._check_open()
         with self._changed:

@@ -180,6 +180,7 @@ class Session:
     followed: list[GapRow] = field(default_factory=list)  # gaps that the host has closed by reading
     tables: list[TableRow] = field(default_factory=list)
     is_question_open: bool = False  # the host's last wording asked what only a lookup can answer
+    other_roots: list[str] = field(default_factory=list)  # that it searches beside `root`
 
     @property
     def remaining(self) -> int:

@@ -6,6 +6,7 @@ from homein.workspace.globs import PathFilter
 from homein.workspace.kinds import Kind, kind_of
 from homein.workspace.limits import MAX_FILE_BYTES, MAX_FILES
 from homein.workspace.listing.scanning import Listing, Workspace
+from homein.workspace.mounts import Joined, Mount, Root, mount_of, mounts_of
 from homein.workspace.reading import FileReader, Unreadable, read_bytes
 from homein.workspace.roots import check_root, is_within_served
 from homein.workspace.secrets.masking import MASK, mask
@@ -18,9 +19,12 @@ __all__ = [
     "MAX_FILE_BYTES",
     "Commit",
     "FileReader",
+    "Joined",
     "Kind",
     "Listing",
+    "Mount",
     "PathFilter",
+    "Root",
     "Source",
     "Unreadable",
     "Workspace",
@@ -33,6 +37,8 @@ __all__ = [
     "kind_of",
     "mask",
     "may_contain",
+    "mount_of",
+    "mounts_of",
     "printable",
     "read_bytes",
     "read_commits",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from homein.errors import HomeinError
 from homein.workspace.limits import MAX_FILE_BYTES
+from homein.workspace.mounts import Root, mount_of
 from homein.workspace.names import VERSION_CONTROL
 from homein.workspace.secrets.files import is_secret
 
@@ -28,14 +29,15 @@ class Unreadable(HomeinError):
 class FileReader:
     """Reads files under a root. The last file's folder stays open, since the next file is mostly in it too."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Root) -> None:
         self._root = root
-        self._folder: list[str] = []
+        self._folder: tuple[Path, list[str]] | None = None
         self._descriptor: int | None = None
 
     def read(self, path: str) -> bytes:
         """The content of a regular file. It is not masked: pass it to `decode_source` before any use."""
-        parts = path.split("/")
+        mount = mount_of(self._root, path)
+        root, parts = mount.folder, mount.inner(path).split("/")
         if not parts[0] or ".." in parts:
             raise Unreadable("outside the root")
         if is_secret(path):
@@ -43,11 +45,11 @@ class FileReader:
         if not VERSION_CONTROL.isdisjoint(path.lower().split("/")):
             raise Unreadable("version control")
         try:
-            return _drain(self._open(parts) if _CAN_OPEN_RELATIVE else _open_resolved(self._root, parts))
+            return _drain(self._open(root, parts) if _CAN_OPEN_RELATIVE else _open_resolved(root, parts))
         except (FileNotFoundError, ValueError):
             raise Unreadable("missing") from None
         except OSError as error:
-            if any(os.path.islink(self._root.joinpath(*parts[:end])) for end in range(1, len(parts) + 1)):
+            if any(os.path.islink(root.joinpath(*parts[:end])) for end in range(1, len(parts) + 1)):
                 raise Unreadable("symlink") from None
             raise Unreadable("missing" if error.errno == errno.ENOTDIR else "unreadable") from None
 
@@ -56,14 +58,14 @@ class FileReader:
         if descriptor is not None:
             os.close(descriptor)
 
-    def _open(self, parts: list[str]) -> int:
-        if self._descriptor is None or parts[:-1] != self._folder:
+    def _open(self, root: Path, parts: list[str]) -> int:
+        if self._descriptor is None or (root, parts[:-1]) != self._folder:
             self.close()
-            self._folder, self._descriptor = parts[:-1], _enter_stepwise(self._root, parts[:-1])
+            self._folder, self._descriptor = (root, parts[:-1]), _enter_stepwise(root, parts[:-1])
         return os.open(parts[-1], _READ | _NO_FOLLOW, dir_fd=self._descriptor)
 
 
-def read_bytes(root: Path, path: str) -> bytes:
+def read_bytes(root: Root, path: str) -> bytes:
     """One file, as `FileReader` reads it."""
     with closing(FileReader(root)) as reader:
         return reader.read(path)

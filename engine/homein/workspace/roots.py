@@ -6,6 +6,7 @@ from pathlib import Path
 
 from homein.errors import HomeinError
 from homein.workspace.git.commands import decode_path, find_git_folders, run_git
+from homein.workspace.mounts import Root, mount_of, mounts_of, path_of
 from homein.workspace.terminal import printable
 
 _HOW_TO_SET = "Start the server with `--root DIR`, or set CLAUDE_PROJECT_DIR, to name the project's folder."
@@ -52,20 +53,32 @@ def _in_other_worktrees(base: Path) -> Iterator[Path]:
             yield top / base.relative_to(folders.top)
 
 
-def locate(root: Path, typed: str) -> str:
+def locate(root: Root, typed: str) -> str:
     """The real path, relative to the root, that a typed one leads to. It need not exist."""
     if len(typed) > _MAX_PATH_CHARS:
         raise HomeinError(f"A path may have {_MAX_PATH_CHARS:,} characters at most.")
     try:
-        is_exact = not typed.startswith(("\\\\", "//")) and os.path.lexists(os.path.join(root, typed))
-        joined = os.path.join(root, typed if is_exact else typed.strip().replace("\\", "/"))
+        is_exact = not typed.startswith(("\\\\", "//")) and os.path.lexists(_on_disk(root, typed))
+        joined = _on_disk(root, typed if is_exact else typed.strip().replace("\\", "/"))
         # Merely resolving a path on another drive or share would make Windows connect to it.
-        is_elsewhere = os.path.splitdrive(joined)[0].lower().replace("/", "\\") != root.drive.lower()
+        drives = {mount.folder.drive.lower() for mount in mounts_of(root)}
+        is_elsewhere = os.path.splitdrive(joined)[0].lower().replace("/", "\\") not in drives
         real = Path(joined if is_elsewhere else os.path.realpath(joined))
         # Resolution gives up at a loop of links and tidies the rest as text, which may end on another link.
         real = real if is_elsewhere else Path(os.path.realpath(real))
     except (ValueError, OSError, RecursionError):
         raise HomeinError(f"{printable(typed)} is not a valid path. Give one relative to the root.") from None
-    if not real.is_relative_to(root):
+    if (path := path_of(root, real)) is None:
         raise HomeinError(f"{printable(typed)} leads outside the root. Give a path inside {printable(str(root))}.")
-    return "/".join(real.relative_to(root).parts)
+    return path
+
+
+def _on_disk(root: Root, typed: str) -> str:
+    """Beside the names of other folders, the first one's is likely to be typed too."""
+    path = typed.removeprefix("./")
+    first, *others = mounts_of(root)
+    mount = mount_of(root, path)
+    head, _, rest = path.partition("/")
+    if others and mount == first and head == first.folder.name and not os.path.lexists(first.folder / head):
+        return os.path.join(first.folder, rest)
+    return os.path.join(mount.folder, mount.inner(path) if mount.prefix else typed)

@@ -21,7 +21,7 @@ def index(**flags: Any) -> None:
     with open_toolbox(settings_from(flags)) as toolbox, progress_bar() as control:
         statuses = toolbox.engine.build_index(control)
         projects = toolbox.engine.projects
-        embedded = [projects.semantic.build(each, control) for each in projects.served()] if projects.semantic else []
+        embedded = [projects.semantic.build(projects.default(), control)] if projects.semantic else []
     for status in statuses:
         counts = f"{status.indexed:,} files indexed, {status.skipped:,} skipped, {status.commits:,} commits"
         click.echo(printable(f"{status.root}: {counts}, in {status.folder}"))

@@ -48,13 +48,14 @@ def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> clic
         with open_toolbox(settings) as toolbox, progress_bar() as control, refusing():
             retrieve = partial(ask, toolbox, "iterative_retrieve", control=control)
             result = all_pages(retrieve, retrieve(opening | {"max_tokens": MAX_REPLY_TOKENS}))
+            root = toolbox.engine.projects.default().root
         if as_json:
             click.echo(json.dumps(result, indent=2))
         else:
             from homein_server.terminal.output import show
             from homein_server.terminal.results import lookup_lines
 
-            show(lookup_lines(result, settings.roots[0]))
+            show(lookup_lines(result, root))
         if result["status"] in ("not_found", "ambiguous"):
             sys.exit(EXIT_UNANSWERED)
 

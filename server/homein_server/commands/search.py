@@ -55,13 +55,13 @@ def search(
             lambda arguments: ask(toolbox, "iterative_retrieve", arguments | every_call, control),
             _present(task=task, task_type=task_type),
         )
+        root = toolbox.engine.projects.default().root
     if as_json:
         click.echo(json.dumps(result, indent=2))
     else:
         from homein_server.terminal.output import show
         from homein_server.terminal.results import lookup_lines, search_lines
 
-        root = settings.roots[0]
         is_lookup = "steps" in result
         show(lookup_lines(result | {"calls": result["steps"]}, root) if is_lookup else search_lines(result, root))
     if not (result["files"] or result["chunks"] or result["sections"]):

@@ -36,7 +36,7 @@ def trace(session_id: str | None, jsonl: bool, listing: bool, **flags: Any) -> N
             _echo_lines(toolbox.engine.events(session_id or _latest(toolbox)))
         else:
             report = ask(toolbox, "get_trace", {"session_id": session_id or _latest(toolbox)})
-            show(trace_lines(report, settings.roots[0]))
+            show(trace_lines(report, toolbox.engine.projects.default().root))
 
 
 @click.command()

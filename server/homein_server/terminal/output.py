@@ -1,7 +1,6 @@
 """Styled lines, and the pieces that searches and traces share. Everything from a project passes `printable`."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import click
@@ -9,7 +8,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from homein.workspace import printable
+from homein.workspace import Root, printable
 
 __all__ = ["budget_bar", "file_line", "left_open", "line", "place", "show", "status_text"]
 
@@ -34,13 +33,13 @@ def line(*parts: str | tuple[str, str] | Text) -> Text:
     return Text.assemble(*(pair if isinstance(pair, Text) else (printable(pair[0]), pair[1]) for pair in pairs))
 
 
-def place(root: Path, path: str, start: int | None = None, end: int | None = None) -> Text:
+def place(root: Root, path: str, start: int | None = None, end: int | None = None) -> Text:
     """`path:line`, which editors' terminals open by themselves, and a hyperlink for the others."""
     lines = f":{start}" + (f"-{end}" if end and end != start else "") if start else ""
     return Text(printable(path) + lines, Style(color="blue", bold=True, link=(root / path).absolute().as_uri()))
 
 
-def file_line(file: Fields, root: Path, indent: str = "") -> Text:
+def file_line(file: Fields, root: Root, indent: str = "") -> Text:
     score = file["score"]
     colour = "green" if score >= 0.8 else "yellow" if score >= 0.5 else "dim"
     return line(indent, (f"{score:.2f} ", colour), place(root, file["path"]), (f"  {file['reason']}", "dim"))

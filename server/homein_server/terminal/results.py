@@ -1,13 +1,12 @@
 """A search's result: the files, their code, and what is still open. A lookup's: its tables."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from rich.syntax import Syntax
 from rich.text import Text
 
 from homein.result import Landmark, Step
-from homein.workspace import printable
+from homein.workspace import Root, printable
 from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
 from homein_tools.sections.calls import step_lines
 from homein_tools.sections.overview import landmark_lines
@@ -17,7 +16,7 @@ __all__ = ["lookup_lines", "search_lines"]
 _IN_PLACE_OR_HEADING = ("path", "line", "start_line", "end_line", "target", "certainty")
 
 
-def search_lines(result: Fields, root: Path) -> Iterator[Text]:
+def search_lines(result: Fields, root: Root) -> Iterator[Text]:
     for file in result["files"]:
         yield file_line(file, root)
         for row in (row for row in result["places"] if row["path"] == file["path"]):
@@ -49,7 +48,7 @@ def search_lines(result: Fields, root: Path) -> Iterator[Text]:
     )
 
 
-def lookup_lines(result: Fields, root: Path) -> Iterator[Text]:
+def lookup_lines(result: Fields, root: Root) -> Iterator[Text]:
     rows = {section["field"]: iter(result[section["field"]]) for section in result["sections"] if section["field"]}
     for section in result["sections"]:
         yield line((section["detail"], "bold"))
@@ -67,7 +66,7 @@ def lookup_lines(result: Fields, root: Path) -> Iterator[Text]:
         yield line(("note: the session's budget ended this list; --budget-tokens raises it", "yellow"))
 
 
-def _row(row: Fields, root: Path) -> Text:
+def _row(row: Fields, root: Root) -> Text:
     rest = "  ".join(str(value) for name, value in row.items() if value and name not in _IN_PLACE_OR_HEADING)
     if "path" not in row:
         return line("  ", rest)

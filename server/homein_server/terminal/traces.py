@@ -1,17 +1,17 @@
 """A session, call by call, and the list of sessions."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from rich.text import Text
 
+from homein.workspace import Root
 from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
 from homein_tools.views import headline
 
 __all__ = ["session_list_lines", "trace_lines"]
 
 
-def trace_lines(report: Fields, root: Path) -> Iterator[Text]:
+def trace_lines(report: Fields, root: Root) -> Iterator[Text]:
     budget = report["budget"]
     yield line((f"session {report['session_id']}", "bold"), f" · {report['task_type']} · ", headline(report["task"]))
     for call in report["calls"]:
@@ -40,7 +40,7 @@ def session_list_lines(sessions: Sequence[Fields]) -> Iterator[Text]:
         )
 
 
-def _call(call: Fields, limit: int, root: Path) -> Iterator[Text]:
+def _call(call: Fields, limit: int, root: Root) -> Iterator[Text]:
     yield line(
         (f"round {call['round']}", "bold"),
         f" · {call['tool']} · ",

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 from homein.engine import Engine
 from homein.errors import HomeinError
@@ -20,7 +19,7 @@ _PLACE = re.compile(r"(.+?)(?::(\d{1,9})(?:[-–](\d{1,9}))?)?", re.S)
 def citations_view(engine: Engine, session: Session, citations: Sequence[str]) -> View:
     if not citations:
         raise HomeinError('The citations view needs `citations`, such as ["[2]", "src/app.py:10-20"].')
-    files = FileCache(engine.projects.at(Path(session.root)))
+    files = FileCache(engine.projects.of(session))
     earlier = SentLines(files, session.sent)
     rows = []
     for citation in map(str.strip, citations):

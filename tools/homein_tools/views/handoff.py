@@ -33,7 +33,7 @@ _RULES = (
 
 
 def handoff_view(engine: Engine, session: Session, sub_task: str) -> View:
-    cache = FileCache(engine.projects.at(Path(session.root)))
+    cache = FileCache(engine.projects.of(session))
     sources = list(dict.fromkeys(_sources(session, cache)))[:MAX_SOURCES]
     rule_files = _rule_files(cache, [path for path, _, _ in sources])
     call: dict[str, object] = {"read": [target for _, target, _ in sources], "max_tokens": MAX_REPLY_TOKENS}

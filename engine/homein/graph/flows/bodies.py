@@ -2,20 +2,19 @@
 
 import re
 from functools import cached_property
-from pathlib import Path
 from typing import get_args
 
 from homein.graph.symbols import symbols_in
 from homein.index.facts import Facts
 from homein.syntax import Definition, Reference, ReferenceKind
-from homein.workspace import Unreadable, decode, read_bytes
+from homein.workspace import Root, Unreadable, decode, read_bytes
 
 MAX_LINE = 300
 _ALL_KINDS = get_args(ReferenceKind)
 
 
 class Bodies:
-    def __init__(self, root: Path, path: str, facts: Facts) -> None:
+    def __init__(self, root: Root, path: str, facts: Facts) -> None:
         self._root = root
         self.path = path
         self.facts = facts

@@ -4,10 +4,9 @@ import configparser
 import tomllib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from homein.index.contents import content_key
-from homein.workspace import Unreadable, decode, jsonc, read_bytes
+from homein.workspace import Root, Unreadable, decode, jsonc, read_bytes
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Value:
 class Manifests:
     """Reads only the indexed paths that it is given, so never a secret or an ignored file, and each of them once."""
 
-    def __init__(self, root: Path, paths: Collection[str]) -> None:
+    def __init__(self, root: Root, paths: Collection[str]) -> None:
         self._root = root
         self._paths = paths
         self._keys: dict[str, str] = {}

@@ -1,14 +1,19 @@
 """The imports of one snapshot, over caches that outlive edits."""
 
+import os
 import threading
 from functools import lru_cache
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
+from homein.graph.imports.file_tree import below, folder_of
 from homein.graph.imports.manifests import Manifests
 from homein.graph.imports.resolution import UNKNOWN, Resolution
 from homein.graph.imports.resolver import ImportResolver
 from homein.index.snapshot import Layout, Snapshot
 from homein.syntax import Import
+from homein.workspace import Joined
+from homein.workspace.mounts import path_of
 
 MAX_RESOLUTIONS = 30_000  # about 10 MB
 MAX_FILES = 600
@@ -18,6 +23,7 @@ class _Remembered:
     """It holds no snapshot and no layout, so it goes when they do."""
 
     def __init__(self, snapshot: Snapshot) -> None:
+        self._root = snapshot.root
         self._manifests = Manifests(snapshot.root, snapshot.layout.paths)
         self._resolver = ImportResolver(snapshot.layout.paths, self._manifests)
         self._languages_set = {path: name for path, entry in snapshot.files.items() if (name := entry.language_set)}
@@ -31,9 +37,19 @@ class _Remembered:
         return is_unchanged and self._is_partial == bool(snapshot.pending)
 
     def _resolve(self, importer: str, module: str, names: tuple[str, ...]) -> Resolution:
+        if isinstance(self._root, Joined) and module.startswith("../"):
+            module = _across_folders(self._root, importer, module)
         resolution = self._resolver.resolve(importer, module, names, self._languages_set.get(importer, ""))
         # What the import means may be among the files that are not indexed yet.
         return UNKNOWN if resolution.is_foreign and self._is_partial else resolution
+
+
+def _across_folders(root: Joined, importer: str, module: str) -> str:
+    """A relative import as it would be written if the folders lay on disk as their paths have it. Empty outside."""
+    target = path_of(root, Path(os.path.normpath((root / importer).parent / module)))
+    if target is None:
+        return ""
+    return module if target == below(folder_of(importer), module) else "./" + "../" * importer.count("/") + target
 
 
 class ProjectImports:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from homein.errors import HomeinError
 from homein.lookup.answer import Context, Tables
 from homein.lookup.changes.edits import Edit, FileDiff, edits_of
 from homein.lookup.changes.tests import tests_for
@@ -15,10 +16,19 @@ from homein.lookup.find import reading_order
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.result import Change, ChangeStatus
-from homein.workspace import mask
+from homein.workspace import Mount, mask, mounts_of
 from homein.workspace.git.branches import ahead_of_default
-from homein.workspace.git.diffs import WORKING, Difference, comparison_of, differences, is_revision, staged_paths
+from homein.workspace.git.diffs import (
+    WORKING,
+    Comparison,
+    Difference,
+    comparison_of,
+    differences,
+    is_revision,
+    staged_paths,
+)
 from homein.workspace.git.revisions import require_git
+from homein.workspace.mounts import is_own
 
 MAX_FILES = 200  # a larger diff is summed up by folder
 MAX_FOLDERS = 25
@@ -29,10 +39,26 @@ _PART_OF_WORKING = ("staged", "unstaged", "cached", "untracked")
 
 
 def changes(typed: str, context: Context) -> Tables:
-    require_git(context.files.project.root, "changes")
+    """Of every folder whose repository has that revision."""
     context.files.project.refresh()  # the index catches up while git compares
-    revision, notes = _revision_meant(typed, context.files.project.root)
-    answer = _changes(revision, context)
+    compared: dict[Mount, Comparison] = {}
+    revisions: list[str] = []
+    notes: list[Remark] = []
+    errors: list[HomeinError] = []
+    for mount in mounts_of(context.files.project.root):
+        try:
+            require_git(mount.folder, "changes")
+            revision, on_word = _revision_meant(typed, mount.folder)
+            compared[mount] = comparison_of(mount.folder, revision)
+        except HomeinError as error:
+            errors.append(error)
+            notes.append(Remark("not_compared", folder=mount.prefix or "the first root", why=mask(str(error))))
+        else:
+            revisions.append(revision)
+            notes += on_word
+    if not compared:
+        raise errors[0]
+    answer = _changes(revisions[0] if len(set(revisions)) == 1 else typed, compared, context)
     return replace(answer, notes=[*notes, *answer.notes])
 
 
@@ -47,11 +73,10 @@ def _revision_meant(typed: str, root: Path) -> tuple[str, list[Remark]]:
     return WORKING, [Remark("wider_changes", typed=word)] if word in _PART_OF_WORKING else []
 
 
-def _changes(typed: str, context: Context) -> Tables:
+def _changes(typed: str, compared: Mapping[Mount, Comparison], context: Context) -> Tables:
     files, target = context.files, mask(typed)
-    compared = comparison_of(files.project.root, typed)
-    every = differences(files.project.root, compared)
-    every = [item for item in every if context.paths.allows(item.path)]
+    every = [item for each in compared.items() for item in differences(*each) if context.paths.allows(item.path)]
+    every = [item for item in every if is_own(files.project.root, item.path)]
     changed, unread = sifted(every, files, context.control)
     skipped = dict(sorted(unread.items(), key=lambda item: item[1] == "binary")[:MAX_UNREAD])
     facts: Mapping[str, Any] = {"target": "" if typed.lower() == WORKING else target, "unread": len(unread)}
@@ -64,13 +89,14 @@ def _changes(typed: str, context: Context) -> Tables:
     edits = edits_of(diffs)
     as_before = {item.path for item in every}.difference(unread, (item.path for item in changed))
     is_working = typed.lower() == WORKING
-    staged = sorted(as_before & staged_paths(files.project.root, compared.old)) if is_working and as_before else []
+    in_index = (path for mount, comparison in compared.items() for path in staged_paths(mount, comparison.old))
+    staged = sorted(as_before.intersection(in_index)) if is_working and as_before else []
     doubts = list(_doubt_tables(diffs, staged, target))
     heading = Remark("changes_in", files=len(diffs), definitions=len(edits), has_staged=bool(staged), **facts)
     tables: list[Table[Any]] = [Table("changes", target, heading, _rows(diffs, edits)), *doubts]
     if not diffs:
-        ahead = ahead_of_default(files.project.root) if is_working else None
-        notes = [Remark("branch_is_ahead", base=mask(ahead.base), count=ahead.commits)] if ahead else []
+        branches = (ahead_of_default(mount.folder) for mount in compared if is_working)
+        notes = [Remark("branch_is_ahead", base=mask(ahead.base), count=ahead.commits) for ahead in branches if ahead]
         return Tables(tables, notes, skipped)
     users = users_of(diffs, edits, context)
     tests = tests_for(diffs, users.found, context)[:MAX_TESTS]
@@ -78,7 +104,8 @@ def _changes(typed: str, context: Context) -> Tables:
         *user_tables(users, diffs, target, context),
         Table("tests", target, Remark("tests_to_run", count=len(tests)), tests),
     ]
-    has_moved_on = compared.new != WORKING and any(_differs_today(diff, context) for diff in diffs)
+    is_past = any(comparison.new != WORKING for comparison in compared.values())
+    has_moved_on = is_past and any(_differs_today(diff, context) for diff in diffs)
     return Tables(tables, [Remark("lines_of_revision")] if has_moved_on else [], skipped)
 
 

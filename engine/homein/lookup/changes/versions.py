@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -9,7 +10,7 @@ from rapidfuzz import fuzz
 from homein.control import Control
 from homein.index.contents import Document
 from homein.reply.files import FileCache
-from homein.workspace import FileReader, Unreadable
+from homein.workspace import FileReader, Unreadable, mount_of
 from homein.workspace.git.diffs import ON_DISK, WORKING, Difference, comparison_of, differences, is_blob
 from homein.workspace.git.revisions import read_blobs
 from homein.workspace.listing.absent import TrackedPaths
@@ -57,8 +58,10 @@ def sifted(found: Iterable[Difference], files: FileCache, control: Control) -> S
 
 def versions_of(changed: Sequence[Difference], files: FileCache, control: Control) -> list[Versions]:
     """By path. A deleted file and an added one with much the same lines are one renamed file."""
-    ids = (blob for item in changed if item.is_file for blob in (item.old, item.new) if blob not in ("", ON_DISK))
-    blobs = read_blobs(files.project.root, ids)
+    blobs: dict[str, bytes] = {}
+    for mount, items in groupby(changed, lambda item: mount_of(files.project.root, item.path)):
+        ids = (blob for item in items if item.is_file for blob in (item.old, item.new) if blob not in ("", ON_DISK))
+        blobs |= read_blobs(mount.folder, ids)
 
     def document(path: str, blob: str) -> Document | None:
         control.check_cancelled()
@@ -78,8 +81,8 @@ def versions_of(changed: Sequence[Difference], files: FileCache, control: Contro
 
 def old_place(path: str, files: FileCache, control: Control) -> Difference | None:
     """Where the last commit has a file that was moved since."""
-    root = files.project.root
-    found = differences(root, comparison_of(root, WORKING))
+    mount = mount_of(files.project.root, path)
+    found = differences(mount, comparison_of(mount.folder, WORKING))
     gone = sorted((item for item in found if not item.new), key=lambda item: -fuzz.ratio(item.path, path))
     changed = sifted([*gone[:MAX_OLD_PLACES], Difference(path, "", ON_DISK)], files, control).changed
     was = next((item.was for item in versions_of(changed, files, control) if item.path == path), "")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from homein.errors import HomeinError
 from homein.workspace.git.commands import decode_path, run_git
 from homein.workspace.git.history import head_commit
+from homein.workspace.mounts import Mount
 
 WORKING = "working"
 ON_DISK = "on disk"  # in place of a blob's id
@@ -60,11 +61,15 @@ def comparison_of(root: Path, typed: str) -> Comparison:
     return Comparison(parent[1] if parent else _empty_tree(root), new)
 
 
-def differences(root: Path, compared: Comparison, word: str = "") -> list[Difference]:
-    """Below the root, by path. In the working tree they are staged, unstaged or untracked.
+def differences(mount: Mount, compared: Comparison, word: str = "") -> list[Difference]:
+    """Below a folder, by path. In the working tree they are staged, unstaged or untracked.
 
     Between commits, `word` keeps the files in which a line that holds it has changed.
     """
+    return [item._replace(path=mount.prefix + item.path) for item in _differences(mount.folder, compared, word)]
+
+
+def _differences(root: Path, compared: Comparison, word: str) -> list[Difference]:
     if compared.new != WORKING:
         holding = ["-G" + re.sub(r"\W", ".", word)] if word else []
         return sorted(_parsed(_required(root, "diff-tree", *_RAW, *holding, compared.old, compared.new, "--")))
@@ -76,9 +81,10 @@ def differences(root: Path, compared: Comparison, word: str = "") -> list[Differ
     return sorted(found.values())
 
 
-def staged_paths(root: Path, commit: str) -> set[str]:
+def staged_paths(mount: Mount, commit: str) -> set[str]:
     """Those that git's index has otherwise than a commit, whatever is on disk."""
-    return {item.path for item in _parsed(_required(root, "diff-index", "--cached", *_RAW, commit, "--"))}
+    staged = _parsed(_required(mount.folder, "diff-index", "--cached", *_RAW, commit, "--"))
+    return {mount.prefix + item.path for item in staged}
 
 
 def is_revision(root: Path, word: str) -> bool:

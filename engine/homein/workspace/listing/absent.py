@@ -1,17 +1,16 @@
 """The listing's rules for a path that need not be on disk, such as a file of an old commit."""
 
-from pathlib import Path
-
 from homein.workspace.listing.ignoring import IgnoreChain, extend_chain, is_ignored
 from homein.workspace.listing.scope import as_base, inherited_scope, read_ignore_files, read_surroundings
+from homein.workspace.mounts import Root, mount_of
 from homein.workspace.names import file_reason, folder_reason
 
 
 class TrackedPaths:
     """Judges by name and by `.homeinignore`. Git's own rules do not hold for what it tracks."""
 
-    def __init__(self, root: Path) -> None:
-        self._base = as_base(str(root))
+    def __init__(self, root: Root) -> None:
+        self._root = root
         self._folders: dict[str, IgnoreChain | str] = {}
 
     def why_skipped(self, path: str) -> str | None:
@@ -19,7 +18,9 @@ class TrackedPaths:
         rules = self._rules_in(folder)
         if isinstance(rules, str):
             return rules
-        return "ignored" if is_ignored(rules, self._base + path, name, is_folder=False) else file_reason(path)
+        return (
+            "ignored" if is_ignored(rules, (self._root / path).as_posix(), name, is_folder=False) else file_reason(path)
+        )
 
     def _rules_in(self, folder: str) -> IgnoreChain | str:
         """The rules in force in a folder, or why all of it is left out."""
@@ -28,13 +29,12 @@ class TrackedPaths:
         return self._folders[folder]
 
     def _entered(self, folder: str) -> IgnoreChain | str:
-        parent, _, name = folder.rpartition("/")
-        above = (
-            self._rules_in(parent) if folder else inherited_scope(self._base, read_surroundings(self._base)).own_rules
-        )
+        base, inner = as_base(str(self._root / folder)), mount_of(self._root, folder).inner(folder)
+        name = inner.rpartition("/")[2]
+        parent = folder.rpartition("/")[0]
+        above = self._rules_in(parent) if inner else inherited_scope(base, read_surroundings(base)).own_rules
         if isinstance(above, str):
             return above
-        if folder and is_ignored(above, self._base + folder, name, is_folder=True):
+        if inner and is_ignored(above, base[:-1], name, is_folder=True):
             return "ignored"
-        base = as_base(self._base + folder)
         return folder_reason(name) or extend_chain(above, base, read_ignore_files(base)[1])

@@ -13,7 +13,6 @@ from homein.workspace.listing.scope import as_base
 from homein.workspace.listing.tree import Tree
 from homein.workspace.listing.watching import Watcher
 from homein.workspace.names import VERSION_CONTROL, file_reason, folder_reason
-from homein.workspace.roots import locate
 from homein.workspace.secrets.files import is_secret
 from homein.workspace.terminal import printable
 
@@ -76,10 +75,6 @@ class Workspace:
             if self._state:
                 self._state[1].close()
             self._state = None
-
-    def locate(self, typed: str) -> str:
-        """The path that a typed one leads to, links resolved; empty for the root. Raises if that is outside."""
-        return locate(self.root, typed)
 
     def why_skipped(self, path: str) -> str | None:
         """Why something on disk is not searched. None if it is, or does not exist."""
