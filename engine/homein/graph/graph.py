@@ -7,6 +7,7 @@ from homein.graph.found import Found, Pick
 from homein.graph.imports import imports_in
 from homein.graph.resolver import Resolver
 from homein.graph.resolver.values import UNKNOWN, Context, Named
+from homein.graph.strings.joins import Join, Joins
 from homein.graph.symbols import FileSymbols, Symbol
 from homein.graph.users import Users
 from homein.index.snapshot import Snapshot
@@ -24,6 +25,11 @@ class Graph:
         self.resolver = Resolver(snapshot)
         self._files = self.resolver.files
         self.hierarchy = self.resolver.hierarchy
+        self.joins = Joins(snapshot)
+
+    def joined(self, path: str, start: int, end: int) -> list[Join]:
+        """The lines of other files that share a telling string with some lines, as far as a bounded look finds them."""
+        return self.joins.joined(path, start, end)
 
     def uses_of(self, symbol: Symbol, control: Control) -> Uses:
         """One use a line, in no order. Overloads count as one function."""

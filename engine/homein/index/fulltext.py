@@ -6,7 +6,7 @@ import math
 import re
 import struct
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -109,6 +109,16 @@ class Reader:
             return []
         with _reporting_damage():
             found = self._searcher.search(self._term(field, word), limit, count=False, order_by_field="id")
+        return [int(key) for key, _ in found.hits]
+
+    def holding_each(self, groups: Iterable[Iterable[tuple[str, str]]], among: Collection[int]) -> list[int]:
+        """The ids of documents that hold a word of each group, optionally only of some."""
+        required = [Query.boolean_query([(Occur.Should, self._term(*word)) for word in group]) for group in groups]
+        if among:
+            required.append(Query.term_set_query(self._schema, "id", list(among)))
+        query = Query.boolean_query([(Occur.Must, item) for item in required])
+        with _reporting_damage():
+            found = self._searcher.search(query, max(1, self.size), count=False, order_by_field="id")
         return [int(key) for key, _ in found.hits]
 
     def words(self, field: str, prefix: str) -> list[str]:

@@ -121,6 +121,14 @@ class Snapshot:
     def containing(self, term: int) -> list[str]:
         return self.holders("body", spell(term))
 
+    def holding_each(
+        self, terms: Iterable[Collection[int]], *, calls: Collection[str] = (), among: Collection[str] = ()
+    ) -> list[str]:
+        """The files that have a term of each group. If any are given, they use one of `calls` and are `among` those."""
+        groups = [[("body", spell(term)) for term in group] for group in terms] + [[("uses", name) for name in calls]]
+        ids = [self.files[path].id for path in among]
+        return sorted(self._to_paths(self._reader.holding_each(filter(None, groups), ids)))
+
     def search(
         self, weights: Weights, limit: int, group: str = "", among: Collection[str] | None = None
     ) -> list[tuple[str, float]]:

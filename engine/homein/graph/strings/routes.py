@@ -1,0 +1,161 @@
+"""The routes that one file declares, with the prefixes that it shows, and the routers that it mounts."""
+
+import re
+from collections.abc import Iterator
+
+from homein.graph.strings.sites import Call, Site, Text
+from homein.graph.strings.urls import VERBS, path_of
+from homein.workspace.tables import words
+
+MOUNT = "MOUNT"  # as a site's method: what its lines name serves everything below its path
+_VERBS = "|".join(sorted(VERBS))
+_ROUTING = re.compile(
+    rf"(?:http|map)?({_VERBS})(?:mapping)?|all|any|handle(?:func)?|(?:add_)?(?:api_)?route|requestmapping|websocket|sse"
+    r"|add_url_rule|(?:re_)?path"
+)
+_MOUNTING = words("use route mount nest path re_path")
+_GROUPING = words("route group prefix pathprefix scope basepath mapgroup")
+_CLASS_PREFIXES = words("controller requestmapping route path")
+_DECORATOR = re.compile(r"\s*(?:@|#?\[)(?:\w+(?:\.|::))*\w+$")
+_BARE_DECORATOR = re.compile(
+    rf"[@[](?:Http)?({_VERBS.title()})(?:Mapping)?(?:\(\)|(?<=Mapping)$|\](?=\s*$))", re.MULTILINE
+)
+_WITHOUT_BRACKETS = re.compile(rf"""^[ \t]*({_VERBS}) +["']([^"'\n]+)["'](?:,| do| =>)""", re.MULTILINE)
+_BLOCK = re.compile(r"""\s*(?:scope|namespace) +[:"']([\w/]+)""")
+_STATEMENT = re.compile(
+    r"\s*(?:[\w$.]|::|->|\([^()]*\))*$|.*(?:Router|Hono|Elysia|::new)\(.*\)\.\w+$|\s*urlpatterns .*"
+)
+_ROUTERS = re.compile(r"(?i)rout|app$|server|mux|group|fastify|^\w?$")
+_CLIENTS = re.compile(r"(?i)client|axios|requests?$|session|httpx|^\$$")
+_FUNCTION = re.compile(r"=>|\bfunc(?:tion)?\b")
+_LISTED_METHODS = re.compile(r"(?i)methods?\s*[=:(]\s*[\[({]?([^])}]*)")
+_PREFIX = r"""(?:[pP]refix["']?\s*(?:=>?|[:(])|(?:Group|basePath)\()\s*["']([^"'\n]*)["']"""
+_PREFIXED_MOUNT = re.compile(rf"\.(?:include_router|register(?:_blueprint)?)\((?:[^()]|\([^()]*\))*?{_PREFIX}")
+ROUTE_FILE = re.compile(
+    r"(?:^|/)(?:app|routes)/(.*?)/?(?:route|\+server)\.[jt]s$|(?:^|/)(?:pages|server)/(api/.*)\.[jt]s$"
+)
+
+
+def route_sites(text: Text) -> Iterator[Site]:
+    yield from _by_file_name(text)
+    calls = {
+        text.line_at(call.bracket): call for call in text.calls if call.name.lower() in _GROUPING | _CLASS_PREFIXES
+    }
+    prefixes = _Prefixes(text, calls)
+    for call in text.calls:
+        if site := _declared(text, call):
+            yield prefixes.before(site)
+    for found in _BARE_DECORATOR.finditer(text.text):
+        line = text.line_at(found.start())
+        yield prefixes.before(Site(text.path, line, "route", "", "gives", line, found[1].upper()))
+    for found in _WITHOUT_BRACKETS.finditer(text.text) if text.path.endswith((".rb", ".ex")) else ():
+        line = text.line_at(found.start())
+        yield prefixes.before(Site(text.path, line, "route", found[2], "gives", line, found[1].upper()))
+    for found in _PREFIXED_MOUNT.finditer(text.text):
+        first, last = text.line_at(found.start()), text.line_at(found.end())
+        router, _ = text.callee(text.text.index("(", found.start()))
+        yield Site(text.path, first, "route", joined_path(found[1]), "gives", last, MOUNT, router)
+
+
+def joined_path(*parts: str) -> str:
+    return "/" + "/".join(filter(None, (path_of(part).strip("/") for part in parts)))
+
+
+def _by_file_name(text: Text) -> Iterator[Site]:
+    """A folder in round brackets only groups."""
+    if found := ROUTE_FILE.search(text.path):
+        stem, _, verb = re.sub(r"\([^/]*\)/?", "", found[1] or found[2] or "").rpartition(".")
+        stem, verb = (stem, verb) if verb in VERBS else (f"{stem}.{verb}" if stem else verb, "")
+        path = joined_path(stem.removesuffix("/index"))
+        named = [item for item in text.facts.definitions if item.qualified.isupper() and item.name.lower() in VERBS]
+        yield from (Site(text.path, item.line, "route", path, "gives", item.end, item.name) for item in named)
+        if not named and (at := text.text.find("export default")) >= 0:
+            yield Site(text.path, text.line_at(at), "route", path, "gives", len(text.lines), verb.upper())
+
+
+def _declared(text: Text, call: Call) -> Site | None:
+    """A decorator, or a statement that gives a path and then what serves it. A client's result is used."""
+    name = call.name.lower()
+    routing = _ROUTING.fullmatch(name)
+    if not routing and name not in _MOUNTING:
+        return None
+    method, _, path = call.string.rpartition(" ")
+    lead = text.lead(call.bracket)
+    is_decorator = bool(_DECORATOR.match(lead))
+    is_mock = name == "patch" and call.receiver in ("", "mock") and "." in path
+    if is_decorator and (not routing or is_mock):
+        return None
+    is_plain = "/" in path or call.receiver == "Route" or name.endswith("path")
+    if not is_decorator and not (is_plain and _STATEMENT.match(lead) and not _CLIENTS.search(call.receiver)):
+        return None
+    line, close = text.line_at(call.bracket), text.closing(call.end)
+    rest, is_block = text.text[call.end : close], text.text[close : close + 3] == ") {"
+    verb = routing and routing[1]
+    if is_decorator:
+        if text.decorated.get(line) in ("class", "declaration"):  # a prefix, or a client's interface
+            return None
+    elif is_block and verb:
+        close = text.closing(close + 3)
+    elif not _is_handled(text, call, rest):
+        return None
+    after = rest[:300] + text.text[close : close + 60].partition("\n")[0]
+    methods = (verb or method or _methods(after, name, is_decorator=is_decorator)).upper()
+    is_mount = name in _MOUNTING and not is_decorator and not methods and ("path" not in name or "include(" in rest)
+    path = path.strip("^$").replace("(?P", "(") if name == "re_path" else path
+    path = re.sub(r"\(<\w+>[^()]*\)", "*", path)
+    last = text.line_at(close)
+    return Site(text.path, line, "route", path, "gives", last, MOUNT if is_mount else methods, call.receiver)
+
+
+def _is_handled(text: Text, call: Call, rest: str) -> bool:
+    """Whether the other arguments are what serves a path, and neither a client's data nor a group of routes."""
+    if not re.match(r"\s*,\s*\S", rest) or (call.name == "Route" and _FUNCTION.search(rest[:20])):
+        return False
+    return bool(_FUNCTION.search(rest[:400]) or _ROUTERS.search(call.receiver) or text.path.endswith(".go"))
+
+
+def _methods(arguments: str, callee: str, *, is_decorator: bool) -> str:
+    """Those that are listed, or that wrap the handlers as in `get(list).post(add)`."""
+    if listed := _LISTED_METHODS.search(arguments):
+        return " ".join(re.findall(_VERBS, listed[1].lower()))
+    if callee != "route":
+        return ""
+    return "get" if is_decorator else " ".join(dict.fromkeys(re.findall(rf"\b({_VERBS})\(", arguments)))
+
+
+class _Prefixes:
+    """What a file puts before a route's own path: its class's, its router's, and those of the groups around it."""
+
+    def __init__(self, text: Text, calls: dict[int, Call]) -> None:
+        self._text = text
+        self._calls = calls
+        self._of_routers: dict[str, str] = {}
+
+    def before(self, site: Site) -> Site:
+        around = self._of_class(site.line) or self._of_groups(site.line)
+        return site._replace(name=joined_path(around, self._of_router(site.scope), site.name))
+
+    def _of_class(self, line: int) -> str:
+        for item in self._text.classes if self._calls else ():
+            if item.line < line <= item.end:
+                for call in filter(None, map(self._calls.get, range(item.start, item.line + 1))):
+                    return call.string.replace("[controller]", item.name.removesuffix("Controller").lower())
+        return ""
+
+    def _of_groups(self, line: int) -> str:
+        found = []
+        for outer in self._text.outer_lines(line):
+            text, call = self._text.lines[outer - 1], self._calls.get(outer)
+            if written := re.search(_PREFIX, text) or _BLOCK.match(text):
+                found.append(written[1])
+            elif call and call.name.lower() in _GROUPING and not text.lstrip().startswith("@"):
+                found.append(call.string)
+        return "/".join(reversed(found))
+
+    def _of_router(self, name: str) -> str:
+        if name and name not in self._of_routers:
+            self._of_routers[name] = ""  # a router may be made from itself
+            made = rf"{re.escape(name)}(?<!\w{re.escape(name)})(?:: \w+)? :?= (?:new )?(\w+)(?:[^()\n]*\(\))?[^()\n]*?"
+            if found := re.search(rf"{made}(?:\([^()]*?)?{_PREFIX}", self._text.text):
+                self._of_routers[name] = f"{self._of_router(found[1])}/{found[2]}"
+        return self._of_routers.get(name, "")

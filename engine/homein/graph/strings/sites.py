@@ -1,0 +1,132 @@
+"""A line that has a telling string, and the text in which such lines are looked for."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from homein.index.facts import Facts
+from homein.index.terms import parts_of
+from homein.syntax import Definition
+from homein.workspace import Kind
+
+StringKind = Literal["key", "route", "event", "table", "setting"]
+Role = Literal["gives", "asks", "both"]  # a catalog, a handler, a listener and a schema give
+LEAD = 120  # characters before a string that may say what it is
+MAX_CALL = 40_000  # characters
+STRING = r"""(?P<quote>["'`])(?P<string>(?:\$\{[^{}\n]{0,120}\}|\\.|(?!(?P=quote))[^\n\\]){0,200}+)(?P=quote)"""
+_FIRST_ARGUMENT = re.compile(rf"\(\s*+(?:\w{{1,12}} ?[=:] ?)?[rf$@]?{STRING}")
+# It reads backwards from a bracket: type arguments, the name, and what stands before its dot.
+_CALLEE = re.compile(r"(?:>[^()]*?<)?!?([\w$]+)(?:(?:\.\??|>-|::)\s*(?:\)\()?([\w$]*))?")
+_BRACKET = re.compile(r"""[][(){}]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?<![:\\])//.*""")
+
+
+class Site(NamedTuple):
+    path: str
+    line: int
+    kind: StringKind
+    name: str
+    role: Role
+    end: int = 0  # the last line of the call that registers a handler or a listener
+    method: str = ""  # of HTTP, several between spaces; empty if it is not shown
+    scope: str = ""  # of a key, the file's name, which may go before it; of a route, its router
+    is_link: bool = False  # a URL that is not fetched, so that no client adds a base path to it
+
+    @property
+    def label(self) -> str:
+        return f"{self.method.replace(' ', '|')} {self.name}".lstrip()
+
+    def answers(self, other: "Site") -> bool:
+        """Whether the two stand on different sides."""
+        return self.role != other.role or self.role == "both"
+
+
+class Call(NamedTuple):
+    """One whose first argument is a string."""
+
+    receiver: str
+    name: str
+    string: str
+    bracket: int  # offsets
+    start: int
+    end: int
+
+
+def is_compound(name: str) -> bool:
+    """One word, such as `error` or `change`, is shared by chance."""
+    return len(parts_of(name)) > 1
+
+
+class Text:
+    """A file's masked text, by offsets."""
+
+    def __init__(self, path: str, kind: Kind, text: str, facts: Facts) -> None:
+        self.path = path
+        self.kind = kind
+        self.text = text
+        self.facts = facts
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    @cached_property
+    def classes(self) -> list[Definition]:
+        return [item for item in self.facts.definitions if item.kind == "class"]
+
+    @cached_property
+    def decorated(self) -> dict[int, str]:
+        """The kind of definition that each line above or at a name belongs to."""
+        return {line: item.kind for item in self.facts.definitions for line in range(item.start, item.line + 1)}
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def start_of(self, line: int) -> int:
+        return self._starts[line - 1]
+
+    def lead(self, offset: int) -> str:
+        """What stands before an offset on its line."""
+        return self.text[max(0, offset - LEAD) : offset].rpartition("\n")[2]
+
+    def callee(self, bracket: int) -> tuple[str, str]:
+        """The receiver and the name of the call that a bracket opens."""
+        found = _CALLEE.match(self.text[max(0, bracket - LEAD) : bracket][::-1])
+        return ((found[2] or "")[::-1], found[1][::-1]) if found else ("", "")
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [
+            Call(*self.callee(found.start()), found["string"], found.start(), found.start("quote"), found.end())
+            for found in _FIRST_ARGUMENT.finditer(self.text)
+        ]
+
+    def closing(self, offset: int) -> int:
+        """The offset of the bracket that closes what is open at an offset, or else that offset."""
+        depth = 0
+        for found in _BRACKET.finditer(self.text, offset, offset + MAX_CALL):
+            depth += (found[0] in "([{") - (found[0] in ")]}")
+            if depth < 0:
+                return found.start()
+        return offset
+
+    def outer_lines(self, line: int) -> Iterator[int]:
+        """The lines that open the blocks around a line, going by indentation, innermost first."""
+        depth = indent_of(self.lines[line - 1])
+        for number in range(line - 1, 0, -1):
+            if not depth:
+                return
+            text = self.lines[number - 1]
+            if text[:depth].strip():
+                depth = indent_of(text)
+                yield number
+
+
+def indent_of(text: str) -> int:
+    return len(text) - len(text.lstrip())

@@ -1,0 +1,93 @@
+"""The URLs that code fetches, as paths in which `*` stands for whatever is computed."""
+
+import re
+from collections.abc import Iterator
+
+from homein.graph.strings.sites import LEAD, STRING, Site, Text
+from homein.index.terms import parts_of
+from homein.workspace.tables import words
+
+VERBS = words("get post put patch delete head options")
+ANY = "*"
+MAYBE_URL = re.compile(r"""["'`}]/[\w$]|/\$\{|\w/["'`{\w][^ ]*["'`]""")
+_LITERAL = re.compile(STRING)
+_COMPUTED = re.compile(r"[$#]?\{\{?[^{}]*\}\}?|<[^<>]*>|\[+[^][]*\]+|\\\([^()]*\)|\$\w+|%[sdv]|(?<![^/]):\w+\??|\*\w*")
+_OWN_HOST = re.compile(r"(?:https?|wss?|\*)://(?:localhost|127\.0\.0\.1|testserver|\*)[^/]*")
+_PATH = re.compile(r"[\w.*~@/-]*[A-Za-z][\w.*~@/-]*")
+_FETCHING = words("fetch fetcher request ajax api http axios swr call source socket beacon url uri endpoint download")
+_MEDIA_TYPES = ("application/", "text/", "image/", "multipart/")
+_CLIENTS = re.compile(r"(?i)api|client|http|axios|request|session|dio|^\$$|^ky$|agent|instance|this|self|^$")
+_OPENING = re.compile(r"""\(\s*(?:(?:\w+, )?(?:["']|http\.Method)(\w+)["']?,\s*)?(?:&?format!\(|fmt\.Sprintf\()?$""")
+_JOINED_BASE = re.compile(r"([\w.$]+)(?:\(\))? ?\+ ?$")
+_NAMED_URL = re.compile(r"""(?i)(?:url|uri|endpoint)["']?\s*(?::=|[=:])\s*$""")
+_LINK = re.compile(r"(?:href|action|src|hx-(get|post|put|patch|delete))\s*=\s*\{?$")
+_MORE = re.compile(r"""\s*\+\s*(?:["']([^"'\n]*)["']|[\w.$]+(?:\((?:[^()]|\([^()]*\))*\)|\[[^][]*\])?)""")
+_METHOD = re.compile(r"""(?i)\b(?:method|type)["']?\s*[:=]\s*(?:["'](get|post|put|patch|delete)["']|(?=\w))|method,""")
+_BASE = re.compile(r"\$?\{(?:this\.|self\.)?(\w+)\}")
+
+
+def path_of(written: str) -> str:
+    """`${base}/users/{id}?all=1` is `*/users/*`. What ends a part, as in `users${query}`, is left out."""
+    path = re.split(r"[?#]", _COMPUTED.sub(ANY, written), maxsplit=1)[0]
+    path = _OWN_HOST.sub("", path).rstrip("/")
+    return "/".join(ANY if ANY in part else part for part in re.sub(r"(?<=\w)\*+$", "", path).split("/"))
+
+
+def url_sites(text: Text) -> Iterator[Site]:
+    numbers = dict.fromkeys(text.line_at(found.start()) for found in MAYBE_URL.finditer(text.text))
+    for line in numbers:
+        start, done = text.start_of(line), 0
+        for found in _LITERAL.finditer(text.text, start, start + min(len(text.lines[line - 1]), 1_000)):
+            if "/" in found["string"] and found.start() >= done:
+                written, done = _with_rest(text, found)
+                if site := _site(text, line, written, found.start(), done):
+                    yield site
+
+
+def _with_rest(text: Text, literal: re.Match[str]) -> tuple[str, int]:
+    """A string with what `+` adds to it, and where that ends."""
+    written, end = literal["string"], literal.end()
+    while more := _MORE.match(text.text, end):
+        written, end = written + ("{}" if more[1] is None else more[1]), more.end()
+    return written, end
+
+
+def _site(text: Text, line: int, written: str, start: int, end: int) -> Site | None:
+    start -= text.text[start - 1 : start] in ("f", "$")
+    if base := _JOINED_BASE.search(text.lead(start)):
+        written, start = f"{{{base[1]}}}{written}", start - len(base[0])
+    if (base := _BASE.match(written)) and (value := _constant(text, base[1])):
+        written = value + written[base.end() :]
+    if not _PATH.fullmatch(path := path_of(written)) or path.startswith((".", "@", "~", "//", *_MEDIA_TYPES)):
+        return None
+    before = text.text[max(0, start - LEAD) : start]
+    site = Site(text.path, line, "route", path, "asks")
+    is_api = "/api/" in f"/{path}" and path.startswith(("/", ANY))
+    if opening := _OPENING.search(before):
+        receiver, name = text.callee(start - len(opening[0]))
+        parts = parts_of(name)
+        verb = next((part for part in [(opening[1] or "").lower(), *parts] if part in VERBS), "")
+        if not _FETCHING.isdisjoint(parts) or (verb and (path[0] in "/*" or _CLIENTS.search(receiver))):
+            options = text.text[end : text.closing(end)]
+            return site._replace(method=verb.upper() or _method_in(options, name))
+        return site if is_api and name not in ("startsWith", "startswith", "includes", "HasPrefix") else None
+    if link := _LINK.search(before):
+        return site._replace(method=(link[1] or ("" if "action" in link[0] else "get")).upper(), is_link=True)
+    if is_api or _NAMED_URL.search(before):
+        is_field = before.rstrip().endswith(":")
+        return site._replace(method=_method_in(text.text[end : text.closing(end)][: 2 * LEAD], "") if is_field else "")
+    return None
+
+
+def _method_in(options: str, callee: str) -> str:
+    """A call that says nothing of its method gets. Options that are not written out may say anything."""
+    if found := _METHOD.search(options):
+        return (found[1] or "").upper()
+    is_plain = options.strip(", \n")[:1] in ("", "{") and "..." not in options
+    return "GET" if is_plain and not {"fetch", "request", "call"}.isdisjoint(parts_of(callee)) else ""
+
+
+def _constant(text: Text, name: str) -> str:
+    """The URL or the path that the file assigns to a name, if it is only one."""
+    values = set(re.findall(rf"""{name}(?<!\w{name})(?:: \w+)? :?= f?["'`]([^"'`\n]*/[^"'`\n]*)["'`]""", text.text))
+    return values.pop() if len(values) == 1 else ""
