@@ -11,6 +11,7 @@ MAX_TEXT = 100_000
 MAX_ITEM = 2_000
 MAX_ITEMS = 100
 MAX_QUESTIONS = 10
+MAX_CONTEXT = 50
 SHOWS = ("places", "code")
 TASK_TYPES = ("auto", "lookup", "bugfix", "feature", "explain")
 LOOKUPS = ("overview", "changes", "usages", "calls", "history")  # answered with tables, in the order of a reply
@@ -46,6 +47,8 @@ class Request:
     changes: str = ""
     calls: Sequence[str] = ()
     overview: str = ""
+    context: int | None = None
+    files_only: bool = False
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -79,8 +82,13 @@ class Request:
         ]
 
     @property
+    def lists_files(self) -> bool:
+        """Whether `files_only` applies. Beside a search or `more`, it needs a `find` or `patterns`."""
+        return self.files_only and bool(self.find or self.patterns or not (self.has_wording or self.more))
+
+    @property
     def by_name(self) -> bool:
-        return bool(self.find or self.read or self.lookups)
+        return bool(self.find or self.read or self.lookups or self.lists_files)
 
     @property
     def is_round(self) -> bool:
@@ -92,6 +100,9 @@ class Request:
 
     def reply_cap(self) -> tuple[int, list[Remark]]:
         return clamped("max_tokens", self.max_tokens, DEFAULT_REPLY_TOKENS, MIN_REPLY_TOKENS, MAX_REPLY_TOKENS)
+
+    def context_lines(self) -> tuple[int, list[Remark]]:
+        return clamped("context", self.context, 0, 0, MAX_CONTEXT)
 
 
 def clamped(name: str, value: int | None, default: int, low: int, high: int) -> tuple[int, list[Remark]]:

@@ -93,11 +93,23 @@ class Match:
     symbol: str
     text: str
     is_definition: bool = False
+    before: Sequence[str] = ()  # with `context`: the lines around it, as they are indented
+    after: Sequence[str] = ()
+    indent: str = ""  # with `context`: what `text` lacks at its start
+    is_context_cut: bool = False  # the reply had no room for all the lines around it
+
+
+@dataclass(frozen=True)
+class PathCount:
+    """A file, and how many of its lines are hits. Without a `find`, how many lines it has."""
+
+    path: str
+    lines: int
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The exact totals of one `find` pattern."""
+    """The totals of one `find` pattern."""
 
     pattern: str
     lines: int
@@ -281,6 +293,9 @@ class Result:
     is_search: bool = False
     echoes: Sequence[str] = ()  # those of the notes that only repeat an argument
     sections: Sequence[Section] = ()
+    paths: Sequence[PathCount] = ()  # with `files_only`, in place of `matches`
+    total_paths: int = 0
+    is_find_capped: bool = False  # some files were not searched in time, so there may be more than the totals
 
     def rows(self, kind: type[SomeRow]) -> list[SomeRow]:
         return [row for section in self.sections for row in section.rows if isinstance(row, kind)]
@@ -318,7 +333,8 @@ def plain_cost(result: Result, counter: Counter) -> int:
     """For callers that render nothing: the code, the places, the matches, the rows and the reasons."""
     parts = (
         *(f"{chunk.path} {chunk.text}" for chunk in result.chunks),
-        *(f"{match.path} {match.text}" for match in result.matches),
+        *(" ".join([match.path, *match.before, match.text, *match.after]) for match in result.matches),
+        *(file.path for file in result.paths),
         *(f"{place.symbol} {place.text}" for place in result.places),
         *(f"{file.path} {file.reason}" for file in result.files),
         *(name for outline in result.outlines for _, _, name in outline.entries),

@@ -11,8 +11,8 @@ places by file: a line range, its symbol and one telling line. `*` marks the bes
 usually do, and a row that shows the answer needs no read. No line is sent twice.
 
 `sufficient` means that the task's lines are most likely in the list. After `refine` some may be missing: `find` a \
-name that you saw (every line, like grep), or search again with `query`. `read` and `find` cost no round; a session \
-has three searches and a token budget.
+name that you saw (every line, like grep; takes `context`, `files_only`), or search again with `query`. `read` and \
+`find` cost no round; a session has three searches and a token budget.
 
 These cost no round either, and need no task: `usages` lists who uses a symbol, without its namesakes: ask before \
 you change or rename it. `changes: "working"` (or a commit or range) gives what a diff changes, who uses that, and the \

@@ -123,3 +123,11 @@ def test_setup_says_plainly_when_it_cannot_fetch(homein, project, monkeypatch):
 def test_setup_keeps_a_vocabulary_that_is_already_on_the_machine(homein, tmp_path):
     assert homein("setup", "--encoding", "cl100k_base", "--home", tmp_path).exit_code == 0
     assert (tmp_path / "cache/vocabularies/cl100k_base.tiktoken").is_file()
+
+
+def test_find_prints_hits_their_context_or_files(homein, project):
+    lines = homein("find", "def apply_discount", "-C", "1").stdout.splitlines()
+    assert [line[:22] for line in lines] == ["shop/pricing.py:7- ", "shop/pricing.py:8  def", "shop/pricing.py:9-    "]
+    assert homein("find", "def apply_discount", "--files-only").stdout == "shop/pricing.py  1\n"
+    assert homein("find", "-l", "--pattern", "*.md").stdout.startswith("README.md  7\n")
+    assert (homein("find", "--", "-> absent").exit_code, homein("find").exit_code) == (1, 2)

@@ -138,6 +138,22 @@ _NOTES: Sentences = {
     "no_such_path": lambda path, nearest, **_: (
         f"{path[:200]} does not exist{_after('; the nearest path is ', nearest)}"
     ),
+    "only_with_find": "{names}: ignored, only for `find`",
+    "tried_as_regex": lambda pattern: f"{as_json(pattern[:60])} has no hit as a literal, so it was tried as a regex",
+    "also_literal": lambda pattern, count, ask: (
+        f"{pattern[:60]} is a regex; the literal text is in {plural(count, 'file')}: `find` {as_json(ask)}"
+    ),
+    "line_by_line": "a regex matches across lines only if it has \\n, as (?:.|\\n)*? has",
+    "idle_glob": lambda glob, reason, better: (
+        f"{glob[:80]} selects no file" + (f" that is searched ({reason})" if reason else _after("; try ", better))
+    ),
+    "all_excluded": "the filters leave no file to search",
+    "skipped_hits": lambda count, named: (
+        f"there are hits in {plural(count, 'skipped file')}" + (f"; {named} are named" if count > named else "")
+    ),
+    "more_unsearched": lambda count: f"{plural(count, 'more skipped file')} could not be looked into",
+    "find_out_of_time": "`find` ran out of time with {left:,} of {total:,} files to go: narrow it with `patterns`",
+    "regex_too_slow": "not searched, as the regex takes too long there: {paths}",
     "not_searched": "{path} is not searched ({reason})",
     "path_too_long": lambda path: f"left out …{path[-30:]}: its path needs a larger max_tokens",
     "not_listed": "this session has listed no place {span}: give it as path:{span}",

@@ -6,13 +6,13 @@ so nothing from the project can pose as a line of the reply.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from homein.ranking.relevance import MEDIUM
-from homein.result import Excerpt, Gap, Match, Outline, Place, Pointer, Result, ScoredFile, Term
+from homein.result import Excerpt, Gap, Outline, Place, Pointer, Result, ScoredFile, Term
 from homein.tokens import Counter
 from homein.workspace import printable
-from homein_tools.phrases import as_json, place, plural
+from homein_tools.hits import find_lines
+from homein_tools.phrases import as_json, place
 from homein_tools.sections import section_lines
 
 MAX_COPIES = 12
@@ -32,7 +32,7 @@ def render(result: Result) -> str:
         *map(_outline, result.outlines),
         *map(_excerpt, result.chunks),
         _pointers(result.pointers),
-        _matches(result),
+        find_lines(result),
         *map(section_lines, result.sections),
         _closing(result),
     )
@@ -129,45 +129,6 @@ def _pointers(pointers: Sequence[Pointer]) -> Iterator[str]:
         )
     if any(not pointer.is_copy for pointer in pointers):
         yield "(`read` with `resend` sends it again)"
-
-
-def _matches(result: Result) -> Iterator[str]:
-    if result.tallies:
-        yield _totals(result)
-    files = [list(group) for _, group in groupby(result.matches, key=lambda match: match.path)]
-    lone: dict[str, list[Match]] = {}  # files with one hit, by its text
-    for matches in files:
-        if len(matches) == 1 and not matches[0].is_definition:
-            lone.setdefault(matches[0].text, []).append(matches[0])
-    for matches in files:
-        repeats = lone.get(matches[0].text, []) if len(matches) == 1 else []
-        if len(repeats) < 2 or matches[0] not in repeats:
-            yield from _file_matches(matches)
-        elif matches[0] is repeats[0]:
-            yield "in " + ", ".join(f"{match.path}:{match.line} {match.symbol}".strip() for match in repeats)
-            yield f"  each: {matches[0].text}"
-
-
-def _totals(result: Result) -> str:
-    totals = "; ".join(
-        f"{as_json(tally.pattern[:60])} {plural(tally.lines, 'line')} in {plural(tally.files, 'file')}"
-        for tally in result.tallies
-    )
-    earlier = f", after {result.matches_before:,}" if result.matches_before else ""
-    return f"find: {totals} ({len(result.matches):,} of {result.total_matches:,} shown{earlier})"
-
-
-def _file_matches(matches: Sequence[Match]) -> Iterator[str]:
-    yield f"in {matches[0].path}"
-    by_text: dict[str, list[Match]] = {}
-    for match in matches:
-        by_text.setdefault(match.text, []).append(match)
-    for text, repeats in by_text.items():
-        symbols = groupby(repeats, key=lambda match: match.symbol)
-        where = ", ".join(
-            f"{','.join(str(match.line) for match in group)} {symbol}".strip() for symbol, group in symbols
-        )
-        yield f"  {where}: {text}"
 
 
 def _term(term: Term) -> str:

@@ -24,6 +24,7 @@ REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
 REMEMBERED_TABLES = 20
 # The notes on a target that exists, and is not what its lookup takes.
 _OF_OTHER_KIND = {"folder", "history_of_folder", "not_a_folder", "no_definition", "uses_unknown", "calls_unknown"}
+_OF_OTHER_KIND |= {"skipped_hits"}
 
 
 def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
@@ -77,6 +78,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         pointers=packed.pointers,
         outlines=packed.outlines,
         matches=packed.matches,
+        paths=packed.paths,
         sections=packed.sections,
         gaps=converted(Gap, (gap for gap in session.gaps if in_full or gap.critical)),
         questions=converted(Question, session.questions if in_full else ()),
@@ -150,6 +152,7 @@ def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evalua
     still_stands = not gathered.round and session.status == "sufficient"  # a lookup takes nothing away
     is_enough = not session.round or still_stands or stopping.is_sufficient(session)
     is_partial = any(each.is_unanswered or each.is_capped for each in gathered.asked)
+    is_partial |= any(answer.is_capped for answer in gathered.answers)
     if is_enough and not (trouble or is_partial or session.is_question_open or session.unfinished.by_name):
         return "sufficient"
     return "rounds_exhausted" if session.round >= session.max_rounds else trouble or "refine"
@@ -166,5 +169,6 @@ def _trouble(gathered: Gathered, packed: Packed, session: Session) -> Status | N
         return "ambiguous"
     if any(each.is_unanswered for each in gathered.asked):
         return "not_found"
-    is_found = not packed.is_empty or session.unfinished.by_name or gathered.fields.get("total_matches")
+    totals = map(gathered.fields.get, ("total_matches", "total_paths", "is_find_capped"))
+    is_found = not packed.is_empty or session.unfinished.by_name or any(totals)
     return None if is_found else "not_found"

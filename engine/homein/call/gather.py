@@ -11,7 +11,7 @@ from homein.call.plan import Plan, plan_call
 from homein.call.state import Call, IndexNotReadyError
 from homein.call.tables import Asked, ask_all, tables_of
 from homein.lookup.answer import Answer, Context, Lookup, Tables
-from homein.lookup.find import find
+from homein.lookup.find.hits import find
 from homein.lookup.questions import Question, question_in
 from homein.lookup.read import read
 from homein.lookup.rows import targets_of
@@ -102,7 +102,7 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
         for name in ("patterns", "excludes")
         if (globs := getattr(filters, name))
     ]
-    notes = [*plan.notes, *on_arguments, *echoes]
+    notes = [*plan.notes, *on_arguments, *_on_find_options(request, plan), *echoes]
     if not (snapshot().files if wording else call.files.listing.files):
         notes.append(Remark("nothing_to_search"))
     notes += [note for answer in by_name for note in answer.notes]
@@ -126,6 +126,13 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
         this_round,
         fields | {"notes": call.said(notes), "echoes": list(map(call.say, echoes)), "skipped": skipped},
     )
+
+
+def _on_find_options(request: Request, plan: Plan) -> list[Remark]:
+    if plan.asked.find:
+        return request.context_lines()[1]
+    idle = [name for name in ("context", "files_only") if getattr(request, name) and not plan.asked.files_only]
+    return [Remark("only_with_find", names=idle)] if idle and not request.more else []
 
 
 def _with_rows_as_targets(call: Call) -> tuple[Request, list[Remark]]:

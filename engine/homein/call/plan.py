@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from homein.errors import HomeinError
+from homein.lookup.find.paging import restored
 from homein.remarks import Remark
 from homein.reply.sent import checksum
 from homein.request import Request
@@ -85,11 +86,14 @@ def _by_name(session: Session, request: Request, suggested_reads: Sequence[str] 
     """The call's own lookups, and with `more` the rest of earlier ones."""
     read, left = [*request.read, *suggested_reads], session.unfinished
     lookups = {f"{name} {target}": Pending(name, target) for name, target in request.lookups}
-    marks = {item: checksum(mask(item)) for item in (*read, *request.find, *lookups)}
-    if request.more and (left or left.origin) and all(marks[item] in left.origin for item in request.find):
+    sought = [*request.find, *(["files_only"] if request.lists_files else [])]
+    marks = {item: checksum(mask(item)) for item in (*read, *sought, *lookups)}
+    context, _ = request.context_lines()
+    if request.more and (left or left.origin) and all(marks[item] in left.origin for item in sought):
         new = [target for target in read if marks[target] not in left.origin]
         asked = {key: pending for key, pending in lookups.items() if marks[key] not in left.origin}
         origin = [*left.origin, *(marks[item] for item in (*new, *asked))]
+        left = replace(left, find=restored(left, request.find), context=context or left.context)
         return replace(left, read=[*left.read, *new], lookups=[*left.lookups, *asked.values()], origin=origin)
     return Unfinished(
         read=read,
@@ -99,4 +103,6 @@ def _by_name(session: Session, request: Request, suggested_reads: Sequence[str] 
         excludes=list(request.excludes),
         origin=list(marks.values()),
         lookups=list(lookups.values()),
+        context=context,
+        files_only=request.lists_files,
     )

@@ -142,7 +142,8 @@ class Snapshot:
 
     def definitions(self, name: str, limit: int = 40) -> list[tuple[str, Definition]]:
         """The definitions of a name in any letter case, from at most `limit` files, source first."""
-        paths = sorted(self.holders("defines", name), key=lambda path: self.files[path].kind != Kind.SOURCE)
+        paths = self.holders("defines", name, max(limit, MAX_HOLDERS))
+        paths.sort(key=lambda path: self.files[path].kind != Kind.SOURCE)
         return [
             (path, facts.definitions[index])
             for path in paths[:limit]

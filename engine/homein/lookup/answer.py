@@ -53,6 +53,7 @@ class Answer:
     notes: Sequence[Remark] = ()
     skipped: Mapping[str, str] = field(default_factory=dict)
     is_ambiguous: bool = False
+    is_capped: bool = False  # there may be more than its pages have
 
 
 Lookup = Callable[[Unfinished, FileCache, Control], Answer | None]

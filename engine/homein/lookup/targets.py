@@ -14,7 +14,7 @@ from homein.index.contents import Document
 from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import terms_of
 from homein.lookup.answer import Tables
-from homein.lookup.find import Pattern, scan
+from homein.lookup.find.order import files_naming
 from homein.lookup.lookalikes import entries, lines_naming, lookalikes
 from homein.lookup.names import definitions_named, dotted, is_symbol, spellings, undecorated
 from homein.lookup.paths import located, missing
@@ -22,7 +22,7 @@ from homein.lookup.rows import starts_with_span
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.syntax import KEYED_LANGUAGES, Definition
-from homein.workspace import Kind, PathFilter, kind_of, mask
+from homein.workspace import Kind, kind_of, mask
 
 MAX_NAMESAKES = 3  # of a bare symbol, answered together
 MAX_LISTED = 12
@@ -189,11 +189,7 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
     """None if nothing has that name, so that it may still be a path."""
     name = dotted(symbol).rpartition(".")[2]
     snapshot = files.completed(control)
-    if snapshot:
-        paths = snapshot.holders("defines", name)
-    else:
-        hits = scan(files, list(map(Pattern, spellings(name))), PathFilter(), control).hits
-        paths = list(dict.fromkeys(path for path, _ in hits))
+    paths = snapshot.holders("defines", name) if snapshot else files_naming(spellings(name), files, control)
     found = [
         Defined(document, item)
         for document in filter(None, map(files.document, paths[:MAX_FILES_PARSED]))
@@ -281,7 +277,7 @@ def _unindexed(
         if term and snapshot.frequency(term) <= MAX_HOLDERS:
             paths = snapshot.containing(term)
         else:
-            paths = list(dict.fromkeys(path for path, _ in scan(files, [Pattern(name)], PathFilter(), control).hits))
+            paths = files_naming([name], files, control)
     unparsed = ("", *KEYED_LANGUAGES)
     if snapshot:
         paths = [path for path in paths if (facts := snapshot.facts(path)) and facts.language in unparsed]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from homein.graph.edges import Use
 from homein.graph.symbols import Symbol, symbols_in
 from homein.lookup.answer import Context, Tables
-from homein.lookup.find import reading_order
+from homein.lookup.find.order import reading_order
 from homein.lookup.targets import Defined, definitions_meant
 from homein.remarks import Remark
 from homein.reply.excerpts import cut_around

@@ -11,7 +11,7 @@ from homein.reply.candidate import Candidate, Range, Stop
 from homein.reply.excerpts import Piece, joined, numbered, replaced_by
 from homein.reply.files import FileCache
 from homein.reply.sent import SentLines, content_of
-from homein.result import Excerpt, Match, Outline, Place, Pointer, Section
+from homein.result import Excerpt, Match, Outline, PathCount, Place, Pointer, Section
 from homein.sessions.state import ListedRow, Sent
 
 MAX_FOUND_LINE, MAX_ASKED_LINE = 600, 2_000  # characters; the rest of a line is cut
@@ -30,6 +30,7 @@ class Packed:
     pointers: list[Pointer] = field(default_factory=list)
     outlines: list[Outline] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
+    paths: list[PathCount] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     listed: list[ListedRow] = field(default_factory=list)
@@ -47,7 +48,7 @@ class Packed:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.lines or self.pointers or self.outlines or self.matches or self.places or self.sections)
+        return not any((self.lines, self.pointers, self.outlines, self.matches, self.paths, self.places, self.sections))
 
 
 class Draft:

@@ -10,11 +10,12 @@ from homein.reply.blocks import block_end, function_at
 from homein.reply.candidate import Candidate, Page, Stop
 from homein.reply.draft import MAX_ASKED_LINE, MAX_FOUND_LINE, Draft, Part
 from homein.reply.excerpts import Piece
-from homein.result import Match, Outline
+from homein.result import Match, Outline, PathCount
 
 NARROW_WIDTHS = (MAX_ASKED_LINE, MAX_FOUND_LINE, 200, 60, 20)  # for a line that is too long for a reply of its own
 MAX_CHARACTERS_A_TOKEN = 16  # on average; it spares counting text that has no chance
 MAX_UNSPLIT_TOKENS = 400  # a shorter passage is not split between two pages
+WIDTH_A_LINE = 10  # a hit that has to be narrowed loses lines around it too
 Item = TypeVar("Item")
 
 
@@ -31,11 +32,17 @@ def add_page(draft: Draft, page: Page, share: float) -> Stop | None:
 
 def _add_matches(draft: Draft, candidates: Iterable[Candidate], share: float) -> Stop | None:
     def part(some: list[Candidate]) -> Part:
-        return {"matches": [_narrowed(candidate.match, draft.width) for candidate in some if candidate.match]}
+        rows = [candidate.match for candidate in some]
+        return {
+            "matches": [_narrowed(row, draft.width) for row in rows if isinstance(row, Match)],
+            "paths": [row for row in rows if isinstance(row, PathCount)],
+        }
 
     candidates, again = tee(candidates)
     taken, following = take(draft, candidates, part, int(share * draft.packed.room))
-    draft.packed.matches += part(taken)["matches"]
+    shown = part(taken)
+    draft.packed.matches += shown["matches"]
+    draft.packed.paths += shown["paths"]
     if following and draft.packed.is_empty:
         draft.packed.passed_over.append(following.path)
         return _add_matches(draft, (other for other in again if other.path != following.path), share)
@@ -126,5 +133,16 @@ def _leading(items: Iterable[Item], price: Callable[[list[Item]], int], room: in
 
 
 def _narrowed(match: Match, width: int) -> Match:
-    text = match.text if len(match.text) <= width else match.text[:width] + "…"
-    return replace(match, symbol=match.symbol[:width], text=text)
+    def cut(text: str) -> str:
+        return text if len(text) <= width else text[:width] + "…"
+
+    lines = width // WIDTH_A_LINE
+    return replace(
+        match,
+        symbol=match.symbol[:width],
+        text=cut(match.text),
+        before=list(map(cut, match.before[-lines:])),
+        after=list(map(cut, match.after[:lines])),
+        indent=match.indent[:width],
+        is_context_cut=max(len(match.before), len(match.after)) > lines,
+    )

@@ -1,18 +1,19 @@
 """Keywords: the places that a name or a literal string means, matched exactly and then nearly."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from homein.index.snapshot import Snapshot
-from homein.index.terms import terms_of
+from homein.index.snapshot import MAX_HOLDERS, Snapshot
+from homein.index.terms import spell, terms_of
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.reply.sent import SentLines
-from homein.workspace import Kind
+from homein.workspace import MASK, MAX_FILES, Kind, Unreadable, may_contain, read_bytes
 
 MAX_SPANS = 3  # for one keyword
-MAX_FILES_FOR_LITERAL = 25
+FIRST_DEFINERS = 40  # the other files that define a name are opened only if it is in none of these
+MAX_FILES_FOR_QUOTATION = 25  # a long task has many, and they only rank
 Likelihood = Callable[[str, int, int], tuple[float, float]]  # of a file, and of some lines in it
 
 
@@ -31,12 +32,15 @@ def defining(keyword: str, snapshot: Snapshot, allows: Callable[[str], bool]) ->
     """The definitions of a plain or qualified name. Real ones in the source hide prototypes and those in tests."""
     qualified = "." + re.sub(r"::|#|->", ".", keyword.removesuffix("()"))
     name = qualified.rpartition(".")[2]
-    found = [
-        (path, item)
-        for path, item in (snapshot.definitions(name) if name else ())
-        if allows(path) and item.kind != "section"
-        if f".{path.rpartition('.')[0]}.{item.qualified}".replace("/", ".").lower().endswith(qualified.lower())
-    ]
+    for most in (FIRST_DEFINERS, MAX_FILES):
+        found = [
+            (path, item)
+            for path, item in (snapshot.definitions(name, most) if name else ())
+            if allows(path) and item.kind != "section"
+            if f".{path.rpartition('.')[0]}.{item.qualified}".replace("/", ".").lower().endswith(qualified.lower())
+        ]
+        if any(item.name == name for _, item in found) or snapshot.count("defines", name) <= most:
+            break
     found = [(path, item) for path, item in found if item.name == name] or found
     found = [(path, item) for path, item in found if snapshot.files[path].kind == Kind.SOURCE] or found
     found = [(path, item) for path, item in found if item.kind not in ("declaration", "variable")] or found
@@ -54,7 +58,7 @@ class KeywordFinder:
     likelihood: Likelihood = lambda *_: (0, 0)
 
     def spans_of(self, keyword: str) -> tuple[list[NamedSpan], list[Remark]]:
-        spans = self._defined(keyword) or self.literal(keyword)
+        spans = self._defined(keyword) or self._literal(keyword)
         if not spans and not self.snapshot.pending and re.fullmatch(r"[\w.:]+", keyword):
             near = self.snapshot.near_names(re.split(r"[.:]", keyword)[-1], 1, any_start=True)
             if spans := self._defined(near[0]) if near else []:
@@ -65,15 +69,36 @@ class KeywordFinder:
         spans = defining(keyword, self.snapshot, self.allows)
         return sorted(spans, key=lambda span: self.likelihood(span.path, span.start, span.end), reverse=True)
 
-    def literal(self, keyword: str) -> list[NamedSpan]:
-        """The best line of each file that has the string, unsent ones first."""
-        snapshot, terms = self.snapshot, terms_of(keyword)
-        holders = snapshot.containing(min(terms, key=snapshot.frequency)) if terms else sorted(snapshot.files)
+    def quoted(self, text: str) -> list[NamedSpan]:
+        """Where a task's quotation stands, among the likeliest files that have its words."""
+        terms = terms_of(text)
+        holders = self._holders(terms, MAX_HOLDERS)
         if len(terms) > 2:
             holders = [path for path in holders if self._has_all(path, terms)]
-        paths = sorted(filter(self.allows, holders), key=lambda path: self.likelihood(path, 0, 0)[0], reverse=True)
+        return self._best_lines(text, holders[:MAX_FILES_FOR_QUOTATION])
+
+    def _literal(self, keyword: str) -> list[NamedSpan]:
+        """Every file with its rarest word is looked into, until enough of them have the string."""
+        terms = terms_of(keyword)
+        holders = self._holders(terms, MAX_FILES)
+        return self._best_lines(keyword, (path for path in holders if self._may_hold(path, keyword)))
+
+    def _holders(self, terms: list[int], most: int) -> list[str]:
+        snapshot = self.snapshot
+        rarest = min(terms, key=snapshot.frequency, default=None)
+        holders = snapshot.holders("body", spell(rarest), most) if rarest else sorted(snapshot.files)
+        return sorted(filter(self.allows, holders), key=lambda path: self.likelihood(path, 0, 0)[0], reverse=True)
+
+    def _may_hold(self, path: str, keyword: str) -> bool:
+        try:
+            return may_contain(read_bytes(self.snapshot.root, path), max(keyword.split(MASK), key=len))
+        except Unreadable:
+            return False
+
+    def _best_lines(self, keyword: str, paths: Iterable[str]) -> list[NamedSpan]:
+        """The best line of each file that has the string, unsent ones first."""
         spans: list[NamedSpan] = []
-        for path in paths[:MAX_FILES_FOR_LITERAL]:
+        for path in paths:
             document, delivered = self.files.document(path), self.sent.delivered(path)
             lines = [number for number, line in enumerate(document.lines if document else (), 1) if keyword in line]
             if lines:

@@ -70,7 +70,7 @@ def search_for(
         task = read_task(text, keywords)
         spans = [
             span
-            for spans in map(in_source.literal, task.quotations)
+            for spans in map(in_source.quoted, task.quotations)
             if len(spans) <= MAX_QUOTED_PLACES
             for span in spans
         ]

@@ -120,6 +120,16 @@ class Pending:
 
 
 @dataclass(frozen=True)
+class Seen:
+    """What the pages of a `find` have shown, as checksums. Line numbers would not outlast an edit."""
+
+    done: list[int] = field(default_factory=list)  # the files whose hits were all shown
+    group: int | None = None  # the one of which only some were
+    left: int = 0  # its other hits
+    marks: list[tuple[int, int]] = field(default_factory=list)  # its hits' texts, each with how many are left
+
+
+@dataclass(frozen=True)
 class Unfinished:
     """What `more` continues."""
 
@@ -133,11 +143,15 @@ class Unfinished:
     search: bool = False  # the last search has more to give
     origin: list[int] = field(default_factory=list)  # checksums of the targets and patterns as they were first given
     lookups: list[Pending] = field(default_factory=list)
+    find_seen: Seen = field(default_factory=Seen)
+    find_ticket: str = ""  # if `find` was masked: where the process that ran it has the real patterns
+    context: int = 0
+    files_only: bool = False
 
     @property
     def by_name(self) -> bool:
         """Whether a lookup has more to give."""
-        return bool(self.read or self.find or self.lookups)
+        return bool(self.read or self.find or self.files_only or self.lookups)
 
     def __bool__(self) -> bool:
         return self.by_name or self.search
@@ -202,6 +216,7 @@ class Session:
             values[name] = [_restored(kind, item) for item in values.get(name, ())]
         left = values.get("unfinished", {})
         left["lookups"] = [_restored(Pending, item) for item in left.get("lookups", ()) if item["lookup"] in LOOKUPS]
+        left["find_seen"] = _restored(Seen, left.get("find_seen", {}))
         values["unfinished"] = _restored(Unfinished, left)
         return _restored(cls, values)
 

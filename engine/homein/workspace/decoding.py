@@ -24,7 +24,7 @@ def decode(data: bytes) -> str | None:
     if (encoding := _encoding_of(data)) is None:
         return None
     text = data.decode(encoding, "replace")
-    if text.count("\0", 0, _SAMPLE_CHARS) > _MAX_NUL_SHARE * min(len(text), _SAMPLE_CHARS):
+    if text.count("\0", 0, _SAMPLE_CHARS) > _MAX_NUL_SHARE * min(len(text), _SAMPLE_CHARS) and data.count(b"\0") > 1:
         return None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
@@ -42,6 +42,8 @@ def _encoding_of(data: bytes) -> str | None:
     """chardet sees no plain lines: its statistics take English code with a few Chinese comments for Latin-1."""
     import chardet  # It takes 45 ms, which a server's start need not wait for.
 
+    if data.count(b"\0") == 1:  # chardet would take a short file with one for binary
+        data = data.replace(b"\0", b" ")
     telling = _PLAIN_LINES.sub(_GAP, data).removesuffix(_GAP)
     return chardet.detect(
         telling,

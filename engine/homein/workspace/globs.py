@@ -12,7 +12,8 @@ _MAX_ALTERNATIVES = 256
 _STAR = "[^/]*"
 _ANY_FOLDERS = "(?:[^/]+/)*"
 _NEGATED_CLASS = re.compile(r"(?<!\\)\[\^(?!/\])")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_BRACES = re.compile(r"\{([^{}]+)\}")
+_LISTED_GLOB = re.compile(r"(?:\[[^]/]*\]|\{(?:[^{}]|\{[^{}]*+\})*+\}|[^,])++")
 _POSIX_CLASSES = {
     "[:alnum:]": "a-zA-Z0-9",
     "[:alpha:]": "a-zA-Z",
@@ -110,13 +111,20 @@ def _matches(globs: list[tuple[re.Pattern[str], bool]], path: str, default: bool
 
 def _compile_all(globs: Sequence[str]) -> list[tuple[re.Pattern[str], bool]]:
     """Last first, since the last one that matches decides."""
-    return [_compile_typed(glob.strip()) for glob in reversed(globs) if glob.strip()]
+    if any(len(typed.strip()) > _MAX_GLOB_CHARS for typed in globs):
+        raise HomeinError(f"A path pattern may have {_MAX_GLOB_CHARS:,} characters at most. Give several shorter ones.")
+    # A name may have a comma in it, so a list counts as one glob too.
+    each = [glob for typed in globs for glob in dict.fromkeys([typed.strip(), *globs_in(typed)]) if glob]
+    return [_compile_typed(glob) for glob in reversed(each)]
+
+
+def globs_in(typed: str) -> list[str]:
+    """Those between its commas, but for commas in braces or brackets."""
+    return [glob for found in _LISTED_GLOB.finditer(typed) if (glob := found[0].strip())]
 
 
 def _compile_typed(typed: str) -> tuple[re.Pattern[str], bool]:
     """A glob as people type it. It also matches as a plain path, and matches everything under what it names."""
-    if len(typed) > _MAX_GLOB_CHARS:
-        raise HomeinError(f"A path pattern may have {_MAX_GLOB_CHARS:,} characters at most. Give several shorter ones.")
     glob = re.sub(r"\\(?=\[[^\\]*\\\])|\\(?=\])", "", typed.removeprefix("!")).replace("\\", "/")
     alternatives = []
     for expanded in dict.fromkeys([glob, *_expand_braces(glob)]):
@@ -137,7 +145,8 @@ def _expand_braces(glob: str) -> list[str]:
     while pending:
         current = pending.pop()
         if braces := _BRACES.search(current):
-            pending += [current[: braces.start()] + part + current[braces.end() :] for part in braces[1].split(",")]
+            before, after = current[: braces.start()], current[braces.end() :]
+            pending += [before + part.strip() + after for part in braces[1].split(",")]
         else:
             expanded.append(current)
         if len(pending) + len(expanded) > _MAX_ALTERNATIVES:

@@ -34,7 +34,7 @@ class FileReader:
         self._folder: tuple[Path, list[str]] | None = None
         self._descriptor: int | None = None
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, most: int = MAX_FILE_BYTES) -> bytes:
         """The content of a regular file. It is not masked: pass it to `decode_source` before any use."""
         mount = mount_of(self._root, path)
         root, parts = mount.folder, mount.inner(path).split("/")
@@ -45,7 +45,7 @@ class FileReader:
         if not VERSION_CONTROL.isdisjoint(path.lower().split("/")):
             raise Unreadable("version control")
         try:
-            return _drain(self._open(root, parts) if _CAN_OPEN_RELATIVE else _open_resolved(root, parts))
+            return _drain(self._open(root, parts) if _CAN_OPEN_RELATIVE else _open_resolved(root, parts), most)
         except (FileNotFoundError, ValueError):
             raise Unreadable("missing") from None
         except OSError as error:
@@ -101,17 +101,17 @@ def _open_resolved(root: Path, parts: list[str]) -> int:
     return os.open(location, _READ)
 
 
-def _drain(descriptor: int) -> bytes:
+def _drain(descriptor: int, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("not a regular file")
-        if status.st_size > MAX_FILE_BYTES:
+        if status.st_size > most:
             raise Unreadable("too large")
         data = os.read(descriptor, status.st_size + 1)
         while more := os.read(descriptor, 1 << 16):
             data += more
-            if len(data) > MAX_FILE_BYTES:
+            if len(data) > most:
                 raise Unreadable("too large")
         return data
     finally:

@@ -87,6 +87,16 @@ def decode_source(path: str, data: bytes) -> Source:
     return Source(text, digest(data), bool(header), origin[1].replace("\\", "/") if origin else "")
 
 
+def skipped_text(data: bytes) -> str:
+    """A skipped file, to look into and never to show. It is not masked, and too large for guessing its encoding."""
+    if data.count(b"\0", 0, _HEADER_CHARS) > 1:
+        raise Unreadable("binary")
+    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    if _is_credential_store(text):
+        raise Unreadable("secret")
+    return text
+
+
 def _is_credential_store(text: str) -> bool:
     head = text[:_HEADER_CHARS]
     if _KEY_FILE.match(head):

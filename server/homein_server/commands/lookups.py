@@ -1,4 +1,4 @@
-"""A command for each lookup that answers with tables. It prints every page."""
+"""A command for each lookup that answers with tables, and for `find`. It prints every page."""
 
 import json
 import sys
@@ -17,6 +17,7 @@ Fields = dict[str, Any]
 
 EXIT_UNANSWERED = 1
 _ARROWS = ("->", "-->", "=>", "→")
+_ARGUMENTS = ("patterns", "excludes", "context", "files_only")  # the options that go to the tool
 _FILTERS = (
     click.option("--pattern", "patterns", multiple=True, metavar="GLOB", help="List only these paths. May repeat."),
     click.option("--exclude", "excludes", multiple=True, metavar="GLOB", help="Leave these paths out. May repeat."),
@@ -40,11 +41,13 @@ class _Lookup(click.Command):
 def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> click.Command:
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
     @with_settings(Settings)
-    def run(asked: object, as_json: bool, patterns: object = None, excludes: object = None, **flags: Any) -> None:
+    def run(asked: object, as_json: bool, **flags: Any) -> None:
         from homein_server.terminal.progress import progress_bar
 
+        opening = {name: asked} | {option: flags.pop(option, None) for option in _ARGUMENTS}
+        if not (asked or opening["files_only"]):
+            raise click.UsageError(f"There is nothing to look for. See `homein {name} --help`.")
         settings = settings_from(flags)
-        opening = {name: asked, "patterns": patterns, "excludes": excludes}
         with open_toolbox(settings) as toolbox, progress_bar() as control, refusing():
             retrieve = partial(ask, toolbox, "iterative_retrieve", control=control)
             result = all_pages(retrieve, retrieve(opening | {"max_tokens": MAX_REPLY_TOKENS}))
@@ -61,7 +64,7 @@ def _command(name: str, summary: str, *parameters: Callable[[Any], Any]) -> clic
 
     for parameter in reversed(parameters):
         run = parameter(run)
-    return click.command(name, _Lookup, help=summary)(run)
+    return click.command(name, click.Command if name == "find" else _Lookup, help=summary)(run)
 
 
 def all_pages(retrieve: Callable[[Fields], Fields], first: Fields) -> Fields:
@@ -83,12 +86,21 @@ def all_pages(retrieve: Callable[[Fields], Fields], first: Fields) -> Fields:
     return (last | whole) | {
         "status": pages[0]["status"] if is_unanswered else last["status"],
         "sections": [section | {"shown": len(own)} for section, own in tables.values()],
+        **{field: [row for page in pages for row in page[field]] for field in ("matches", "paths")},
         "skipped": pages[0]["skipped"],
         "notes": list(dict.fromkeys(note for page in pages for note in page["notes"])),
     }
 
 
 COMMANDS = (
+    _command(
+        "find",
+        "List every line with a literal or a /regex/, definitions first.",
+        click.argument("asked", metavar="TEXT...", nargs=-1),
+        click.option("--context", "-C", type=int, metavar="N", help="Lines around each hit."),
+        click.option("--files-only", "-l", is_flag=True, help="List files. Without TEXT, all that the globs select."),
+        *_FILTERS,
+    ),
     _command("usages", "List the uses of a symbol, path#Symbol or path:line.", _TARGETS, *_FILTERS),
     _command(
         "changes",

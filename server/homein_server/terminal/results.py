@@ -1,13 +1,15 @@
 """A search's result: the files, their code, and what is still open. A lookup's: its tables."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from rich.syntax import Syntax
 from rich.text import Text
 
-from homein.result import Landmark, Step
+from homein.result import Landmark, Match, Step
 from homein.workspace import Root, printable
 from homein_server.terminal.output import Fields, budget_bar, file_line, left_open, line, place, status_text
+from homein_tools.hits import lines_around
 from homein_tools.sections.calls import step_lines
 from homein_tools.sections.overview import landmark_lines
 
@@ -29,8 +31,7 @@ def search_lines(result: Fields, root: Root) -> Iterator[Text]:
         yield from _code(chunk)
     if result["matches"]:
         yield Text()
-    for match in result["matches"]:
-        yield line(place(root, match["path"], match["line"]), "  ", match["text"].strip())
+    yield from _matches(result, root)
     if result["files"] or result["chunks"]:
         yield Text()
     for companion in result["companions"]:
@@ -49,6 +50,8 @@ def search_lines(result: Fields, root: Root) -> Iterator[Text]:
 
 
 def lookup_lines(result: Fields, root: Root) -> Iterator[Text]:
+    yield from _matches(result, root)
+    yield from (line(place(root, file["path"]), f"  {file['lines']}") for file in result["paths"])
     rows = {section["field"]: iter(result[section["field"]]) for section in result["sections"] if section["field"]}
     for section in result["sections"]:
         yield line((section["detail"], "bold"))
@@ -64,6 +67,14 @@ def lookup_lines(result: Fields, root: Root) -> Iterator[Text]:
         yield line((f"note: {note}", "dim"))
     if result["has_more"]:
         yield line(("note: the session's budget ended this list; --budget-tokens raises it", "yellow"))
+
+
+def _matches(result: Fields, root: Root) -> Iterator[Text]:
+    for path, group in groupby((Match(**match) for match in result["matches"]), key=lambda match: match.path):
+        hits = {match.line: match for match in group}
+        for number, text in lines_around(hits.values()).items():
+            is_hit = number in hits
+            yield line(place(root, path, number), "  " if is_hit else "- ", (text, "" if is_hit else "dim"))
 
 
 def _row(row: Fields, root: Root) -> Text:

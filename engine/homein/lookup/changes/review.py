@@ -12,7 +12,7 @@ from homein.lookup.changes.edits import Edit, FileDiff, edits_of
 from homein.lookup.changes.tests import tests_for
 from homein.lookup.changes.users import MAX_NAMED, user_tables, users_of
 from homein.lookup.changes.versions import sifted, versions_of
-from homein.lookup.find import reading_order
+from homein.lookup.find.order import reading_order
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.result import Change, ChangeStatus

@@ -15,7 +15,7 @@ from homein.lookup.answer import Context
 from homein.lookup.changes.edits import Edit, FileDiff
 from homein.lookup.changes.imports import dropped_imports, still_counting_on
 from homein.lookup.changes.members import heirs_lacking, is_field_of_record, is_left_to_heirs, makes_one, owner_in
-from homein.lookup.find import reading_order
+from homein.lookup.find.order import reading_order
 from homein.lookup.targets import Defined
 from homein.lookup.usages import Used, in_order
 from homein.remarks import Remark

@@ -1,0 +1,125 @@
+"""The order in which hits are shown: definitions first, then source before tests and docs."""
+
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from homein.control import Control
+from homein.index.contents import Document
+from homein.lookup.find.patterns import Pattern
+from homein.lookup.find.scanning import Findings, deadline_from_now, scan_all
+from homein.lookup.lookalikes import lookalikes
+from homein.reply.files import FileCache
+from homein.syntax import Definition
+from homein.workspace import MAX_FILES, Kind, Unreadable, decode, kind_of, read_bytes
+
+PARSED_FILES = 150  # after so many, only those that seem to define a word of a pattern
+MAX_NAMES = 5  # of a pattern's words, the longest
+ORDER_SECONDS = 5.0  # past the scan's deadline; after that, files go by their paths alone
+_KIND_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.EXAMPLE: 3, Kind.DOCS: 4}
+# A line that makes a test of the definition that it opens, in the languages that keep tests beside their code.
+_OPENS_TEST = {
+    "rs": Pattern(r"/^\s*(?:#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)|(?:pub )?mod tests? *\{)/"),
+    "zig": Pattern(r'/^\s*test [\w"]/'),
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    """A file's hits, in the order in which they are shown. Those in its inline tests are a group of their own."""
+
+    path: str
+    lines: Sequence[int]
+    in_tests: bool = False
+
+
+def reading_order(path: str) -> tuple[int, str]:
+    """Source first, then configuration, tests and docs."""
+    return _KIND_ORDER.get(kind_of(path), len(_KIND_ORDER)), path
+
+
+def files_naming(spellings: Iterable[str], files: FileCache, control: Control) -> list[str]:
+    """The files that hold a name, those that define it first."""
+    groups = ordered(scan_all(files, spellings, control), files, control, deadline_from_now())
+    return list(dict.fromkeys(group.path for group in groups))
+
+
+def ordered(found: Findings, files: FileCache, control: Control, deadline: float) -> list[Group]:
+    places = sorted(map(reading_order, found.lines))
+    later = [path for _, path in places[PARSED_FILES:]]
+    definers = _likely_definers(found, later, files) if later else set()
+    groups = []
+    for at, (kind, path) in enumerate(places):
+        control.check_cancelled()
+        lines, has_time = found.lines[path], time.monotonic() < deadline + ORDER_SECONDS
+        is_parsed = has_time and (at < PARSED_FILES or path in definers)
+        defined = _defined(files, path, lines, found.patterns) if is_parsed else set()
+        tests = _in_tests(files, path, lines) if has_time and kind < _KIND_ORDER[Kind.TEST] else set()
+        for own, in_tests in ((lines - tests, False), (tests, True)):
+            if own:
+                place = (own.isdisjoint(defined), _KIND_ORDER[Kind.TEST] if in_tests else kind, path)
+                groups.append((place, Group(path, [*sorted(own & defined), *sorted(own - defined)], in_tests)))
+    return [group for _, group in sorted(groups, key=lambda item: item[0])]
+
+
+def _likely_definers(found: Findings, paths: Iterable[str], files: FileCache) -> set[str]:
+    """By the index if that is fresh, and else by the looks of their hits."""
+    names = {name for pattern in found.patterns for name in sorted(pattern.words, key=len)[-MAX_NAMES:]}
+    if snapshot := files.project.ready():
+        return {path for name in names for path in snapshot.holders("defines", name, MAX_FILES)}
+    likely = set()
+    for path in paths:
+        lines = _text_of(files, path).split("\n")
+        hits = [lines[line - 1] for line in found.lines[path] if line <= len(lines)]
+        if any(lookalikes(hits, name) for name in names):
+            likely.add(path)
+    return likely
+
+
+def _text_of(files: FileCache, path: str) -> str:
+    """Unmasked, so only for line numbers."""
+    try:
+        return decode(read_bytes(files.project.root, path)) or ""
+    except Unreadable:
+        return ""
+
+
+def _in_tests(files: FileCache, path: str, lines: set[int]) -> set[int]:
+    if not (opens := _OPENS_TEST.get(path.rpartition(".")[2])):
+        return set()
+    marks = [number for number in opens.lines_in(_text_of(files, path)) if number <= max(lines)]
+    tests = [
+        range(item.start, item.end + 1)
+        for item in (_definitions(files, path) if marks else ())
+        if bisect_left(marks, item.start) < bisect_right(marks, item.line)
+    ]
+    return {line for test in tests for line in lines.intersection(test)}
+
+
+def _definitions(files: FileCache, path: str) -> Sequence[Definition]:
+    """They are known without decoding the file."""
+    try:
+        return files.project.facts(path).definitions
+    except Unreadable:
+        return ()
+
+
+def _defined(files: FileCache, path: str, lines: set[int], patterns: Sequence[Pattern]) -> set[int]:
+    document = files.document(path) if any(item.line in lines for item in _definitions(files, path)) else None
+    return definition_lines(document, lines, patterns) if document else set()
+
+
+def definition_lines(document: Document, lines: Container[int], patterns: Sequence[Pattern]) -> set[int]:
+    """Those of some lines that define what a pattern matches, and not merely a longer name."""
+    found = set()
+    for definition in document.facts.definitions:
+        if definition.kind != "section" and definition.line in lines:
+            for pattern in patterns:
+                text = document.lines[definition.line - 1]
+                span = pattern.span_in(text)
+                if span and definition.name in regex.findall(r"[\w$]+[?!]?|[\w$]+", text[span[0] : span[1]]):
+                    found.add(definition.line)
+    return found

@@ -1,0 +1,124 @@
+"""A pattern of `find` as it is typed, and the lines of a text that it matches."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import regex
+
+from homein.errors import HomeinError
+from homein.lookup.find import regexes
+from homein.workspace import MASK, may_contain
+
+REGEX_SECONDS = 2.0  # for one match, and twice that for one file
+MAX_UNROLLED = 100_000  # the regex module unrolls counted repeats, at about 300 bytes a step
+LONG_LINE = 1_000
+Span = tuple[int, int]
+_SLASHED = regex.compile(r"/(.+)/(i?)", regex.S)
+_PLAIN_WORDS = regex.compile(r"[\w |-]+")
+
+
+class TooSlowError(HomeinError):
+    def __init__(self, written: str) -> None:
+        super().__init__(f"Searching for {written[:80]} takes too long. Simplify it, or narrow it with `patterns`.")
+
+
+class Pattern:
+    """A literal, or a regex between slashes with an optional `i`. Only one with a line break matches across lines."""
+
+    def __init__(self, written: str) -> None:
+        self.written = written
+        slashed = _SLASHED.fullmatch(written)
+        self.literal = "" if slashed else written.replace("\r\n", "\n")
+        self.source = slashed[1] if slashed else ""
+        self.crosses_lines = "\n" in self.literal or regexes.has_line_break(self.source)
+        # A mask in a literal stands for other bytes on disk.
+        self._needles = [max(self.literal.split(MASK), key=len)]
+        if slashed and not slashed[2] and _PLAIN_WORDS.fullmatch(self.source) and "masked" not in self.source:
+            self._needles = self.source.split("|")
+        if regexes.unrolled_size(self.source) > MAX_UNROLLED:
+            raise HomeinError(f"The regex {written[:80]} has repeat counts that are too large. Use + or * instead.")
+        flags = regex.M | (regex.I if slashed and slashed[2] else 0)
+        whole = self.source if self.crosses_lines else regexes.within_line(self.source)
+        try:
+            # The source comes first, so that an error's position is one in what was typed.
+            _, self._whole, self._quick = (
+                regex.compile(each, flags, cache_pattern=False)
+                for each in (self.source, whole, regexes.without_leading_repeats(whole))
+            )
+        except (regex.error, RecursionError, OverflowError) as error:
+            raise HomeinError(
+                f"{written[:80]} is not a valid regex: {error}. Without the slashes it is a literal."
+            ) from None
+
+    @property
+    def as_regex(self) -> "Pattern | None":
+        """For a literal that looks like a regex. One that matches every line was not meant so."""
+        for reading in regexes.readings_of(self.literal):
+            with suppress(HomeinError):
+                if not (pattern := Pattern(reading)).span_in("") and not pattern.span_in("\ue000"):
+                    return pattern
+        return None
+
+    @property
+    def as_literal(self) -> str:
+        """How to ask for the text of a regex as it was typed, slashes and all."""
+        return f"/{regex.escape(self.written, literal_spaces=True)}/"
+
+    @property
+    def words(self) -> list[str]:
+        return regex.findall(r"[\w$]+[?!]?", self.literal) or regex.findall(r"\w+", regex.sub(r"\\.", " ", self.source))
+
+    def may_be_in(self, data: bytes) -> bool:
+        """False only if a file cannot match."""
+        for needle in self._needles:  # noqa: SIM110, since this runs for every file
+            if not needle or may_contain(data, needle):
+                return True
+        return False
+
+    def span_in(self, line: str) -> Span | None:
+        with self._in_time():
+            return self._search(self._whole if len(line) < LONG_LINE else self._quick, line, 0)
+
+    def is_in(self, text: str) -> bool:
+        with self._in_time():
+            return any(self._spans(text))
+
+    def lines_in(self, text: str) -> list[int]:
+        """Each line that a match touches. Raises `TooSlowError`."""
+        lines: list[int] = []
+        at, line = 0, 1
+        with self._in_time():
+            for start, end in self._spans(text):
+                line, at = line + text.count("\n", at, start), start
+                if not lines or lines[-1] < line:
+                    lines.append(line)
+                if self.crosses_lines:
+                    lines += range(line + 1, line + text.count("\n", start, end - 1) + 1) if end else ()
+        return lines
+
+    def _spans(self, text: str) -> Iterator[Span]:
+        """Where lines are matched one by one, only the first match of each."""
+        at, deadline = 0, time.thread_time() + 2 * REGEX_SECONDS
+        expression = self._whole if self.crosses_lines else self._quick
+        while at < len(text) and (span := self._search(expression, text, at)):
+            if span[0] == len(text) and text.endswith("\n"):
+                return
+            yield span
+            at = max(span[1], span[0] + 1) if self.crosses_lines else text.find("\n", span[0]) + 1 or len(text)
+            if not self.literal and time.thread_time() > deadline:
+                raise TimeoutError
+
+    def _search(self, expression: regex.Pattern[str], text: str, start: int) -> Span | None:
+        if self.literal:
+            at = text.find(self.literal, start)
+            return (at, at + len(self.literal)) if at >= 0 else None
+        found = expression.search(text, start, timeout=REGEX_SECONDS)
+        return found.span() if found else None
+
+    @contextmanager
+    def _in_time(self) -> Iterator[None]:
+        try:
+            yield
+        except (TimeoutError, MemoryError):
+            raise TooSlowError(self.written) from None

@@ -1,0 +1,60 @@
+"""What a `find` did not search: globs that select nothing, and skipped files."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+
+from homein.control import Control
+from homein.lookup.find.patterns import Pattern, TooSlowError
+from homein.remarks import Remark
+from homein.reply.files import FileCache
+from homein.workspace import FileReader, PathFilter, Unreadable, globs_in, mask, skipped_text
+
+MAX_NAMED = 3
+MAX_SKIPPED_BYTES = 32 * 1024 * 1024  # in one call
+TEXT_REASONS = ("lock file", "minified", "build output", "too large", "unreadable")  # in the order of reading
+
+
+def idle_globs(patterns: Sequence[str], paths: Sequence[str], files: FileCache) -> list[Remark]:
+    """A note for each glob that selects none of `paths`, with the reason or a glob that would."""
+    notes = []
+    for glob in (glob for typed in patterns for glob in globs_in(typed) if not glob.startswith("!")):
+        if not any(map(PathFilter([glob]).allows, paths)):
+            fixed = re.sub(r"[^/]*[*?{].*", "", glob).removeprefix("./").strip("/")
+            reason = files.why_skipped(fixed) if fixed else None
+            deeper = f"**/{glob.removeprefix('./').lstrip('/')}"
+            better = deeper if not reason and any(map(PathFilter([deeper]).allows, paths)) else ""
+            notes.append(Remark("idle_glob", glob=mask(glob), reason=reason, better=better))
+    return notes
+
+
+def look_into(
+    skipped: Mapping[str, str], patterns: Sequence[Pattern], files: FileCache, control: Control, deadline: float
+) -> tuple[list[str], list[str]]:
+    """The skipped files that hold a hit, and those of which that is not known. Secret ones are in neither."""
+    holders, unknown, room = [], [], MAX_SKIPPED_BYTES
+    texts = [path for path, reason in skipped.items() if reason in TEXT_REASONS]
+    with closing(FileReader(files.project.root)) as reader:
+        for path in sorted(texts, key=lambda path: (TEXT_REASONS.index(skipped[path]), path)):
+            control.check_cancelled()
+            try:
+                if path.endswith("/"):
+                    unknown += [path] if skipped[path] == "unreadable" else []
+                    continue
+                data = reader.read(path, room if time.monotonic() < deadline else 0)
+                room -= len(data)
+                if _holds(path, data, patterns):
+                    holders.append(path)
+            except (Unreadable, TooSlowError) as error:
+                if getattr(error, "reason", "") not in ("secret", "missing", "symlink"):
+                    unknown.append(path)
+    return holders, unknown
+
+
+def _holds(path: str, data: bytes, patterns: Sequence[Pattern]) -> bool:
+    """Only a hit in the masked text counts, lest `find` confirm a secret. Masking is slow, so it comes last."""
+    text = skipped_text(data)
+    hitting = [pattern for pattern in patterns if pattern.is_in(text)]
+    masked = mask(text, path) if hitting else ""
+    return any(pattern.is_in(masked) for pattern in hitting)
