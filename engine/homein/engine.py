@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from homein.call.opening import informed, open_session, show_of
+from homein.call.opening import informed, open_session, show_of, with_raised_limit
 from homein.call.retrieve import retrieve
 from homein.call.scoring import score_files
 from homein.call.state import Call, IndexNotReadyError, Outcome
@@ -34,6 +34,7 @@ from homein_tools.sentences import say
 MAX_ATTEMPTS = 50  # each lost race is another process's committed call
 SESSION_LOCKS = 64
 MAX_REPEATED_BYTES = 200  # of arguments that an `indexing` reply hands back; more might pass the smallest cap
+_OF_BUDGET = {"session_id", "budget_tokens", "context_window"}
 Step = Callable[[Call], Outcome | None]
 
 
@@ -137,9 +138,11 @@ class Engine:
 
     def _begin(self, request: Request, control: Control) -> tuple[Call, str | None]:
         """The call with its session as it finds it, and the earlier session of the same task."""
-        notes: list[Remark] = []
         if request.session_id:
-            session = self.session(request.session_id)
+            stored = self.session(request.session_id)
+            session, notes = with_raised_limit(stored, request, self.settings)
+            if session.limit > stored.limit and request.given().keys() <= _OF_BUDGET:
+                notes.append(Remark("budget_raised"))
             project = self.projects.of(session)
         else:
             project = self.projects.named(request.root)
@@ -163,6 +166,8 @@ class Engine:
 def _answer(step: Step, call: Call) -> Outcome:
     """The step's outcome, or the free notice of a spent budget. A damaged index is built anew, once."""
     project = call.files.project
+    if any(note.kind == "budget_raised" for note in call.notes):
+        step = _acknowledge
     for _ in range(2):
         try:
             outcome = step(call) if call.session.remaining >= MIN_USEFUL_TOKENS else None
@@ -170,6 +175,14 @@ def _answer(step: Step, call: Call) -> Outcome:
         except IndexDamagedError:
             project.report_damage()
     raise HomeinError(f"The index in {project.folder} is damaged again after a rebuild. Check that disk.")
+
+
+def _acknowledge(call: Call) -> Outcome | None:
+    """A call that only raises the limit takes no round, and leaves `more` where it was."""
+    session = replace(call.session, status="refine") if call.session.status == "budget_exhausted" else call.session
+    result = replace(bare_result(session), notes=call.said(()), has_more=bool(session.unfinished))
+    following = {"session_id": session.id, "more": True} if session.unfinished.by_name else None
+    return call.charged(Outcome(replace(result, next=following), session, {}))
 
 
 def _still_indexing(session: Session, request: Request, project: Project) -> Result:

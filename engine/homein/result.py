@@ -9,6 +9,7 @@ from homein.tokens import Counter
 Status = Literal[
     "indexing", "budget_exhausted", "sufficient", "rounds_exhausted", "stagnant", "not_found", "ambiguous", "refine"
 ]
+OutlineKind = Literal["too_long", "asked", "folder"]
 Show = Literal["places", "code"]
 Certainty = Literal["sure", "possible"]
 ChangeStatus = Literal["added", "changed", "renamed", "deleted"]
@@ -118,13 +119,14 @@ class Tally:
 
 @dataclass(frozen=True)
 class Outline:
-    """The definitions of something too long to send."""
+    """The definitions of a file or class, or the names in a folder. Those have no lines."""
 
     path: str
     start_line: int
     end_line: int
     entries: Sequence[tuple[int, int, str]]
     left_out: int
+    kind: OutlineKind = "too_long"
 
 
 @dataclass(frozen=True)

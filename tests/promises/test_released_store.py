@@ -246,11 +246,13 @@ def test_files_are_scored_against_the_stored_task(upgraded):
     assert max(reply["files"], key=lambda file: file["score"])["path"] == "shop/mail.py"
 
 
-def test_spent_rounds_and_a_spent_budget_stay_spent(upgraded):
+def test_spent_rounds_and_a_spent_budget_stay_spent_until_it_is_raised(upgraded):
     assert upgraded.retrieve(session_id=FINISHED, query="add_vat")["round"] == 3
     reply = upgraded.retrieve(session_id=SPENT, read="shop/mail.py")
     assert (reply["status"], reply["chunks"]) == ("budget_exhausted", [])
     assert_holds(reply["budget"], only(STATES[SPENT], "limit used counter"))
+    reply = upgraded.retrieve(session_id=SPENT, read="shop/mail.py", budget_tokens=10**6)
+    assert (reply["budget"]["limit"], bool(reply["chunks"])) == (60_000, True)
 
 
 @pytest.mark.parametrize(("days_old", "alive"), [(29, len(STATES)), (31, 0)])

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -131,12 +132,30 @@ def test_numbers_are_clamped_and_the_budget_stays_under_30_percent(project, sett
     assert (reply["budget"]["limit"], "clamped to" in reply["text"]) == (limit, clamped)
 
 
-def test_opening_arguments_do_not_change_an_open_session(project):
-    shop = project(SHOP)
-    session = shop.retrieve(read="README.md", budget_tokens=1_000)["session_id"]
-    reply = shop.retrieve(session_id=session, read="shop/mail.py", budget_tokens=9_000)
-    assert reply["budget"]["limit"] == 1_000
-    assert "budget_tokens: ignored" in reply["text"]
+def test_a_later_call_raises_the_budget_up_to_the_ceiling_and_keeps_what_was_sent(project):
+    shop = project({"steps.py": functions(200)})
+    first = shop.retrieve(read="steps.py:1-1400", budget_tokens=500, context_window=8_000)
+    assert (first["status"], "raise `budget_tokens`, up to 2400" in first["text"]) == ("budget_exhausted", True)
+    again = partial(shop.retrieve, session_id=first["session_id"])
+    shop.restart()
+    raised = again(budget_tokens=1_200)
+    assert (raised["budget"]["limit"], raised["round"], raised["chunks"]) == (1_200, 0, [])
+    assert shop.retrieve(**raised["next"])["chunks"][0]["start_line"] > first["chunks"][-1]["end_line"]
+    again(read="steps.py:1-3", budget_tokens=1_500)
+    lower = again(read="steps.py:1-3", budget_tokens=900)
+    assert (lower["budget"]["limit"], lower["chunks"], "session's total" in lower["text"]) == (1_500, [], True)
+    last = again(read="steps.py:1-1400", budget_tokens=10**6)
+    assert (last["budget"]["limit"], "clamped to 2400" in last["text"]) == (2_400, True)
+    assert "open a new session" in last["text"]
+
+
+def test_a_reply_says_so_only_if_the_budget_cut_it(project):
+    shop = project({"steps.py": functions(40)})
+    outlined = shop.retrieve(read="steps.py", budget_tokens=1_000)
+    assert outlined["outlines"]
+    assert "the budget cut this reply: raise `budget_tokens`" in outlined["text"]
+    assert "budget" not in shop.retrieve(read="steps.py", max_tokens=1_000)["text"]
+    assert "budget" not in shop.retrieve(read="step_1", budget_tokens=1_000)["text"]
 
 
 def test_stringified_and_empty_values_are_repaired(project):

@@ -33,7 +33,6 @@ def test_a_target_that_gives_nothing_says_why(project):
         f"{PRICING}:99-120": "has only 16 lines",
         f"{PRICING}#apply_discont": "defines no apply_discont; it has apply_discount",
         "apply_discont": "nothing is defined as apply_discont; near: apply_discount",
-        "shop": "shop is a folder of 5: checkout.py, coupons.py",
         "empty.py": "empty.py is empty",
         "../elsewhere.py": "leads outside the root",
     }
@@ -61,6 +60,71 @@ def test_an_outline_names_a_class_once(project):
     methods = "".join(f"    {line}\n" for line in functions(40).split("\n"))
     text = project({"a.py": f"class Stairs:\n{methods}"}).retrieve(read="a.py", max_tokens=400)["text"]
     assert " Stairs\n2-6 .step_0\n9-13 .step_1\n" in text
+
+
+def test_an_outline_on_request_sends_no_code(project):
+    served = project(SHOP | {"ci.yml": "jobs:\n  lint:\n    run: x\n", "plain.txt": "words\n"})
+    outlines = {
+        ("VAT_RATE", "apply_discount", "add_vat"): [f"{PRICING}#*", "pricing.py#"],
+        ("__init__", "is_expired"): ["shop/coupons.py#Coupon.*", "Coupon::*"],
+        ("jobs", "jobs.lint"): ["ci.yml#*"],
+    }
+    for names, targets in outlines.items():
+        for target in targets:
+            reply = served.retrieve(read=target)
+            assert tuple(item["symbol"] for item in reply["outlines"][0]["definitions"]) == names, target
+            assert (reply["status"], reply["chunks"], "too long" in reply["text"]) == ("sufficient", [], False)
+    assert "no definitions to outline" in served.retrieve(read="plain.txt#*")["text"]
+
+
+def test_folders_and_outlines_are_paged_like_any_answer(project):
+    names = [f"file_{at:03}.txt" for at in range(150)]
+    served = project({f"many/{name}": "x\n" for name in names} | {"steps.py": functions(90)})
+    pages = all_pages(served, read=["many", "steps.py#*", "steps.py#step_1"])
+    entries = [entry["symbol"] for page in pages for outline in page["outlines"] for entry in outline["definitions"]]
+    assert entries == [*names, *(f"step_{at}" for at in range(90))]
+    assert " more" in pages[0]["text"].split("\n")[2]
+    assert (pages[-1]["status"], spans(pages[-1])) == ("sufficient", [("steps.py", 8, 12)])
+
+
+def test_a_folder_names_what_is_not_searched_and_a_link_that_leads_out(project):
+    served = project({"web/a.js": "a\n", "web/img/logo.png": "x", "web/ui/b.js": "b\n", "../kit/c.js": "c\n"})
+    (served.root / "web/kit").symlink_to(served.root.parent / "kit")
+    assert "web/: ui/ (1), a.js, img/ (skipped), kit (link to outside the root)" in served.retrieve(read="web")["text"]
+    assert "web/img/: logo.png (binary)" in served.retrieve(read="web/img/")["text"]
+    assert "web/ui/: b.js" in served.retrieve(read="ui/")["text"]
+    for arguments in ({"read": "web/kit"}, {"read": "web/kit/c.js:1"}, {"overview": "web/kit/"}):
+        assert "web/kit is a link to outside the root" in served.retrieve(**arguments)["text"]
+
+
+def test_what_belongs_to_a_dependency_says_how_to_search_it(project):
+    site = ".venv/lib/python3.12/site-packages"
+    served = project(
+        {
+            "app.js": "import { padLeft } from '@tiny/pad/deep';\npadLeft();\n",
+            "app.py": "import grids as gr\nfrom decimal import Decimal\nfrom fetcher import Client\n",
+            "config/own.js": "a\n",
+            "node_modules/@tiny/pad/dist/pad.js": "export function padLeft() {}\n",
+            "node_modules/config/index.js": "a\n",
+            ".venv/pyvenv.cfg": "",
+            f"{site}/fetcher/api.py": "class Client:\n    pass\n",
+            f"{site}/grids.py": "a = 1\n",
+        }
+    )
+    served.tools.engine.build_index()
+    folders = {
+        "node_modules/@tiny/pad": ["padLeft", "@tiny/pad", "node_modules/@tiny/pad/dist/pad.js:1"],
+        f"{site}/fetcher": ["Client", "fetcher.get", "fetcher/api.py", "app.py#Client"],
+        site: ["gr.zeros", f"{site}/grids.py"],
+    }
+    for folder, targets in folders.items():
+        for target in targets:
+            assert f'"root": "{folder}"' in served.retrieve(read=target)["text"], target
+    assert served.retrieve(root="node_modules/@tiny/pad", read="padLeft")["chunks"]
+    assert served.retrieve(root=f"{site}/fetcher", read="Client")["chunks"]
+    assert "imported from decimal" in served.retrieve(usages="Decimal")["text"]
+    assert "`--root /opt/site-packages/yaml`" in served.retrieve(read="/opt/site-packages/yaml/a.py")["text"]
+    assert "dependency" not in served.retrieve(read=["config/onw.js", "nowhere"])["text"]
 
 
 def test_many_targets_do_not_scan_the_tree_once_each(project, monkeypatch):

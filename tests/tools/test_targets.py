@@ -21,6 +21,11 @@ FILES = {
     "toll.ex": "defmodule Toll do\n  def axle_fee(n) do\n    n\n  end\nend\n",
     "lib/job.py": "class Job:\n    def start(self):\n        return work()\ndef work():\n    pass\n",
     "work/1": "notes\n",
+    "lib/__init__.py": "from lib.job import work\n",
+    "Cargo.toml": '[package]\nname = "small-till"\n',
+    "src/lib.rs": "pub mod money;\n",
+    "grid.hpp": "namespace geo {\nstruct Grid {\n  ~Grid();\n};\n}\n",
+    "grid.cpp": '#include "grid.hpp"\nusing namespace geo;\nGrid::~Grid() {}\n',
     "shop.proto": "message Invoice {\n  int32 id = 1;\n}\n",
 }
 WRITTEN = {
@@ -41,15 +46,54 @@ WRITTEN = {
     "async def start(self) -> None:": "Job.start",
     "lib/job.py#start(self)": "Job.start",
     "job.py#start": "Job.start",
+    "lib.job.work": "work",
+    "lib.work": "work",
+    "small_till::money::round": "round",
+    "<Purse as Halve>::half": "Purse.half",
+    "void geo::Mesh::split()": "Mesh.split",
+    "geo::Grid::~Grid": "Grid.~Grid",
+    "at com.shop.Cart.total(Cart.java:3)": "Cart.total",
+    "example.org/shop/store.(*Store).Close": "Store.Close",
+    "&Toll.axle_fee/1": "Toll.axle_fee",
 }
 
 
 def test_a_name_as_its_language_writes_it(project):
     served = project(FILES)
+    served.commit()
+    served.tools.engine.build_index()
     for typed, symbol in WRITTEN.items():
-        assert [chunk["symbol"] for chunk in served.retrieve(read=typed)["chunks"]] == [symbol], typed
-        tables = served.retrieve(usages=typed)["sections"]
-        assert [table["target"].partition("#")[2] for table in tables] == [symbol], typed
+        reply = served.retrieve(read=typed, usages=typed, calls=typed.partition(" -> ")[0], history=typed)
+        assert [chunk["symbol"] for chunk in reply["chunks"]] == [symbol], typed
+        assert [table["target"].partition("#")[2] for table in reply["sections"]] == [symbol] * 3, typed
+    assert [chunk["path"] for chunk in served.retrieve(read=["geo::Grid::~Grid", "lib.job"])["chunks"]] == [
+        "grid.cpp",
+        "lib/job.py",
+    ]
+
+
+def test_parameters_and_arity_pick_an_overload(project):
+    takes = ("int n", "int[] all", "final Map<String, Integer> m,\n String s", *(f"T{at} t" for at in range(12)))
+    java = "class Tag {\n" + "".join(f" void put({own}) {{ own{at}(); }}\n" for at, own in enumerate(takes))
+    elixir = "defmodule Fee do\n  def of(0), do: 0\n  def of(n), do: n\n  def of(n, w, z \\\\ 1), do: w\nend\n"
+    served = project({"Tag.java": java + " void own1() {}\n void own0() {}\n}\n", "fee.ex": elixir})
+    served.commit()
+    picked = {
+        "Tag.put(int)": [2],
+        "Tag.java#put(int[])": [3],
+        "Tag#put(java.util.Map, String)": [4],
+        "put(T11 other)": [17],
+        "Tag.put(Tag.java:5)": [4],
+        "Fee.of/1": [2, 3],
+        "Fee.of/2": [4],
+    }
+    for typed, lines in picked.items():
+        assert [chunk["start_line"] for chunk in served.retrieve(read=typed)["chunks"]] == lines, typed
+    assert "no overload has those parameters" in served.retrieve(read="Fee.of/5")["text"]
+    assert "the first 12 of 15 definitions" in served.retrieve(read="Tag.put()")["text"]
+    reply = served.retrieve(calls="Tag.put(int[])", history="Tag.put(int[])", usages="Tag.put(int[])")
+    assert [row["symbol"] for row in reply["calls"]] == ["Tag.put", "Tag.own1"]
+    assert (reply["history"][0]["target"], "count as one" in reply["text"]) == ("Tag.java:3-3", True)
 
 
 def test_a_path_stays_a_path_and_a_wrong_namespace_means_nothing(project):
@@ -58,7 +102,7 @@ def test_a_path_stays_a_path_and_a_wrong_namespace_means_nothing(project):
         "work/1",
         "lib/job.py",
     ]
-    assert "nothing is defined" in served.retrieve(read="\\Other\\UserController")["text"]
+    assert "near: app/Http/Users.php#UserController" in served.retrieve(read="\\Other\\UserController")["text"]
 
 
 @pytest.mark.parametrize(

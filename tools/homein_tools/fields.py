@@ -51,6 +51,7 @@ def fields_of(result: Result) -> dict[str, Any]:
                     {"start_line": start, "end_line": end, "symbol": name} for start, end, name in outline.entries
                 ],
                 "left_out": outline.left_out,
+                "kind": outline.kind,
             }
             for outline in result.outlines
         ],

@@ -56,10 +56,18 @@ def _advice(text: str) -> Callable[..., str]:
     return lambda weak, **_: _DOUBT + text if weak else text
 
 
+def _raising(ceiling: int) -> str:
+    return f"raise `budget_tokens`, up to {ceiling}"
+
+
 Sentences = dict[str, str | Callable[..., str]]
 _ADVICE: Sentences = {
     "indexing": "The index is still being built. Call again; `find` and `read` work already.",
-    "budget_exhausted": f"{_DOUBT}The session's budget is spent: work from what you have, or open a new session.",
+    "budget_exhausted": lambda ceiling, **_: (
+        f"{_DOUBT}The session's budget is spent: "
+        + (_raising(ceiling) if ceiling else "work from what you have, or open a new session")
+        + "."
+    ),
     "sufficient": lambda searched, **_: "Stop searching: this covers the task." if searched else "That is all of it.",
     "answered": "That is the answer.",
     "rounds_exhausted": f"{_DOUBT}No rounds are left; `find`, `read` and `more` still work.",
@@ -123,6 +131,9 @@ _GAPS: Sentences = {
 _NOTES: Sentences = {
     "clamped": "{name} {value} is out of range; clamped to {result}",
     "only_on_opening": "{names}: ignored, only for opening a session",
+    "budget_is_total": "budget_tokens is the session's total, and only a number above {limit} changes it",
+    "budget_raised": "the budget is raised",
+    "cut_by_budget": lambda ceiling: "the budget cut this reply" + (f": {_raising(ceiling)}" if ceiling else ""),
     "same_task": "session {session} had the same task",
     "same_search": "the same search of an unchanged tree; it cost no round",
     "no_more": "there is no more of the last search or lookup",
@@ -159,6 +170,16 @@ _NOTES: Sentences = {
     "not_listed": "this session has listed no place {span}: give it as path:{span}",
     "empty_file": "{path} is empty",
     "folder": "{path} is a folder of {count}: {names}",
+    "no_outline": "{place} has no definitions to outline",
+    "first_definitions": "these are the first {kept} of {count} definitions: give a path or parameters for the others",
+    "no_overload": "no overload has those parameters, so these are all",
+    "overloads_as_one": "the overloads of {symbol} count as one here",
+    "dependency": lambda module, folder: (
+        f"{f'{module} is' if module else 'it is in'} an installed dependency: "
+        f"a new session with {as_json({'root': folder})[1:-1]} searches it"
+    ),
+    "dependency_outside": "it is in an installed dependency: to search it, start the server with `--root {folder}` too",
+    "imported": "{name} is imported from {module}, outside this project: serve its folder with `--root`",
     "starts_past_end": "{path} has only {count} lines",
     "ends_past_end": "{path} ends at line {count}",
     "not_in_file": lambda path, symbol, near: f"{path} defines no {symbol[:80]}{_after('; it has ', near)}",
@@ -178,7 +199,7 @@ _NOTES: Sentences = {
         f"{target[:200]} is not one definition" + _after(f"; give {path}#Symbol, one of: ", names)
     ),
     "out_of_time": "{lookup} {target:.80} was not looked at, since this call ran out of time: ask for it again",
-    "not_a_folder": "{path} is a file: `read` it, or ask for the overview of {folder}",
+    "not_a_folder": "{path} is a file: `read` {path}#* for its outline, or ask for the overview of {folder}",
     "no_such_folder": lambda path, nearest: f"{path[:200]} is not one folder{_after('; nearest: ', nearest)}",
     "ask_directly": lambda name, value: f"{as_json({name: value})[1:-1]} asks for this directly",
     "question_searched": "this is a search, and no complete answer: pass a definition that it shows to `{name}`",

@@ -25,7 +25,7 @@ ITERATIVE_RETRIEVE = ToolSpec(
         Argument("find", "strings", "Every line with a literal or /regex/ (/regex/i ignores case; \\n spans lines)."),
         Argument("context", "integer", "With find: lines around each hit."),
         Argument("files_only", "boolean", "With find, or patterns alone: list the files."),
-        Argument("read", "strings", "path:10-40, a listed row or its range, path#Symbol, Symbol, or path."),
+        Argument("read", "strings", "path:10-40, a row or its range, path#Symbol, Symbol, file, dir, path#* outline."),
         Argument("usages", "strings", "Symbols: their callers and other uses, without namesakes."),
         Argument("calls", "strings", "`A`: its call tree. `A -> B`: paths between them. `-> B`: from entry points."),
         Argument("overview", "string", "A folder or `.`: its parts, entry points and most used symbols."),
@@ -41,8 +41,8 @@ ITERATIVE_RETRIEVE = ToolSpec(
         Argument(
             "task_type", "string", "Picks the stop condition.", ("auto", "lookup", "bugfix", "feature", "explain")
         ),
-        Argument("budget_tokens", "integer", "On opening: the session's budget. Default 16000."),
-        Argument("context_window", "integer", "On opening: yours; the budget stays under 30% of it."),
+        Argument("budget_tokens", "integer", "The session's total; a later call may raise it. Default 16000."),
+        Argument("context_window", "integer", "Yours; the budget stays under 30% of it."),
         Argument("root", "string", "On opening: one root or subfolder, or the git worktree you work in."),
     ),
 )

@@ -108,8 +108,12 @@ def _excerpt(chunk: Excerpt) -> Iterator[str]:
 
 
 def _outline(outline: Outline) -> Iterator[str]:
-    where = place(outline.path, outline.start_line, outline.end_line)
-    yield f"outline of {where}, too long to send; read a range or a symbol"
+    if outline.kind == "folder":
+        rest = f" and {outline.left_out:,} more" if outline.left_out else ""
+        yield f"folder {outline.path}: {', '.join(name for _, _, name in outline.entries)}{rest}"
+        return
+    why = ", too long to send; read a range or a symbol" if outline.kind == "too_long" else ""
+    yield f"outline of {place(outline.path, outline.start_line, outline.end_line)}{why}"
     parent = ""  # its members are listed without its name
     for start, end, name in outline.entries:
         is_member = bool(parent) and name.startswith(f"{parent}.")

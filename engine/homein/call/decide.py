@@ -25,6 +25,7 @@ REMEMBERED_TABLES = 20
 # The notes on a target that exists, and is not what its lookup takes.
 _OF_OTHER_KIND = {"folder", "history_of_folder", "not_a_folder", "no_definition", "uses_unknown", "calls_unknown"}
 _OF_OTHER_KIND |= {"skipped_hits"}
+_EXPLAINING = {"dependency", "dependency_outside", "imported", "no_outline"}  # also beside a note of absence
 
 
 def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
@@ -62,12 +63,11 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     following = next_call(session, this_round.search if this_round else None)
     passed_over = [call.say(Remark("path_too_long", path=path)) for path in packed.passed_over]
     fields: dict[str, Any] = {"files": converted(ScoredFile, session.files[:REMINDED_FILES] if plan.refused else ())}
+    facts = {"searched": session.round > 0, "weak": stopping.is_weak(session), "located": session.located}
     result = replace(
         bare_result(session),
         **fields | gathered.fields | judged.fields,
-        advice=call.say(
-            Remark(advice, searched=session.round > 0, weak=stopping.is_weak(session), located=session.located)
-        ),
+        advice=call.say(Remark(advice, ceiling=call.budget.ceiling, **facts)),
         has_more=bool(left),
         next=following | {"show": call.show} if following and call.request.show else following,
         places=packed.places,
@@ -83,7 +83,9 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         gaps=converted(Gap, (gap for gap in session.gaps if in_full or gap.critical)),
         questions=converted(Question, session.questions if in_full else ()),
     )
-    result = replace(result, notes=[*passed_over, *result.notes, *map(call.say, judged.notes)])
+    is_cut = call.budget.cap < call.budget.max_tokens and packed.is_cut and status != "budget_exhausted"
+    on_cut = [call.say(Remark("cut_by_budget", ceiling=call.budget.ceiling))] if is_cut else []
+    result = replace(result, notes=[*on_cut, *passed_over, *result.notes, *map(call.say, judged.notes)])
     trace = {"sent": packed.sent, "listed": packed.listed, "deduplicated": packed.pointers, "saved": packed.saved}
     return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
 
@@ -91,7 +93,8 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
 def _is_other_kind(gathered: Gathered) -> bool:
     notes = [note for answer in gathered.answers for note in answer.notes]
     notes += [note for each in gathered.asked if each.is_unanswered for note in each.answer.notes]
-    return bool(notes) and all(note.kind in _OF_OTHER_KIND for note in notes)
+    kinds = {note.kind for note in notes}
+    return bool(kinds & _EXPLAINING or (kinds and kinds <= _OF_OTHER_KIND))
 
 
 def _unfinished(gathered: Gathered, packed: Packed, judged: Evaluation, *, is_starved: bool) -> Unfinished:

@@ -31,19 +31,32 @@ def show_of(request: Request, session: Session, settings: Settings) -> Show:
 
 
 def open_session(request: Request, root: Root, settings: Settings, counter: str) -> tuple[Session, list[Remark]]:
-    largest = settings.context_window
-    window, notes = clamped("context_window", request.context_window, largest, MIN_CONTEXT_WINDOW, largest)
-    ceiling = int(window * CONTEXT_SHARE)
+    ceiling, notes = _ceiling(request, settings)
     limit, more = clamped("budget_tokens", request.budget_tokens, settings.budget_tokens, MIN_REPLY_TOKENS, ceiling)
     first, *others = (str(mount.folder) for mount in mounts_of(root))
     session = Session(new_session_id(), first, "", "lookup", time.time(), settings.max_rounds, limit, counter)
-    return replace(session, other_roots=others), notes + more
+    return replace(session, other_roots=others, ceiling=ceiling), notes + more
+
+
+def with_raised_limit(session: Session, request: Request, settings: Settings) -> tuple[Session, list[Remark]]:
+    """A later call's `budget_tokens` is the new total. It never lowers the limit."""
+    ceiling, notes = _ceiling(request, settings)
+    ceiling = max(min(ceiling, session.ceiling or ceiling), session.limit)
+    limit, more = clamped("budget_tokens", request.budget_tokens, session.limit, 0, ceiling)
+    if limit < session.limit:
+        more = [Remark("budget_is_total", limit=session.limit)]
+    return replace(session, limit=max(limit, session.limit), ceiling=ceiling), notes + more
+
+
+def _ceiling(request: Request, settings: Settings) -> tuple[int, list[Remark]]:
+    largest = settings.context_window
+    window, notes = clamped("context_window", request.context_window, largest, MIN_CONTEXT_WINDOW, largest)
+    return int(window * CONTEXT_SHARE), notes
 
 
 def informed(session: Session, request: Request, files: FileCache) -> tuple[Session, list[Remark]]:
     """The session with the call's task, type and verdicts."""
-    late = [name for name in ("budget_tokens", "context_window", "root") if getattr(request, name)]
-    notes = [Remark("only_on_opening", names=late)] if session.revision and late else []
+    notes = [Remark("only_on_opening", names=["root"])] if session.revision and request.root else []
     if not session.task and (task := task_of(request)):
         session = replace(session, task=task, task_type=type_of(read_task(task)))
     if request.task_type not in ("", "auto"):

@@ -51,6 +51,11 @@ def _subjects(meant: Meant) -> list[_Subject]:
     if meant.file:
         return [_Subject(meant.file.path, meant.file)]
     functions = meant.functions
+    if meant.is_overload:  # its name would stand for all of them
+        return [
+            _Subject(f"{document.path}:{item.start}-{item.end}", document, [(item.start, item.end)])
+            for document, item in meant.definitions
+        ]
     if lines := meant.lines:
         if not (lines.is_point and (found := definition_at(lines))):
             label = f"{lines.document.path}:{lines.start}-{lines.end}"

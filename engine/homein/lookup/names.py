@@ -7,24 +7,29 @@ from homein.index.contents import Document
 from homein.syntax import Definition
 
 _OPERATOR = r"(?:\(\)|\[\]=?|[-+*/%^&|~!=<>]{1,3})"
-_WORD = r"[\w$]+(?:-[\w$]+)*"
+_WORD = r"(?:(?<=[.:])~)?[\w$]+(?:-[\w$]+)*"
 _SYMBOL = re.compile(rf"{_WORD}(?:(?:\.|::|#|:|->){_WORD})*(?:[?!=]|(?<=operator) ?{_OPERATOR}|[#.](?!\*){_OPERATOR})?")
 
 
 _KEYWORDS = """
     async export default pub public private protected static abstract final def defp class fn func function fun
-    struct interface type enum trait const let var val module new
+    struct interface type enum trait const let var val module new at
 """
 # What a language writes around a name, and what is left of it. They apply in this order.
 _AROUND = (
     (rf"^`|`$|^(?:(?:{'|'.join(_KEYWORDS.split())}) )+(?=[\w$(])", ""),
-    (r"(?<![\w$)])\((?:\w+ )?\*?(\w+)(?:\[[\w, ]*\])?\)[. ](?=\w)", r"\1."),  # Go's (*Store).Close
+    (r"^(?:[\w-]+(?:\.[\w-]+)+/(?:[\w.~-]+/)*(?=\w+\.[\w(])|(?:\w+/)+(?=\w+\.\())", ""),  # Go's import path
+    (r"(?<![\w$)])\((?:\w+ )?\*?((?:\w+\.)?\w+)(?:\[[\w, ]*\])?\)[. ](?=\w)", r"\1."),  # Go's (*Store).Close
+    (r"^(?:[\w:<>\[\]*&?,]+ )+[*&]*(?=[\w$.:~<>]+\()", ""),  # a return type
+    (r"^<([\w:]+)(?:<.*>)? as [^()]+>(?=::)", r"\1"),  # Rust's <Purse as Pay>::pay
+    (r"(\w+)\.<init>", r"\1.\1"),
+    (r"\.<locals>\.|(?<=\w)\$(?=[A-Z]\w*\.)", "."),  # nested, in Python's and the JVM's traces
     (r"(?<=[\w$])(?<!operator)(?:::)?<[\w\s,.:'&*?<>]+>(?=$|[.:(#])", ""),  # type arguments
     (r"(?<=[\w$?!])(?<!operator)\(.*\)[^/]*$", ""),  # parameters, and what follows them
     (r"(?<=[\w?!])/\d\d?$", ""),  # an arity
-    (r"^(?:\\|::|\$?this->|(?:self|this|cls)\.|(?:(?:crate|super|self|Self|static)::)+)(?=[\w$])", ""),
+    (r"^(?:\\|::|&|Elixir\.|\$?this->|(?:self|this|cls)\.|(?:(?:crate|super|self|Self|static)::)+)(?=[\w$])", ""),
     (r"\.prototype\.", "."),
-    (r"(?<=\w)(?:\\|@|::\$)(?=\w)", "::"),
+    (r"(?<=\w)(?:\\\\?|@|::\$)(?=\w)", "::"),
 )
 MAX_WRITTEN = 400
 
@@ -80,15 +85,31 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
     return [item for item in definitions if item.name == name and any(h.start <= item.line <= h.end for h in holders)]
 
 
-def _full_names(document: Document, item: Definition) -> Iterator[str]:
-    """After its file's path, and after its package and the namespaces around it."""
-    module = re.sub(r"(?:/(?:__init__|index|mod|lib))?\.\w+$", "", f"/{document.path}")
+def bodies_outside(document: Document, symbol: str) -> list[Definition]:
+    """After `using namespace geo`, the body of `geo::Mesh::split` is written with only the end of that name."""
+    if document.facts.language != "cpp":
+        return []
+    methods = (item for item in document.facts.definitions if item.kind == "function" and item.qualified != item.name)
+    return [item for item in methods if dotted(symbol).endswith("." + dotted(_in_namespaces(document, item)))]
+
+
+def _in_namespaces(document: Document, item: Definition) -> str:
     blocks = [
         block.name
         for block in document.facts.definitions
         if block.kind == "module" and block.line <= item.line <= block.end and block != item
     ]
-    inner = ".".join([*blocks, item.qualified])
+    return ".".join([*blocks, item.qualified])
+
+
+def module_of(path: str) -> str:
+    """With a slash before each part, and without the file's extension or a name that stands for its folder."""
+    return re.sub(r"(?:/(?:__init__|index|mod|lib))?\.\w+$", "", f"/{path}")
+
+
+def _full_names(document: Document, item: Definition) -> Iterator[str]:
+    """After its file's path, and after its package and the namespaces around it."""
+    module, inner = module_of(document.path), _in_namespaces(document, item)
     yield f"{module.replace('/', '.')}.{item.qualified}"
     yield f"{module.replace('/src', '').replace('/', '.')}.{dotted(inner)}"  # a crate's name goes before its modules
     yield "." + dotted(f"{document.facts.package}.{inner}").replace("\\", ".")

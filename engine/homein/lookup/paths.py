@@ -1,6 +1,11 @@
 """The files that a typed path, folder or glob means."""
 
+import os
+import re
+from collections import Counter
 from collections.abc import Collection
+from itertools import chain
+from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
@@ -8,6 +13,7 @@ from homein.errors import HomeinError
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.workspace import PathFilter, mask
+from homein.workspace.mounts import path_of
 
 
 def located(typed: str, files: FileCache) -> str | Remark:
@@ -28,6 +34,29 @@ def nearest_path(path: str, paths: Collection[str]) -> str | None:
 
 def missing(path: str, paths: Collection[str]) -> Remark:
     return Remark("no_such_path", path=mask(path), nearest=nearest_path(path, paths))
+
+
+def folder_meant(path: str, files: FileCache) -> str | None:
+    """With a slash at its end, or empty for the root. None if nothing in it is known."""
+    folder, listing = path and path + "/", files.listing
+    is_known = any(other.startswith(folder) and other != folder for other in chain(listing.files, listing.skipped))
+    return folder if is_known else None
+
+
+def names_in(folder: str, files: FileCache) -> list[str]:
+    """Subfolders with their number of files, then files, then what is not searched with the reason."""
+    listing, root = files.listing, files.project.root
+    names = Counter(re.sub("/.*", "/", path[len(folder) :]) for path in listing.files if path.startswith(folder))
+    skipped = {}
+    for path, reason in listing.skipped.items():
+        if path.startswith(folder) and (name := re.sub("/.*", "/", path[len(folder) :])) not in names:
+            is_outside = reason == "symlink" and path_of(root, Path(os.path.realpath(root / path))) is None
+            skipped[name] = "skipped" if folder + name != path else "link to outside the root" if is_outside else reason
+    return [
+        *(f"{name} ({count:,})" for name, count in sorted(names.items()) if name.endswith("/")),
+        *(name for name in sorted(names) if not name.endswith("/")),
+        *(f"{name} ({reason})" for name, reason in sorted(skipped.items())),
+    ]
 
 
 def paths_meant(typed: str, files: FileCache, *, whole_folders: bool = False) -> tuple[list[str], list[Remark]]:

@@ -1,10 +1,13 @@
-"""`read`: a path, a range, a symbol of a file, or a bare symbol."""
+"""`read`: a path, a range, a symbol of a file, a bare symbol, an outline or a folder."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from homein.control import Control
 from homein.index.contents import Document
 from homein.lookup.answer import Answer
+from homein.lookup.paths import names_in
 from homein.lookup.targets import Lines, Meant, meant_by
 from homein.remarks import Remark
 from homein.reply.blocks import MAX_BLOCK_REACH, block_end
@@ -13,21 +16,25 @@ from homein.reply.files import FileCache
 from homein.sessions.state import Unfinished
 from homein.syntax import Definition
 
+# `a.py#*`, `a.py#`, `a.py#Cart.*`, `Cart::*`. A path before `.*` is a glob, and `C#` is a folder.
+_OUTLINE = re.compile(r"(.+?)(?:#\*|::\*)|(.+\.\w+)#|(.+#.+|[A-Z]\w*)\.\*")
+
 
 def read(asked: Unfinished, files: FileCache, control: Control) -> Answer | None:
     if not asked.read:
         return None
     targets: list[str] = []  # a symbol stays a symbol, so that a later page follows it through edits
     candidates: list[Candidate] = []
-    meanings = [_with_doubts(target, meant_by(target, files, control)) for target in asked.read]
-    for target, meant in zip(asked.read, meanings, strict=True):
-        passages = _passages(meant)
-        targets += [target] if len(passages) == 1 else [f"{item.path}:{item.start}-{item.end}" for item in passages]
+    meanings = []
+    for target in asked.read:
+        meant, passages = _answered(target, files, control)
+        meanings.append(meant)
+        targets += [target] if len(passages) == 1 else map(_target_of, passages)
         candidates += passages
 
     def rest(stop: Stop | None) -> dict[str, object]:
         left = targets[stop.position :] if stop else []
-        if stop and stop.last_line >= (first := candidates[stop.position]).start:
+        if stop and stop.last_line and stop.last_line >= (first := candidates[stop.position]).start:
             left[0] = f"{first.path}:{stop.last_line + 1}-{first.end}"
         return {"read": left, "outline_offset": stop.entries if stop else 0}
 
@@ -40,6 +47,27 @@ def read(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
         skipped={path: reason for meant in meanings for path, reason in meant.skipped.items()},
         is_ambiguous=any(meant.is_ambiguous for meant in meanings),
     )
+
+
+def _answered(target: str, files: FileCache, control: Control) -> tuple[Meant, list[Candidate]]:
+    whole = _OUTLINE.fullmatch(target.strip()) if target not in files.listing.files else None
+    meant = _with_doubts(target, meant_by(whole[whole.lastindex or 0] if whole else target, files, control))
+    if meant.folder is not None:
+        entries = [(0, 0, name) for name in names_in(meant.folder, files)]
+        return Meant(), [Candidate(meant.folder or ".", 0, 0, "asked", outline=entries, outline_kind="folder")]
+    passages = _passages(meant)
+    if not whole:
+        return meant, passages
+    outlines = [_outline_only(passage, files) for passage in passages]
+    filled = [item for item in outlines if item.outline]
+    if outlines and not filled:
+        first = outlines[0]
+        return Meant(notes=[Remark("no_outline", place=f"{first.path}:{first.start}-{first.end}")]), []
+    return meant, filled
+
+
+def _target_of(candidate: Candidate) -> str:
+    return f"{candidate.path}:{candidate.start}-{candidate.end}" + ("#*" if candidate.outline_kind == "asked" else "")
 
 
 def _with_doubts(target: str, meant: Meant) -> Meant:
@@ -79,9 +107,29 @@ def _passage(document: Document, definition: Definition) -> Candidate:
 
 def _outlined(document: Document, start: int, end: int, symbol: str) -> Candidate:
     """A passage that comes as the definitions inside it if it is too long."""
+    passage = Candidate(document.path, start, end, "asked", symbol=symbol)
+    return _with_outline(passage, [item for item in document.facts.definitions if item.kind != "variable"])
+
+
+def _outline_only(passage: Candidate, files: FileCache) -> Candidate:
+    """It has the variables of the outermost level too. Of data, it has that level's keys and theirs."""
+    document = files.document(passage.path)
+    assert document
+
+    def depth(item: Definition) -> int:
+        return item.qualified.removeprefix(passage.symbol + ".").removesuffix(item.name).count(".")
+
+    if document.keys:
+        kept = [key for key in document.keys if depth(key) < 2]
+    else:
+        kept = [item for item in document.facts.definitions if item.kind != "variable" or not depth(item)]
+    return replace(_with_outline(passage, kept), outline_kind="asked")
+
+
+def _with_outline(passage: Candidate, definitions: Sequence[Definition]) -> Candidate:
     outline = [
-        (item.start, item.end, item.qualified.removeprefix(symbol + "."))
-        for item in document.facts.definitions
-        if start <= item.start <= end and item.qualified != symbol and item.kind != "variable"
+        (item.start, item.end, item.qualified.removeprefix(passage.symbol + "."))
+        for item in definitions
+        if passage.start <= item.start <= passage.end and item.qualified != passage.symbol
     ]
-    return Candidate(document.path, start, end, "asked", symbol=symbol, outline=outline)
+    return replace(passage, outline=outline)

@@ -9,15 +9,19 @@ from rapidfuzz import fuzz, process
 
 from homein.control import Control
 from homein.graph.graph import Graph
+from homein.graph.imports import imports_in
+from homein.graph.imports.file_tree import folder_of, join
 from homein.graph.symbols import symbols_in
 from homein.index.contents import Document
 from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import terms_of
 from homein.lookup.answer import Tables
+from homein.lookup.dependencies import dependency_hint
 from homein.lookup.find.order import files_naming
 from homein.lookup.lookalikes import entries, lines_naming, lookalikes
-from homein.lookup.names import definitions_named, dotted, is_symbol, spellings, undecorated
-from homein.lookup.paths import located, missing
+from homein.lookup.names import bodies_outside, definitions_named, dotted, is_symbol, module_of, spellings, undecorated
+from homein.lookup.overloads import fitting
+from homein.lookup.paths import folder_meant, located, missing, names_in
 from homein.lookup.rows import starts_with_span
 from homein.remarks import Remark
 from homein.reply.files import FileCache
@@ -29,6 +33,7 @@ MAX_LISTED = 12
 MAX_FILES_PARSED = 200
 _RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
 _SYMBOL_MARK = re.compile(r"#|::?")
+_ABSENT = ("not_defined", "no_such_path", "not_in_file", "refused")
 _PROSE = (Kind.DOCS, Kind.CHANGELOG, Kind.DATA)  # they speak of names, and define none
 
 
@@ -64,6 +69,8 @@ class Meant:
     notes: Sequence[Remark] = ()
     skipped: Mapping[str, str] = field(default_factory=dict)
     is_ambiguous: bool = False
+    folder: str | None = None  # as `folder_meant` gives it
+    is_overload: bool = False  # parameters have picked the definitions from among others
 
     @property
     def functions(self) -> list[list[Defined]]:
@@ -78,9 +85,35 @@ class Meant:
 
 
 def meant_by(target: str, files: FileCache, control: Control) -> Meant:
+    meant = _meant(target, files, control)
+    if meant.definitions:
+        return _capped(_picked(meant, target))
+    if meant.skipped or any(note.kind in _ABSENT for note in meant.notes):
+        return replace(meant, notes=[*meant.notes, *dependency_hint(target, files, control)])
+    return meant
+
+
+def _picked(meant: Meant, target: str) -> Meant:
+    """The overloads that a target's parameters or arity fit."""
+    functions = [item for item in meant.definitions if item.definition.kind in ("function", "declaration")]
+    if len({item.label for item in functions}) == len(functions) or (kept := fitting(target, functions)) is None:
+        return meant
+    if not kept:
+        return replace(meant, notes=[*meant.notes, Remark("no_overload")])
+    return replace(meant, definitions=[functions[at] for at in kept], is_overload=len(kept) < len(functions))
+
+
+def _capped(meant: Meant) -> Meant:
+    if (count := len(meant.definitions)) <= MAX_LISTED:
+        return meant
+    note = Remark("first_definitions", kept=MAX_LISTED, count=count)
+    return replace(meant, definitions=meant.definitions[:MAX_LISTED], notes=[*meant.notes, note])
+
+
+def _meant(target: str, files: FileCache, control: Control) -> Meant:
     whole, name = located(target, files), undecorated(target)
     if name != target and not _is_path(target, whole, files):
-        plain = meant_by(name, files, control)
+        plain = _meant(name, files, control)
         if plain.definitions or plain.is_ambiguous or any(note.kind == "not_defined" for note in plain.notes):
             return plain
     if isinstance(whole, Remark):
@@ -153,12 +186,15 @@ def _open(typed: str, files: FileCache) -> Meant:
     if path in listed:
         document = files.document(path)
         return Meant(file=document) if document else Meant(skipped={path: files.unreadable[path]})
-    folder = path + "/" if path else ""
-    if inside := sorted({re.sub("/.*", "/", other[len(folder) :]) for other in listed if other.startswith(folder)}):
-        return Meant(notes=[Remark("folder", path=path or ".", count=len(inside), names=inside[: 4 * MAX_LISTED])])
+    if (folder := folder_meant(path, files)) is not None:
+        inside = names_in(folder, files)
+        note = Remark("folder", path=path or ".", count=len(inside), names=inside[:MAX_LISTED])
+        return Meant(folder=folder, notes=[note])
     if reason := files.why_skipped(path):
         return Meant(skipped={path: reason})
-    if len(ends := [other for other in listed if other.endswith("/" + path)]) == 1:
+    ends = [other for other in listed if other.endswith("/" + path)]
+    ends = ends or list({other.rpartition(f"/{path}/")[0] + f"/{path}" for other in listed if f"/{path}/" in other})
+    if len(ends) == 1:
         return _open(ends[0], files)
     span = starts_with_span(typed)
     return Meant(notes=[Remark("not_listed", span=span) if span else missing(path, listed)])
@@ -175,9 +211,9 @@ def _lines(document: Document, start: int, end: str | None) -> Meant:
 
 def _symbol_in(document: Document, symbol: str, files: FileCache, control: Control) -> Meant:
     if found := definitions_named(document, symbol):
-        return Meant(definitions=[Defined(document, item) for item in found[:MAX_LISTED]])
+        return Meant(definitions=[Defined(document, item) for item in found])
     if keys := _entries([document], symbol) or _resolved([document.path], dotted(symbol), files, control):
-        return Meant(definitions=keys[:MAX_LISTED])
+        return Meant(definitions=keys)
     if not document.facts.language and (guess := _guessed([document], symbol)):
         return guess
     names = [item.qualified for item in document.keys or document.facts.definitions]
@@ -190,20 +226,22 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
     name = dotted(symbol).rpartition(".")[2]
     snapshot = files.completed(control)
     paths = snapshot.holders("defines", name) if snapshot else files_naming(spellings(name), files, control)
+    documents = [item for item in map(files.document, paths[:MAX_FILES_PARSED]) if item and item.facts.definitions]
     found = [
         Defined(document, item)
-        for document in filter(None, map(files.document, paths[:MAX_FILES_PARSED]))
-        if document.facts.definitions
+        for document in documents
         for item in definitions_named(document, symbol)
         if item.kind != "section"
     ]
+    if found and all(item.definition.kind == "declaration" for item in found):
+        found += [Defined(document, item) for document in documents for item in bodies_outside(document, symbol)]
     found = [item for item in found if item.definition.name == name] or found
     found = [item for item in found if kind_of(item.document.path) == Kind.SOURCE] or found
     found = _with_bodies(found) or found
     if any(not item.document.facts.generated for item in found):
         return _one_of(found, symbol)
-    if not found and any(
-        f"/{path}".endswith(f"/{symbol}") or path.startswith(f"{symbol}/") for path in files.listing.files
+    if not found and (
+        folder_meant(symbol, files) or any(f"/{path}".endswith(f"/{symbol}") for path in files.listing.files)
     ):
         return None
     if not found and (holder := dotted(symbol).rpartition(".")[0].rpartition(".")[2]):
@@ -212,6 +250,10 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
             return _one_of(keys, symbol)
         if members := _resolved(holding[:MAX_LISTED], f"{holder}.{name}", files, control):
             return _one_of(members, symbol)
+        if exported := _through_module(symbol, paths[:MAX_LISTED], files, control):
+            return _one_of(exported, symbol)
+        if len(modules := _modules_named(symbol, files)) == 1:
+            return _open(modules[0], files)
     others = _unindexed(name, snapshot, paths, files, control)
     guess = _guessed([item for item in others if not item.facts.language and kind_of(item.path) not in _PROSE], symbol)
     if guess and guess.definitions:  # a schema comes before the code that is generated from it
@@ -221,12 +263,14 @@ def _bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | Non
     keys = [Defined(document, item) for document in others for item in definitions_named(document, symbol)]
     if keys := [item for item in keys if kind_of(item.document.path) in (Kind.SOURCE, Kind.CONFIG)] or keys:
         return _one_of(keys, symbol)
-    if _may_be_path(symbol):
+    elsewhere = [Defined(document, item).label for document in documents for item in definitions_named(document, name)]
+    if _may_be_path(symbol) and (not elsewhere or any(path.endswith(f".{name}") for path in files.listing.files)):
         return None
     if guess:
         return guess
     near = snapshot.near_names(name, any_start=True) if snapshot else []
     spelled = [item.name for other in near if snapshot for _, item in snapshot.definitions(other, 1)[:1]]
+    spelled = list(dict.fromkeys(elsewhere))[:MAX_NAMESAKES] or spelled
     searched = MAX_FILES_PARSED if len(paths) > MAX_FILES_PARSED else 0
     return Meant(notes=[Remark("not_defined", symbol=mask(symbol), searched=searched, near=spelled)])
 
@@ -243,7 +287,7 @@ def _one_of(found: Sequence[Defined], symbol: str) -> Meant:
     if len(labels) > MAX_NAMESAKES and len({item.document.path for item in found}) > 1:
         note = Remark("namesakes", symbol=symbol, count=len(labels), targets=labels[:MAX_LISTED])
         return Meant(notes=[note], is_ambiguous=True)
-    return Meant(definitions=found[:MAX_LISTED])
+    return Meant(definitions=found)
 
 
 def _entries(documents: Iterable[Document], symbol: str) -> list[Defined]:
@@ -265,6 +309,28 @@ def _resolved(paths: Iterable[str], name: str, files: FileCache, control: Contro
     graph = Graph(snapshot) if snapshot else None
     symbols = dict.fromkeys(symbol for path in paths if graph for symbol in graph.named(path, name))
     return [Defined(document, definition) for path, definition in symbols if (document := files.document(path))]
+
+
+def _through_module(symbol: str, definers: Sequence[str], files: FileCache, control: Control) -> list[Defined]:
+    """What a name means to code that imports it by its module: a package may pass it on, a crate has another name."""
+    snapshot, parts = files.completed(control), dotted(symbol).split(".")
+    if not snapshot:
+        return []
+    for definer in definers:
+        beside = join(folder_of(definer), "_." + definer.rpartition(".")[2])  # a file does not import itself
+        for cut in range(len(parts) - 1, 0, -1):
+            module = ("::" if "::" in symbol else ".").join(parts[:cut])
+            homes = imports_in(snapshot).resolve(beside, module, (parts[cut],)).paths
+            if found := _resolved(homes, ".".join(parts[cut:]), files, control):
+                return found
+    return []
+
+
+def _modules_named(symbol: str, files: FileCache) -> list[str]:
+    """The source files that a dotted name such as `app.conf` stands for."""
+    ending = "/" + dotted(symbol).replace(".", "/")
+    paths = (path for path in files.listing.files if ending in f"/{path}" and kind_of(path) not in _PROSE)
+    return [path for path in paths if module_of(path).endswith(ending)]
 
 
 def _unindexed(

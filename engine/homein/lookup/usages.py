@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from homein.graph.edges import Use
 from homein.graph.symbols import Symbol, symbols_in
@@ -54,7 +54,9 @@ def usages(target: str, context: Context) -> Tables:
         return Tables(notes=[Remark("uses_unknown", target=meant.definitions[0].label)])
     found = [_uses_of(defined, context) for defined in known]
     found = [_without_getter(each, found) for each in found]
-    return Tables([*(_sure_table(each, context) for each in found), *_possible_table(found, context)], meant.notes)
+    as_one = [Remark("overloads_as_one", symbol=known[0].definition.name)] if meant.is_overload else []
+    tables: list[Table[Any]] = [*(_sure_table(each, context) for each in found), *_possible_table(found, context)]
+    return Tables(tables, [*meant.notes, *as_one])
 
 
 def _distinct(definitions: Sequence[Defined], context: Context) -> list[Defined]:

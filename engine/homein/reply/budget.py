@@ -49,6 +49,11 @@ class ReplyBudget:
         return min(self.max_tokens, self.session.remaining)
 
     @property
+    def ceiling(self) -> int:
+        """How far the session's limit can be raised. 0 if that would not buy another reply."""
+        return self.session.ceiling if self.session.ceiling - self.session.limit >= MIN_USEFUL_TOKENS else 0
+
+    @property
     def longest_line(self) -> int:
         """In characters. Even the smallest reply holds a line of this length."""
         return max(self.cap, MIN_REPLY_TOKENS) * 2 // 3
@@ -92,7 +97,7 @@ class ReplyBudget:
     def notice(self) -> Result:
         """The free reply of a session whose budget is spent, with as many pointers as it holds."""
         session = replace(self.session, status="budget_exhausted")
-        result = replace(bare_result(session), advice=self.say(Remark("budget_exhausted")))
+        result = replace(bare_result(session), advice=self.say(Remark("budget_exhausted", ceiling=self.ceiling)))
         paths = [file.path for file in session.files[:3]]
         unread = [f"{gap.path}:{gap.line}" for gap in session.gaps if gap.line][:2]
         while paths:

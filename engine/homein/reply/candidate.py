@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from homein.result import Match, PathCount, ScoredFile
+from homein.result import Match, OutlineKind, PathCount, ScoredFile
 from homein.sessions.state import ListedRow
 
 MAX_PLACE_LINES = 80  # one read of it costs under 1,000 tokens
@@ -38,6 +38,7 @@ class Candidate:
     function: Range | None = None  # the long function of which it is a part, if the server chose its ends
     match: Match | PathCount | None = None  # the row of a `find` that stands for the span
     outline: Sequence[tuple[int, int, str]] = ()  # what to send if the span is too long for a reply
+    outline_kind: OutlineKind = "too_long"  # any other is sent whatever the span's length
     extents: Sequence[Sequence[Range]] = ()  # of a search's candidate: the ways to send it, the fullest first
     limit: int | None = None  # in tokens
     version: str = ""  # the content that the lines refer to, if they come from the index

@@ -47,6 +47,12 @@ class Packed:
         return line in self.lines.get(path, ()) or line in self.earlier.delivered(path)
 
     @property
+    def is_cut(self) -> bool:
+        """Whether more room would have held more."""
+        is_outlined = any(outline.kind == "too_long" for outline in self.outlines)
+        return is_outlined or any(self.stops) or any(drop["why"] == "no room" for drop in self.dropped)
+
+    @property
     def is_empty(self) -> bool:
         return not any((self.lines, self.pointers, self.outlines, self.matches, self.paths, self.places, self.sections))
 

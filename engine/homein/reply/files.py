@@ -1,7 +1,7 @@
 """The files that one call reads."""
 
 import os
-from functools import cached_property
+from functools import cache, cached_property
 
 from homein.control import Control
 from homein.index.contents import Document
@@ -18,6 +18,7 @@ class FileCache:
         self.project = project
         self.unreadable: dict[str, str] = {}
         self._documents: dict[str, Document] = {}
+        self._why_skipped = cache(project.workspace.why_skipped)
         self._completed: list[Snapshot | None] = []
 
     @cached_property
@@ -37,7 +38,7 @@ class FileCache:
         """Asks the workspace only when it must: without file events, each answer costs a sweep of the tree."""
         if path in self.listing.files or not os.path.lexists(self.project.root / path):
             return None
-        return self.project.workspace.why_skipped(path)
+        return self._why_skipped(path)
 
     def document(self, path: str) -> Document | None:
         """None if it cannot be read; `unreadable` then has the reason."""

@@ -24,8 +24,14 @@ def add_page(draft: Draft, page: Page, share: float) -> Stop | None:
     for candidate in candidates:
         if candidate.match:
             return _add_matches(draft, chain([candidate], candidates), share)
-        if stop := _add_passage(draft, candidate, before, resend=page.resend):
+        if candidate.outline_kind == "too_long":
+            stop = _add_passage(draft, candidate, before, resend=page.resend)
+        else:
+            stop = _add_outline(draft, candidate, before)
+        if stop and not draft.packed.is_empty:
             return stop
+        if stop:
+            draft.packed.passed_over.append(candidate.path)
         before = 0
     return None
 
@@ -83,9 +89,6 @@ def _add_passage(draft: Draft, candidate: Candidate, entries_before: int, *, res
         if not resend:
             draft.point_back(document, candidate.start, last)
         stop = Stop(candidate.position, last) if last < candidate.end else None
-    if stop and draft.packed.is_empty:
-        draft.packed.passed_over.append(candidate.path)
-        return None
     return stop
 
 
@@ -94,7 +97,8 @@ def _add_outline(draft: Draft, candidate: Candidate, before: int) -> Stop | None
 
     def part(some: list[tuple[int, int, str]]) -> Part:
         shown = [(start, end, name[: draft.width]) for start, end, name in some]
-        outline = Outline(candidate.path, candidate.start, candidate.end, shown, len(entries) - len(some))
+        left_out = len(entries) - len(some)
+        outline = Outline(candidate.path, candidate.start, candidate.end, shown, left_out, candidate.outline_kind)
         return {"outlines": [outline] if some else []}
 
     taken, _ = take(draft, entries, part, draft.packed.room)

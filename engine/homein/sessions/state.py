@@ -195,6 +195,7 @@ class Session:
     tables: list[TableRow] = field(default_factory=list)
     is_question_open: bool = False  # the host's last wording asked what only a lookup can answer
     other_roots: list[str] = field(default_factory=list)  # that it searches beside `root`
+    ceiling: int = 0  # to which `limit` may be raised; 0 if it was stored without one
 
     @property
     def remaining(self) -> int:

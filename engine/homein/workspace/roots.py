@@ -69,8 +69,22 @@ def locate(root: Root, typed: str) -> str:
     except (ValueError, OSError, RecursionError):
         raise HomeinError(f"{printable(typed)} is not a valid path. Give one relative to the root.") from None
     if (path := path_of(root, real)) is None:
+        if not is_elsewhere and (link := _link_out(root, joined)):
+            raise HomeinError(
+                f"{printable(link)} is a link to outside the root, and is not searched. "
+                f"To search a linked folder, start the server with `--root {printable(str(root / link))}` too."
+            )
         raise HomeinError(f"{printable(typed)} leads outside the root. Give a path inside {printable(str(root))}.")
     return path
+
+
+def _link_out(root: Root, location: str) -> str | None:
+    """The link through which a path that is written inside the root leaves it."""
+    written = Path(os.path.normpath(location))
+    for step in (*reversed(written.parents), written):
+        if (path := path_of(root, step)) and path_of(root, Path(os.path.realpath(step))) is None:
+            return path
+    return None
 
 
 def _on_disk(root: Root, typed: str) -> str:

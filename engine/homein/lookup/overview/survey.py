@@ -6,11 +6,13 @@ from itertools import islice
 
 from rapidfuzz import fuzz, process
 
+from homein.control import Control
 from homein.graph.flows.central import Central, central_symbols
 from homein.graph.flows.entries import Entry
 from homein.graph.flows.starts import entry_points
 from homein.graph.imports.file_tree import folder_of
 from homein.lookup.answer import Context, Tables
+from homein.lookup.dependencies import dependency_hint
 from homein.lookup.overview.parts import Part, parts_of
 from homein.lookup.overview.summaries import doc_of, summary_of
 from homein.lookup.paths import located
@@ -31,7 +33,7 @@ _ENTRY_ORDER = ("main", "script", "route", "command", "module", "handler")
 
 
 def overview(target: str, context: Context) -> Tables:
-    snapshot, folder = context.snapshot(), _folder(target, context.files)
+    snapshot, folder = context.snapshot(), _folder(target, context.files, context.control)
     if not isinstance(folder, str):
         return folder
     entries = [
@@ -66,7 +68,7 @@ def _main_suffixes(paths: Sequence[str]) -> list[tuple[str, int]]:
     return [*ranked[:1], *others][:MAX_SUFFIXES]
 
 
-def _folder(typed: str, files: FileCache) -> str | Tables:
+def _folder(typed: str, files: FileCache, control: Control) -> str | Tables:
     """With a slash at its end, or empty for the root. A unique ending will do."""
     path, listed = located(typed, files), files.listing.files
     if isinstance(path, Remark):
@@ -76,7 +78,7 @@ def _folder(typed: str, files: FileCache) -> str | Tables:
     if path in listed:
         return Tables(notes=[Remark("not_a_folder", path=path, folder=folder_of(path) or ".")])
     if reason := files.why_skipped(path):
-        return Tables(skipped={path: reason})
+        return Tables(notes=dependency_hint(typed, files, control), skipped={path: reason})
     folders = {folder_of(other) for other in listed}
     folders = {folder.rsplit("/", up)[0] for folder in folders for up in range(folder.count("/") + 1)} - {""}
     ends = sorted(folder for folder in folders if folder.endswith("/" + path))

@@ -86,6 +86,8 @@ def _reason_from_content(location: str, entries: dict[str, os.DirEntry[str]], fo
     ):
         return "another worktree"
     reason = names.untracked_folder_reason(location.rpartition("/")[2], entries)
+    if reason == "build output" and "/node_modules/" in location:
+        return None  # the root is an installed package, whose code is mostly its build
     return reason if reason and not folder.inherited.tracks(location) else None
 
 
