@@ -83,6 +83,14 @@ def test_each_root_can_be_named_and_no_name_hides_a_file(serve):
     assert [status.indexed for status in served.tools.engine.build_index()] == [2, 1, 1]
 
 
+def test_a_file_has_the_kind_that_it_has_in_its_own_root(serve):
+    text = "def total():\n    pass\n"
+    served = serve({"docs/a.py": text}, {"examples": {"test/a.py": text, "z.py": text}})
+    reply = served.retrieve(read="total", find="pass")
+    assert [chunk["path"] for chunk in reply["chunks"]] == ["examples/z.py"]
+    assert [path for path, _ in hits(reply)] == ["examples/z.py", "examples/test/a.py", "docs/a.py"]
+
+
 def test_nested_roots_list_each_file_once(serve):
     mark = {"a.py": "mark = 1\n"}
     served = serve(mark, {"project/packages/cart": mark, "project/node_modules/pad": mark, ".": {"top.py": "mark\n"}})

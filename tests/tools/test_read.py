@@ -95,6 +95,7 @@ def test_a_folder_names_what_is_not_searched_and_a_link_that_leads_out(project):
     assert "web/ui/: b.js" in served.retrieve(read="ui/")["text"]
     for arguments in ({"read": "web/kit"}, {"read": "web/kit/c.js:1"}, {"overview": "web/kit/"}):
         assert "web/kit is a link to outside the root" in served.retrieve(**arguments)["text"]
+    assert "outside the root are not searched: web/kit" in served.retrieve(find="nowhere")["text"]
 
 
 def test_what_belongs_to_a_dependency_says_how_to_search_it(project):

@@ -162,6 +162,10 @@ _NOTES: Sentences = {
     "skipped_hits": lambda count, named: (
         f"there are hits in {plural(count, 'skipped file')}" + (f"; {named} are named" if count > named else "")
     ),
+    "links_outside": lambda paths, count: (
+        f"links to folders outside the root are not searched: {_listed(paths)}"
+        + (f" and {count - len(paths)} more" if count > len(paths) else "")
+    ),
     "more_unsearched": lambda count: f"{plural(count, 'more skipped file')} could not be looked into",
     "find_out_of_time": "`find` ran out of time with {left:,} of {total:,} files to go: narrow it with `patterns`",
     "regex_too_slow": "not searched, as the regex takes too long there: {paths}",

@@ -43,15 +43,23 @@ def folder_meant(path: str, files: FileCache) -> str | None:
     return folder if is_known else None
 
 
+def is_linked_folder(path: str, files: FileCache) -> bool:
+    """Whether a skipped path is a link to a folder outside the root."""
+    if files.listing.skipped.get(path) != "symlink":
+        return False
+    real = os.path.realpath(files.project.root / path)
+    return path_of(files.project.root, Path(real)) is None and os.path.isdir(real)
+
+
 def names_in(folder: str, files: FileCache) -> list[str]:
     """Subfolders with their number of files, then files, then what is not searched with the reason."""
-    listing, root = files.listing, files.project.root
+    listing = files.listing
     names = Counter(re.sub("/.*", "/", path[len(folder) :]) for path in listing.files if path.startswith(folder))
     skipped = {}
     for path, reason in listing.skipped.items():
         if path.startswith(folder) and (name := re.sub("/.*", "/", path[len(folder) :])) not in names:
-            is_outside = reason == "symlink" and path_of(root, Path(os.path.realpath(root / path))) is None
-            skipped[name] = "skipped" if folder + name != path else "link to outside the root" if is_outside else reason
+            why = "link to outside the root" if is_linked_folder(path, files) else reason
+            skipped[name] = why if folder + name == path else "skipped"
     return [
         *(f"{name} ({count:,})" for name, count in sorted(names.items()) if name.endswith("/")),
         *(name for name in sorted(names) if not name.endswith("/")),

@@ -83,9 +83,9 @@ def _label(defined: Defined) -> str:
     return f"{document.path}:{own.line}" if own.kind == "variable" and is_shared else defined.label
 
 
-def in_order(uses: Iterable[Use], home: str) -> list[Use]:
+def in_order(uses: Iterable[Use], home: str, files: FileCache) -> list[Use]:
     """Sure before possible; then the definition's own file, other source, and tests."""
-    return sorted(uses, key=lambda use: (not use.is_sure, use.path != home, reading_order(use.path), use.line))
+    return sorted(uses, key=lambda use: (not use.is_sure, use.path != home, reading_order(use.path, files), use.line))
 
 
 def _is_only(defined: Defined, context: Context) -> bool:
@@ -97,7 +97,8 @@ def _is_only(defined: Defined, context: Context) -> bool:
 
 def _uses_of(defined: Defined, context: Context) -> _Found:
     found = context.graph.uses_of(_symbol(defined), context.control)
-    uses = in_order((use for use in found.uses if context.paths.allows(use.path)), defined.document.path)
+    allowed = (use for use in found.uses if context.paths.allows(use.path))
+    uses = in_order(allowed, defined.document.path, context.files)
     sure, possible = [use for use in uses if use.is_sure], [use for use in uses if not use.is_sure]
     used = Used(_label(defined), defined.definition.name)
     return _Found(defined, used, sure, possible, len(found.uses) - len(uses), found.is_capped)

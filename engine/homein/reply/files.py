@@ -7,7 +7,7 @@ from homein.control import Control
 from homein.index.contents import Document
 from homein.index.project import Project
 from homein.index.snapshot import Snapshot
-from homein.workspace import Listing, Unreadable
+from homein.workspace import Kind, Listing, Unreadable, kind_of, mount_of
 from homein.workspace.roots import locate
 
 
@@ -33,6 +33,10 @@ class FileCache:
     def locate(self, typed: str) -> str:
         """A typed path, relative to the root. One outside it is an error."""
         return locate(self.project.root, typed)
+
+    def kind_of(self, path: str) -> Kind:
+        """A root's name says nothing of its files, and its `test/` is a top folder."""
+        return kind_of(mount_of(self.project.root, path).inner(path))
 
     def why_skipped(self, path: str) -> str | None:
         """Asks the workspace only when it must: without file events, each answer costs a sweep of the tree."""

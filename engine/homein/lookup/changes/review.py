@@ -14,6 +14,7 @@ from homein.lookup.changes.users import MAX_NAMED, user_tables, users_of
 from homein.lookup.changes.versions import sifted, versions_of
 from homein.lookup.find.order import reading_order
 from homein.remarks import Remark
+from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import Change, ChangeStatus
 from homein.workspace import Mount, mask, mounts_of
@@ -93,7 +94,7 @@ def _changes(typed: str, compared: Mapping[Mount, Comparison], context: Context)
     staged = sorted(as_before.intersection(in_index)) if is_working and as_before else []
     doubts = list(_doubt_tables(diffs, staged, target))
     heading = Remark("changes_in", files=len(diffs), definitions=len(edits), has_staged=bool(staged), **facts)
-    tables: list[Table[Any]] = [Table("changes", target, heading, _rows(diffs, edits)), *doubts]
+    tables: list[Table[Any]] = [Table("changes", target, heading, _rows(diffs, edits, files)), *doubts]
     if not diffs:
         branches = (ahead_of_default(mount.folder) for mount in compared if is_working)
         notes = [Remark("branch_is_ahead", base=mask(ahead.base), count=ahead.commits) for ahead in branches if ahead]
@@ -126,13 +127,13 @@ def _differs_today(diff: FileDiff, context: Context) -> bool:
     return bool(new and not (entry and entry.key == new.facts.key))
 
 
-def _rows(diffs: Sequence[FileDiff], edits: Sequence[Edit]) -> list[Change]:
+def _rows(diffs: Sequence[FileDiff], edits: Sequence[Edit], files: FileCache) -> list[Change]:
     """Source before tests, and in a file by line. A row without a symbol or lines is about its whole file."""
     renamed = {diff.versions.was: diff.versions.path for diff in diffs if diff.versions.was}
     rows = [_row(edit, renamed) for edit in edits]
     with_edits = {row.path for row in rows}
     rows += [row for diff in diffs for row in _file_rows(diff, has_edits=diff.versions.path in with_edits)]
-    return sorted(dict.fromkeys(rows), key=lambda row: (reading_order(row.path), row.start_line))
+    return sorted(dict.fromkeys(rows), key=lambda row: (reading_order(row.path, files), row.start_line))
 
 
 def _row(edit: Edit, renamed: Mapping[str, str]) -> Change:

@@ -19,9 +19,10 @@ from homein.lookup.find.order import reading_order
 from homein.lookup.targets import Defined
 from homein.lookup.usages import Used, in_order
 from homein.remarks import Remark
+from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.syntax import Definition
-from homein.workspace import Kind, kind_of
+from homein.workspace import Kind
 
 MAX_FOLLOWED = 60  # definitions
 FIRST_BROKEN = 20  # rows for a name or a signature that changed, before `more`
@@ -50,20 +51,21 @@ class AllUsers(NamedTuple):
 
 def users_of(diffs: Sequence[FileDiff], edits: Sequence[Edit], context: Context) -> AllUsers:
     """As the tree is today, whichever revision the diff is of."""
-    every = sorted([*_wanted(diffs, edits, context.snapshot()), *_types_with_new_members(diffs, edits)], key=_urgency)
+    urgency = partial(_urgency, files=context.files)
+    every = sorted([*_wanted(diffs, edits, context), *_types_with_new_members(diffs, edits)], key=urgency)
     distinct = {(item.why in ("gone", "import"), item.why == "heirs", item.defined.label): item for item in every[::-1]}
-    wanted, found = sorted(distinct.values(), key=_urgency), []
+    wanted, found = sorted(distinct.values(), key=urgency), []
     for item in wanted[:MAX_FOLLOWED]:
         if time.monotonic() < context.deadline:
             found.append(_followed(item, context))
     return AllUsers(found, len(wanted) - len(found))
 
 
-def _urgency(item: Users) -> tuple[object, ...]:
-    return _URGENCY.index(item.why), reading_order(item.defined.document.path), item.defined.definition.line
+def _urgency(item: Users, files: FileCache) -> tuple[object, ...]:
+    return _URGENCY.index(item.why), reading_order(item.defined.document.path, files), item.defined.definition.line
 
 
-def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit], snapshot: Snapshot) -> Iterator[Users]:
+def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit], context: Context) -> Iterator[Users]:
     every = []
     for edit in edits:
         if edit.old and edit.status in ("deleted", "renamed"):
@@ -79,9 +81,9 @@ def _wanted(diffs: Sequence[FileDiff], edits: Sequence[Edit], snapshot: Snapshot
                 Users("gone", Defined(old, item)) for item in old.facts.definitions if item.name == item.qualified
             ]
         elif old and diff.versions.new and not diff.fault:
-            every += [Users("import", item) for item in dropped_imports(old, diff.versions.new, snapshot)]
+            every += [Users("import", item) for item in dropped_imports(old, diff.versions.new, context.snapshot())]
     for item in every:
-        is_in_test = kind_of(item.defined.document.path) == Kind.TEST
+        is_in_test = context.files.kind_of(item.defined.document.path) == Kind.TEST
         if item.defined.definition.kind != "section" and not (is_in_test and item.why == "body"):
             yield item
 
@@ -151,10 +153,10 @@ def user_tables(users: AllUsers, diffs: Sequence[FileDiff], target: str, context
         used, is_body = Used(item.defined.label.removesuffix("#"), item.defined.definition.name), item.why == "body"
         uses = [
             use
-            for use in in_order(item.uses, item.defined.document.path)
+            for use in in_order(item.uses, item.defined.document.path, context.files)
             if item.why in (*BROKEN, "heirs")
             or not (use.kind == "import" or _is_changed(use, by_path.get(use.path), context))
-            if not (is_body and kind_of(use.path) == Kind.TEST)
+            if not (is_body and context.files.kind_of(use.path) == Kind.TEST)
         ]
         sure = [use for use in uses if use.is_sure]
         rows = (sure or uses)[:MAX_OF_BODY] if is_body else uses

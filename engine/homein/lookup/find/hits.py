@@ -13,6 +13,7 @@ from homein.lookup.find.order import Group, definition_lines, ordered, reading_o
 from homein.lookup.find.patterns import Pattern, Span, TooSlowError
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan
 from homein.lookup.find.unsearched import MAX_NAMED, idle_globs, look_into
+from homein.lookup.paths import is_linked_folder
 from homein.remarks import Remark
 from homein.reply.candidate import Candidate, Page, Stop
 from homein.reply.files import FileCache
@@ -72,7 +73,8 @@ def _selected_files(asked: Unfinished, files: FileCache) -> Answer:
     listing = files.listing
     skipped = (path for path, reason in listing.skipped.items() if reason != "secret" and not path.endswith("/"))
     known = [*listing.files, *skipped]
-    paths = sorted(filter(PathFilter(asked.patterns, asked.excludes).allows, known), key=reading_order)
+    allowed = filter(PathFilter(asked.patterns, asked.excludes).allows, known)
+    paths = sorted(allowed, key=lambda path: reading_order(path, files))
     answer = _paged(asked, [Group(path, [0]) for path in paths], rows, [], files)
     return replace(answer, notes=[] if asked.find_offset else _on_filters(asked, paths, known, files))
 
@@ -167,4 +169,6 @@ def _skipped(
     notes = [Remark("skipped_hits", count=len(holders), named=MAX_NAMED)] if holders else []
     if unnamed := len(doubtful) - (0 if holders else min(len(doubtful), MAX_NAMED)):
         notes.append(Remark("more_unsearched", count=unnamed))
+    if not (found.lines or holders) and (links := [path for path in sorted(skipped) if is_linked_folder(path, files)]):
+        notes.append(Remark("links_outside", paths=links[:MAX_NAMED], count=len(links)))
     return {path: skipped[path] for path in named[:MAX_NAMED]}, notes

@@ -14,7 +14,7 @@ from homein.lookup.find.scanning import Findings, deadline_from_now, scan_all
 from homein.lookup.lookalikes import lookalikes
 from homein.reply.files import FileCache
 from homein.syntax import Definition
-from homein.workspace import MAX_FILES, Kind, Unreadable, decode, kind_of, read_bytes
+from homein.workspace import MAX_FILES, Kind, Unreadable, decode, read_bytes
 
 PARSED_FILES = 150  # after so many, only those that seem to define a word of a pattern
 MAX_NAMES = 5  # of a pattern's words, the longest
@@ -36,9 +36,9 @@ class Group:
     in_tests: bool = False
 
 
-def reading_order(path: str) -> tuple[int, str]:
+def reading_order(path: str, files: FileCache) -> tuple[int, str]:
     """Source first, then configuration, tests and docs."""
-    return _KIND_ORDER.get(kind_of(path), len(_KIND_ORDER)), path
+    return _KIND_ORDER.get(files.kind_of(path), len(_KIND_ORDER)), path
 
 
 def files_naming(spellings: Iterable[str], files: FileCache, control: Control) -> list[str]:
@@ -48,7 +48,7 @@ def files_naming(spellings: Iterable[str], files: FileCache, control: Control) -
 
 
 def ordered(found: Findings, files: FileCache, control: Control, deadline: float) -> list[Group]:
-    places = sorted(map(reading_order, found.lines))
+    places = sorted(reading_order(path, files) for path in found.lines)
     later = [path for _, path in places[PARSED_FILES:]]
     definers = _likely_definers(found, later, files) if later else set()
     groups = []

@@ -12,10 +12,10 @@ from homein.graph.flows.entries import Entry
 from homein.graph.flows.starts import entry_points
 from homein.graph.imports.file_tree import folder_of
 from homein.lookup.answer import Context, Tables
-from homein.lookup.dependencies import dependency_hint
 from homein.lookup.overview.parts import Part, parts_of
 from homein.lookup.overview.summaries import doc_of, summary_of
 from homein.lookup.paths import located
+from homein.lookup.targets.dependencies import dependency_hint
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.reply.tables import Table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from homein.index.contents import Document
-from homein.lookup.names import MAX_WRITTEN
+from homein.lookup.targets.names import MAX_WRITTEN
 from homein.syntax import Definition
 
 _ARITY = re.compile(r"[\w?!]/(\d\d?)$")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from homein.control import Control
 from homein.graph.imports import imports_in
 from homein.index.terms import terms_of
-from homein.lookup.names import dotted, is_symbol, undecorated
 from homein.lookup.paths import folder_meant, located
+from homein.lookup.targets.names import dotted, is_symbol, undecorated
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.workspace import mask
