@@ -177,7 +177,7 @@ def test_files_only_lists_what_globs_select_over_pages_but_no_secret(project):
 def test_a_literal_without_a_hit_is_tried_as_the_regex_that_it_looks_like(project):
     served = project({"a.txt": "open(x)\nclose(x)\nup|down\nup\nint a\nopenx\n"})
     retried = {"close|absent": [2], r"close\|int": [2, 5], "close(|open(": [1, 2], r"\bint \w": [5], "/CLOSE/gi": [2]}
-    literal = {"up|down": [3], "int | None": [], "int||up": [], "ope(n)x": [], ".*": []}
+    literal = {"up|down": [3], "int | None": [], "int||up": [], "int |= up": [], "ope(n)x": [], ".*": []}
     for pattern, lines in (retried | literal).items():
         reply = served.retrieve(find=pattern)
         assert [line for _, line in hits(reply)] == lines, pattern
@@ -227,6 +227,9 @@ def test_a_glob_that_selects_no_file_is_named_with_the_cause(project):
         "node_modules/x/** selects no file that is searched (dependency)",
         "out selects no file that is searched (ignored)",
     ]
+    for typed, better in ((".py", "*.py"), ("*.py *.go", "*.py,*.go")):
+        assert f"try {better}" in served.retrieve(find="needle", patterns=typed)["text"]
+    assert hits(served.retrieve(find="needle", patterns=f"{served.root.as_posix()}/app/**")) == [("app/src/a.py", 1)]
     assert "leave no file" in served.retrieve(find="needle", patterns="app/", excludes="*.py")["text"]
 
 

@@ -33,7 +33,7 @@ def expression(chance, depth=0, anchors=0.15):
             return chance.choice(ANCHORS)
         is_group = depth == 0 and chance.random() < 0.15
         atom = f"({expression(chance, 1, anchors)})" if is_group else chance.choice(ATOMS.split())
-        return atom + chance.choice(["", "", "", "*", "+", "?", "*?", "{2}"])
+        return atom + chance.choice(["", "", "", "*", "+", "?", "*?", "{2}", "{0,1}"])
 
     return "|".join("".join(piece() for _ in range(chance.randint(1, 3))) for _ in range(chance.choice([1, 1, 2])))
 

@@ -12,6 +12,7 @@ from homein.call.state import Call, IndexNotReadyError
 from homein.call.tables import Asked, ask_all, tables_of
 from homein.lookup.answer import Answer, Context, Lookup, Tables
 from homein.lookup.find.hits import find
+from homein.lookup.paths import relative_globs
 from homein.lookup.questions import Question, question_in
 from homein.lookup.read import read
 from homein.lookup.rows import targets_of
@@ -52,7 +53,7 @@ class Gathered:
 
 def gather(call: Call) -> Gathered:
     """A plain question goes to its lookup. If that does not know what it names, it is searched for after all."""
-    request, notes = _with_rows_as_targets(call)
+    request, notes = _with_targets_as_meant(call)
     question = question_in(request.task or request.query) if not (request.task and request.query) else None
     if question is None:
         return _gathered(call, request, notes)
@@ -135,11 +136,13 @@ def _on_find_options(request: Request, plan: Plan) -> list[Remark]:
     return [Remark("only_with_find", names=idle)] if idle and not request.more else []
 
 
-def _with_rows_as_targets(call: Call) -> tuple[Request, list[Remark]]:
+def _with_targets_as_meant(call: Call) -> tuple[Request, list[Remark]]:
     targets: dict[str, Any] = {}
     notes = []
     for name in TAKE_ROWS:
         rows = [targets_of(typed, call.session.listed, call.files) for typed in getattr(call.request, name)]
         targets[name] = [target for meant, _ in rows for target in meant]
         notes += [note for _, on_row in rows for note in on_row]
+    for name in ("patterns", "excludes"):
+        targets[name] = [relative_globs(typed, call.files) for typed in getattr(call.request, name)]
     return replace(call.request, **targets), notes

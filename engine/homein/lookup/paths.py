@@ -12,7 +12,7 @@ from rapidfuzz import fuzz, process
 from homein.errors import HomeinError
 from homein.remarks import Remark
 from homein.reply.files import FileCache
-from homein.workspace import PathFilter, mask
+from homein.workspace import PathFilter, mask, mounts_of
 from homein.workspace.mounts import path_of
 
 
@@ -22,6 +22,15 @@ def located(typed: str, files: FileCache) -> str | Remark:
         return files.locate(typed)
     except HomeinError as error:
         return Remark("refused", message=mask(str(error)))
+
+
+def relative_globs(typed: str, files: FileCache) -> str:
+    """Without the root's own path at their start, unless that is a path in the root too, as /app may be."""
+    root = files.project.root
+    for folder, prefix in mounts_of(root):
+        if (start := f"{folder.as_posix()}/") in typed and not os.path.lexists(root / start.lstrip("/")):
+            typed = f"/{prefix}".join(re.split(rf"(?<![^,!\s]){re.escape(start)}", typed))
+    return typed
 
 
 def nearest_path(path: str, paths: Collection[str]) -> str | None:

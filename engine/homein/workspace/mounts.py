@@ -50,7 +50,9 @@ def mounts_of(root: Root) -> tuple[Mount, ...]:
 
 
 def mount_of(root: Root, path: str) -> Mount:
-    return next(mount for mount in reversed(mounts_of(root)) if f"{path}/".startswith(mount.prefix))
+    if isinstance(root, Path):  # `find` asks for every file
+        return Mount(root)
+    return next(mount for mount in reversed(root.mounts) if f"{path}/".startswith(mount.prefix))
 
 
 def path_of(root: Root, location: Path) -> str | None:

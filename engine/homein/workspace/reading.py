@@ -109,7 +109,7 @@ def _drain(descriptor: int, most: int = MAX_FILE_BYTES) -> bytes:
         if status.st_size > most:
             raise Unreadable("too large")
         data = os.read(descriptor, status.st_size + 1)
-        while more := os.read(descriptor, 1 << 16):
+        while len(data) != status.st_size and (more := os.read(descriptor, 1 << 16)):
             data += more
             if len(data) > most:
                 raise Unreadable("too large")

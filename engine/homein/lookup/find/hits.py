@@ -106,7 +106,9 @@ def _paged(asked: Unfinished, groups: Sequence[Group], rows: Rows, patterns: lis
 def _matches(group: Group, patterns: Sequence[Pattern], context: int, files: FileCache) -> Iterator[Match | None]:
     """A file is read again only when the page gets to it, and may have been edited by then."""
     document = files.document(group.path)
-    defined = definition_lines(document, set(group.lines), patterns) if document else set()
+    hits = set(group.lines)
+    there = [item for item in document.facts.definitions if item.line in hits] if document else []
+    defined = definition_lines(there, document.lines if document else [], patterns)
     unplaced = (0, 0) if any(pattern.crosses_lines for pattern in patterns) else None
     for line in group.lines:
         if not document or line > len(document.lines):

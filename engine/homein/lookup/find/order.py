@@ -2,23 +2,23 @@
 
 import time
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import regex
 
 from homein.control import Control
-from homein.index.contents import Document
 from homein.lookup.find.patterns import Pattern
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan_all
 from homein.lookup.lookalikes import lookalikes
 from homein.reply.files import FileCache
 from homein.syntax import Definition
-from homein.workspace import MAX_FILES, Kind, Unreadable, decode, read_bytes
+from homein.workspace import MAX_FILES, Kind, Unreadable, read_bytes
 
 PARSED_FILES = 150  # after so many, only those that seem to define a word of a pattern
 MAX_NAMES = 5  # of a pattern's words, the longest
 ORDER_SECONDS = 5.0  # past the scan's deadline; after that, files go by their paths alone
+_NAME = regex.compile(r"[\w$]+[?!]?")
 _KIND_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.EXAMPLE: 3, Kind.DOCS: 4}
 # A line that makes a test of the definition that it opens, in the languages that keep tests beside their code.
 _OPENS_TEST = {
@@ -80,9 +80,8 @@ def _likely_definers(found: Findings, paths: Iterable[str], files: FileCache) ->
 
 
 def _text_of(files: FileCache, path: str) -> str:
-    """Unmasked, so only for line numbers."""
     try:
-        return decode(read_bytes(files.project.root, path)) or ""
+        return files.project.searchable_text(path, read_bytes(files.project.root, path))
     except Unreadable:
         return ""
 
@@ -108,18 +107,17 @@ def _definitions(files: FileCache, path: str) -> Sequence[Definition]:
 
 
 def _defined(files: FileCache, path: str, lines: set[int], patterns: Sequence[Pattern]) -> set[int]:
-    document = files.document(path) if any(item.line in lines for item in _definitions(files, path)) else None
-    return definition_lines(document, lines, patterns) if document else set()
+    there = [item for item in _definitions(files, path) if item.line in lines]
+    return definition_lines(there, _text_of(files, path).split("\n"), patterns) if there else set()
 
 
-def definition_lines(document: Document, lines: Container[int], patterns: Sequence[Pattern]) -> set[int]:
-    """Those of some lines that define what a pattern matches, and not merely a longer name."""
+def definition_lines(definitions: Iterable[Definition], lines: Sequence[str], patterns: Sequence[Pattern]) -> set[int]:
+    """The lines that define what a pattern matches, and not merely a longer name."""
     found = set()
-    for definition in document.facts.definitions:
-        if definition.kind != "section" and definition.line in lines:
-            for pattern in patterns:
-                text = document.lines[definition.line - 1]
-                span = pattern.span_in(text)
-                if span and definition.name in regex.findall(r"[\w$]+[?!]?|[\w$]+", text[span[0] : span[1]]):
-                    found.add(definition.line)
+    for definition in definitions:
+        for pattern in patterns if definition.kind != "section" and definition.line <= len(lines) else ():
+            text = lines[definition.line - 1]
+            span = pattern.span_in(text) if pattern.source or definition.name in pattern.literal else None
+            if span and definition.name in _NAME.findall(text, *span):
+                found.add(definition.line)
     return found

@@ -1,5 +1,6 @@
 """A pattern of `find` as it is typed, and the lines of a text that it matches."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +16,6 @@ MAX_UNROLLED = 100_000  # the regex module unrolls counted repeats, at about 300
 LONG_LINE = 1_000
 Span = tuple[int, int]
 _SLASHED = regex.compile(r"/(.+)/(i?)", regex.S)
-_PLAIN_WORDS = regex.compile(r"[\w |-]+")
 
 
 class TooSlowError(HomeinError):
@@ -34,11 +34,13 @@ class Pattern:
         self.crosses_lines = "\n" in self.literal or regexes.has_line_break(self.source)
         # A mask in a literal stands for other bytes on disk.
         self._needles = [max(self.literal.split(MASK), key=len)]
-        if slashed and not slashed[2] and _PLAIN_WORDS.fullmatch(self.source) and "masked" not in self.source:
-            self._needles = self.source.split("|")
+        self._ignores_case = bool(slashed and slashed[2])
+        if slashed:
+            needles = (needle.lower() if self._ignores_case else needle for needle in regexes.needles(self.source))
+            self._needles = ["" if needle in MASK else needle for needle in needles]
         if regexes.unrolled_size(self.source) > MAX_UNROLLED:
             raise HomeinError(f"The regex {written[:80]} has repeat counts that are too large. Use + or * instead.")
-        flags = regex.M | (regex.I if slashed and slashed[2] else 0)
+        flags = regex.M | (regex.I if self._ignores_case else 0)
         whole = self.source if self.crosses_lines else regexes.within_line(self.source)
         try:
             # The source comes first, so that an error's position is one in what was typed.
@@ -71,6 +73,10 @@ class Pattern:
 
     def may_be_in(self, data: bytes) -> bool:
         """False only if a file cannot match."""
+        if self._ignores_case:
+            if not data.isascii() or b"\0" in data:
+                return True
+            data = data.lower()
         for needle in self._needles:  # noqa: SIM110, since this runs for every file
             if not needle or may_contain(data, needle):
                 return True
@@ -80,34 +86,28 @@ class Pattern:
         with self._in_time():
             return self._search(self._whole if len(line) < LONG_LINE else self._quick, line, 0)
 
-    def is_in(self, text: str) -> bool:
-        with self._in_time():
-            return any(self._spans(text))
-
-    def lines_in(self, text: str) -> list[int]:
-        """Each line that a match touches. Raises `TooSlowError`."""
+    def lines_in(self, text: str, most: float = math.inf) -> list[int]:
+        """Each line that a match touches, until there are `most`. Raises `TooSlowError`."""
         lines: list[int] = []
-        at, line = 0, 1
-        with self._in_time():
-            for start, end in self._spans(text):
-                line, at = line + text.count("\n", at, start), start
-                if not lines or lines[-1] < line:
-                    lines.append(line)
-                if self.crosses_lines:
-                    lines += range(line + 1, line + text.count("\n", start, end - 1) + 1) if end else ()
-        return lines
-
-    def _spans(self, text: str) -> Iterator[Span]:
-        """Where lines are matched one by one, only the first match of each."""
-        at, deadline = 0, time.thread_time() + 2 * REGEX_SECONDS
+        at, counted, line, size = 0, 0, 1, len(text)
         expression = self._whole if self.crosses_lines else self._quick
-        while at < len(text) and (span := self._search(expression, text, at)):
-            if span[0] == len(text) and text.endswith("\n"):
-                return
-            yield span
-            at = max(span[1], span[0] + 1) if self.crosses_lines else text.find("\n", span[0]) + 1 or len(text)
-            if not self.literal and time.thread_time() > deadline:
-                raise TimeoutError
+        # Time on the clock is cheap to ask for, and only the thread's own time is the regex's fault.
+        by_clock, by_thread = time.monotonic() + 2 * REGEX_SECONDS, time.thread_time() + 2 * REGEX_SECONDS
+        with self._in_time():
+            while at < size and len(lines) < most and (span := self._search(expression, text, at)):
+                start, end = span
+                if start == size and text.endswith("\n"):
+                    break
+                line, counted = line + text.count("\n", counted, start), start
+                if self.crosses_lines:
+                    at = max(end, start + 1)
+                    lines += range(line + (lines[-1:] == [line]), line + text.count("\n", start, at - 1) + 1)
+                else:
+                    at = text.find("\n", start) + 1 or size
+                    lines.append(line)
+                if self.source and time.monotonic() > by_clock and time.thread_time() > by_thread:
+                    raise TimeoutError
+        return lines
 
     def _search(self, expression: regex.Pattern[str], text: str, start: int) -> Span | None:
         if self.literal:

@@ -21,9 +21,13 @@ _WITHIN_LINE = {
 _DOT_ALL = regex.compile(r"\(\?[a-zA-Z]*s[a-zA-Z-]*[:)]")
 _ANY_CHARACTER = regex.compile(r"\[\\([sSwWdD])\\(?!\1)(?i:\1)\]")
 _REPEAT = regex.compile(r"(\)|#[^{]*)?\{(\d{1,12})")  # a comment may stand between a group and its count
+_COUNT = regex.compile(r"(?<!\\)\{[\d,]+\}")
+_PLAIN_RUN = regex.compile(r"(?:[\w =:,'\"/<>#@-](?![*?+]))+", regex.ASCII)
+# Flags, comments, verbs, fuzzy counts and long escapes: after these, letters need not stand for themselves.
+_HIDES_PLAIN_TEXT = regex.compile(r"\(\?[^:=!<>]|\(\*|\\[\dgLU]|(?<!\\)\{(?![\d,]+\})|\\\\\{")
 _WITH_FLAGS = regex.compile(r"/(.+)/([gimsu]+)", regex.S)
-# `a | b` and `a || b` are code, and so are brackets, stars and dots on their own.
-_LOOKS_LIKE_ONE = regex.compile(r"\S\||\|\S|\\[bdnsSwW.()\[\]{}$*]|\.[*+]|^\^|\w\$$|\(\?|\[\^|\[\w-\w|\][*+]")
+# `a | b` and `a |= b` are code, and so are brackets, stars and dots on their own.
+_LOOKS_LIKE_ONE = regex.compile(r"\S\||\|[^\s=>]|\\[bdnsSwW.()\[\]{}$*]|\.[*+]|^\^|\w\$$|\(\?|\[\^|\[\w-\w|\][*+]")
 
 
 def unrolled_size(source: str) -> int:
@@ -80,6 +84,17 @@ def without_leading_repeats(source: str) -> str:
         depth += (token == "(") - (token == ")")
         is_first = (token == "|" and not depth) or (is_first and token == "(?i)")
     return "".join(kept)
+
+
+def needles(source: str) -> list[str]:
+    """Every match holds one of these texts: the longest plain run of each alternative, which may be empty."""
+    if _HIDES_PLAIN_TEXT.search(source):
+        return [""]
+    outline, depth = "", 0
+    for token in _TOKEN.findall(_COUNT.sub("*", source)):
+        depth += (token == "(") - (token == ")")
+        outline += token if len(token) == 1 and not depth else "."
+    return [max(_PLAIN_RUN.findall(part), key=len, default="") for part in outline.split("|")]
 
 
 def readings_of(literal: str) -> list[str]:

@@ -12,6 +12,7 @@ from homein.reply.files import FileCache
 from homein.workspace import FileReader, PathFilter, Unreadable, globs_in, mask, skipped_text
 
 MAX_NAMED = 3
+MAX_MENDED = 80  # characters of a glob for which another is offered
 MAX_SKIPPED_BYTES = 32 * 1024 * 1024  # in one call
 TEXT_REASONS = ("lock file", "minified", "build output", "too large", "unreadable")  # in the order of reading
 
@@ -23,8 +24,12 @@ def idle_globs(patterns: Sequence[str], paths: Sequence[str], files: FileCache) 
         if not any(map(PathFilter([glob]).allows, paths)):
             fixed = re.sub(r"[^/]*[*?{].*", "", glob).removeprefix("./").strip("/")
             reason = files.why_skipped(fixed) if fixed else None
-            deeper = f"**/{glob.removeprefix('./').lstrip('/')}"
-            better = deeper if not reason and any(map(PathFilter([deeper]).allows, paths)) else ""
+            tries = (
+                (f"**/{glob.removeprefix('./').lstrip('/')}", f"*{glob}", re.sub(r"[\s|;]+", ",", glob))
+                if len(glob) < MAX_MENDED
+                else ()
+            )
+            better = next((each for each in tries if any(map(PathFilter([each]).allows, paths))), "")
             notes.append(Remark("idle_glob", glob=mask(glob), reason=reason, better=better))
     return notes
 
@@ -55,6 +60,6 @@ def look_into(
 def _holds(path: str, data: bytes, patterns: Sequence[Pattern]) -> bool:
     """Only a hit in the masked text counts, lest `find` confirm a secret. Masking is slow, so it comes last."""
     text = skipped_text(data)
-    hitting = [pattern for pattern in patterns if pattern.is_in(text)]
+    hitting = [pattern for pattern in patterns if pattern.lines_in(text, 1)]
     masked = mask(text, path) if hitting else ""
-    return any(pattern.is_in(masked) for pattern in hitting)
+    return any(pattern.lines_in(masked, 1) for pattern in hitting)
