@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from homein.lookup.targets import symbols
 from promises.surface import run
 
 FILES = {
@@ -147,3 +148,15 @@ def test_an_arrow_may_be_a_word_of_the_command(project):
 def test_an_overview_of_a_list_of_one_names_no_marker_file_as_a_language(project):
     text = project({"a/x.py": "x = 1\n", "a/y.py": "y = 1\n", "a/py.typed": "\n"}).retrieve(overview=["."])["text"]
     assert "source is mostly 2 .py\n" in text
+
+
+def test_a_count_of_definitions_is_true_or_says_that_it_is_capped(project, monkeypatch):
+    files = {f"m{at}.py": f"class Job{at}:\n    def run(self):\n        return {at}\n" for at in range(7)}
+    served = project(files | {"tests/test_jobs.py": "def run():\n    pass\n"})
+    served.tools.engine.build_index()
+    assert "run has 7 definitions in source" in served.retrieve(read="run")["text"]
+    monkeypatch.setattr(symbols, "MAX_FILES_PARSED", 5)
+    assert "run has at least 5 definitions" in served.retrieve(read="run")["text"]
+    assert "return 6" in served.retrieve(read="Job6.run")["text"]
+    monkeypatch.setattr(symbols, "MAX_FILES_PARSED", 1)
+    assert "6 more files may define run" in served.retrieve(read="run")["text"]

@@ -196,9 +196,11 @@ _NOTES: Sentences = {
     "not_parsed": lambda symbol, places: (
         f"{symbol[:80]} may be defined in a language without a grammar{_after('; it stands at ', places)}"
     ),
-    "namesakes": lambda symbol, count, targets: (
-        f"{symbol} has {count} definitions. Which one is meant{_after(': ', targets)}?"
+    "namesakes": lambda symbol, count, targets, is_capped=False, in_source=False: (
+        f"{symbol} has {'at least ' if is_capped else ''}{count} definitions{' in source' if in_source else ''}. "
+        f"Which one is meant{_after(': ', targets)}?"
     ),
+    "may_define_too": "{count} more files may define {symbol:.80}, and were not read",
     "no_definition": lambda target, path, names: (
         f"{target[:200]} is not one definition" + _after(f"; give {path}#Symbol, one of: ", names)
     ),

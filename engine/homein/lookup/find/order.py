@@ -4,6 +4,7 @@ import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import regex
 
@@ -16,6 +17,7 @@ from homein.syntax import Definition
 from homein.workspace import MAX_FILES, Kind, Unreadable, read_bytes
 
 PARSED_FILES = 150  # after so many, only those that seem to define a word of a pattern
+MAX_SKIMMED, MAX_SKIMMED_HITS = 500, 10  # files and hits of each, while the index cannot say which those are
 MAX_NAMES = 5  # of a pattern's words, the longest
 ORDER_SECONDS = 5.0  # past the scan's deadline; after that, files go by their paths alone
 _NAME = regex.compile(r"[\w$]+[?!]?")
@@ -50,7 +52,7 @@ def files_naming(spellings: Iterable[str], files: FileCache, control: Control) -
 def ordered(found: Findings, files: FileCache, control: Control, deadline: float) -> list[Group]:
     places = sorted(reading_order(path, files) for path in found.lines)
     later = [path for _, path in places[PARSED_FILES:]]
-    definers = _likely_definers(found, later, files) if later else set()
+    definers = _likely_definers(found, later, files, control) if later else set()
     groups = []
     for at, (kind, path) in enumerate(places):
         control.check_cancelled()
@@ -65,16 +67,17 @@ def ordered(found: Findings, files: FileCache, control: Control, deadline: float
     return [group for _, group in sorted(groups, key=lambda item: item[0])]
 
 
-def _likely_definers(found: Findings, paths: Iterable[str], files: FileCache) -> set[str]:
+def _likely_definers(found: Findings, paths: Iterable[str], files: FileCache, control: Control) -> set[str]:
     """By the index if that is fresh, and else by the looks of their hits."""
     names = {name for pattern in found.patterns for name in sorted(pattern.words, key=len)[-MAX_NAMES:]}
     if snapshot := files.project.ready():
         return {path for name in names for path in snapshot.holders("defines", name, MAX_FILES)}
     likely = set()
-    for path in paths:
+    for path in islice(paths, MAX_SKIMMED):
+        control.check_cancelled()
         lines = _text_of(files, path).split("\n")
-        hits = [lines[line - 1] for line in found.lines[path] if line <= len(lines)]
-        if any(lookalikes(hits, name) for name in names):
+        hits = [lines[line - 1] for line in sorted(found.lines[path])[:MAX_SKIMMED_HITS] if line <= len(lines)]
+        if any(lookalikes(hits, name) for name in names if any(name in hit for hit in hits)):
             likely.add(path)
     return likely
 

@@ -24,11 +24,8 @@ def idle_globs(patterns: Sequence[str], paths: Sequence[str], files: FileCache) 
         if not any(map(PathFilter([glob]).allows, paths)):
             fixed = re.sub(r"[^/]*[*?{].*", "", glob).removeprefix("./").strip("/")
             reason = files.why_skipped(fixed) if fixed else None
-            tries = (
-                (f"**/{glob.removeprefix('./').lstrip('/')}", f"*{glob}", re.sub(r"[\s|;]+", ",", glob))
-                if len(glob) < MAX_MENDED
-                else ()
-            )
+            spaced, rootless = re.sub(r"[\s|;]+", ",", glob), glob.removeprefix("./").lstrip("/")
+            tries = (f"**/{rootless}", f"*{glob}", spaced) if len(glob) < MAX_MENDED else ()
             better = next((each for each in tries if any(map(PathFilter([each]).allows, paths))), "")
             notes.append(Remark("idle_glob", glob=mask(glob), reason=reason, better=better))
     return notes

@@ -27,7 +27,7 @@ from homein.lookup.targets.names import (
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.syntax import KEYED_LANGUAGES, Definition
-from homein.workspace import Kind, mask
+from homein.workspace import MAX_FILES, Kind, mask
 
 MAX_NAMESAKES = 3  # of a bare symbol, answered together
 MAX_FILES_PARSED = 200
@@ -50,7 +50,7 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
     """None if nothing has that name, so that it may still be a path."""
     name = dotted(symbol).rpartition(".")[2]
     snapshot = files.completed(control)
-    paths = snapshot.holders("defines", name) if snapshot else files_naming(spellings(name), files, control)
+    paths = _definers(symbol, snapshot) if snapshot else files_naming(spellings(name), files, control)
     documents = [item for item in map(files.document, paths[:MAX_FILES_PARSED]) if item and item.facts.definitions]
     found = [
         Defined(document, item)
@@ -61,10 +61,12 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
     if found and all(item.definition.kind == "declaration" for item in found):
         found += [Defined(document, item) for document in documents for item in bodies_outside(document, symbol)]
     found = [item for item in found if item.definition.name == name] or found
-    found = [item for item in found if files.kind_of(item.document.path) == Kind.SOURCE] or found
-    found = _with_bodies(found) or found
+    in_source = [item for item in found if files.kind_of(item.document.path) == Kind.SOURCE]
+    is_narrowed = 0 < len(in_source) < len(found)
+    unread = [path for path in paths[MAX_FILES_PARSED:] if not in_source or files.kind_of(path) == Kind.SOURCE]
+    found = _with_bodies(in_source or found) or in_source or found
     if any(not item.document.facts.generated for item in found):
-        return _one_of(found, symbol)
+        return _one_of(found, symbol, unread=len(unread), in_source=is_narrowed)
     if not found and (
         folder_meant(symbol, files) or any(f"/{path}".endswith(f"/{symbol}") for path in files.listing.files)
     ):
@@ -86,7 +88,7 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
     if guess and guess.definitions:  # a schema comes before the code that is generated from it
         return guess
     if found:
-        return _one_of(found, symbol)
+        return _one_of(found, symbol, unread=len(unread), in_source=is_narrowed)
     keys = [Defined(document, item) for document in others for item in definitions_named(document, symbol)]
     if keys := [item for item in keys if files.kind_of(item.document.path) in (Kind.SOURCE, Kind.CONFIG)] or keys:
         return _one_of(keys, symbol)
@@ -102,6 +104,19 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
     return Meant(notes=[Remark("not_defined", symbol=mask(symbol), searched=searched, near=spelled)])
 
 
+def _definers(symbol: str, snapshot: Snapshot) -> list[str]:
+    """Source first. Of too many to read, only those that have the name's qualifier too, if any do."""
+    *_, holder, name = f".{dotted(symbol)}".split(".")
+    paths = snapshot.holders("defines", name, MAX_FILES)
+    if len(paths) <= MAX_FILES_PARSED:
+        return paths
+    if holder:
+        holding = {*snapshot.holders("defines", holder, MAX_FILES), *snapshot.layout.by_stem.get(holder.lower(), ())}
+        holding.update(snapshot.holders("attaches", f"{holder}.{name}"))
+        paths = [path for path in paths if path in holding] or paths
+    return sorted(paths, key=lambda path: snapshot.files[path].kind != Kind.SOURCE)
+
+
 def _with_bodies(found: Sequence[Defined]) -> list[Defined]:
     """A field stays beside the method whose name it shares, as it may in Rust and PHP."""
     bodies = [item for item in found if item.definition.kind not in ("variable", "declaration")]
@@ -109,12 +124,14 @@ def _with_bodies(found: Sequence[Defined]) -> list[Defined]:
     return [*bodies, *(item for item in found if item.definition.kind == "variable" and item.label in methods)]
 
 
-def _one_of(found: Sequence[Defined], symbol: str) -> Meant:
+def _one_of(found: Sequence[Defined], symbol: str, *, unread: int = 0, in_source: bool = False) -> Meant:
+    """`unread` files may define it too. `in_source` says that definitions in tests and docs were left out."""
     labels = list(dict.fromkeys(item.label for item in found))
     if len(labels) > MAX_NAMESAKES and len({item.document.path for item in found}) > 1:
-        note = Remark("namesakes", symbol=symbol, count=len(labels), targets=labels[:MAX_LISTED])
+        counted = {"count": len(labels), "is_capped": bool(unread), "in_source": in_source}
+        note = Remark("namesakes", symbol=symbol, targets=labels[:MAX_LISTED], **counted)
         return Meant(notes=[note], is_ambiguous=True)
-    return Meant(definitions=found)
+    return Meant(definitions=found, notes=[Remark("may_define_too", symbol=symbol, count=unread)] if unread else [])
 
 
 def _entries(documents: Iterable[Document], symbol: str) -> list[Defined]:
