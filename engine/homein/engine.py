@@ -34,6 +34,7 @@ from homein_tools.sentences import say
 MAX_ATTEMPTS = 50  # each lost race is another process's committed call
 SESSION_LOCKS = 64
 MAX_REPEATED_BYTES = 200  # of arguments that an `indexing` reply hands back; more might pass the smallest cap
+_LASTING = ("sufficient", "rounds_exhausted")  # the other statuses are about one call
 _OF_BUDGET = {"session_id", "budget_tokens", "context_window"}
 Step = Callable[[Call], Outcome | None]
 
@@ -179,7 +180,7 @@ def _answer(step: Step, call: Call) -> Outcome:
 
 def _acknowledge(call: Call) -> Outcome | None:
     """A call that only raises the limit takes no round, and leaves `more` where it was."""
-    session = replace(call.session, status="refine") if call.session.status == "budget_exhausted" else call.session
+    session = replace(call.session, status="refine") if call.session.status not in _LASTING else call.session
     result = replace(bare_result(session), notes=call.said(()), has_more=bool(session.unfinished))
     following = {"session_id": session.id, "more": True} if session.unfinished.by_name else None
     return call.charged(Outcome(replace(result, next=following), session, {}))

@@ -183,7 +183,10 @@ _NOTES: Sentences = {
         f"a new session with {as_json({'root': folder})[1:-1]} searches it"
     ),
     "dependency_outside": "it is in an installed dependency: to search it, start the server with `--root {folder}` too",
-    "imported": "{name} is imported from {module}, outside this project: serve its folder with `--root`",
+    "imported": lambda name, modules: (
+        f"{name} is imported from {' or '.join(modules) + ', ' if modules != [name] else ''}outside this project: "
+        "serve that folder with `--root`"
+    ),
     "starts_past_end": "{path} has only {count} lines",
     "ends_past_end": "{path} ends at line {count}",
     "not_in_file": lambda path, symbol, near: f"{path} defines no {symbol[:80]}{_after('; it has ', near)}",

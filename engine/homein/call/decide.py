@@ -83,11 +83,17 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         gaps=converted(Gap, (gap for gap in session.gaps if in_full or gap.critical)),
         questions=converted(Question, session.questions if in_full else ()),
     )
-    is_cut = call.budget.cap < call.budget.max_tokens and packed.is_cut and status != "budget_exhausted"
+    is_cut = status != "budget_exhausted" and _is_cut_by_budget(call, gathered, packed, left)
     on_cut = [call.say(Remark("cut_by_budget", ceiling=call.budget.ceiling))] if is_cut else []
     result = replace(result, notes=[*on_cut, *passed_over, *result.notes, *map(call.say, judged.notes)])
     trace = {"sent": packed.sent, "listed": packed.listed, "deduplicated": packed.pointers, "saved": packed.saved}
     return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
+
+
+def _is_cut_by_budget(call: Call, gathered: Gathered, packed: Packed, left: Unfinished) -> bool:
+    """A search for code may aim at a share of the cap, and so shrink with it before its room runs out."""
+    aim = gathered.selection.aim if gathered.selection and call.show == "code" and left.search else 0
+    return call.budget.cap < call.budget.max_tokens and (packed.is_cut or 2 * aim > call.budget.cap)
 
 
 def _is_other_kind(gathered: Gathered) -> bool:

@@ -17,7 +17,7 @@ from homein.sessions.state import Unfinished
 from homein.syntax import Definition
 
 # `a.py#*`, `a.py#`, `a.py#Cart.*`, `Cart::*`. A path before `.*` is a glob, and `C#` is a folder.
-_OUTLINE = re.compile(r"(.+?)(?:#\*|::\*)|(.+\.\w+)#|(.+#.+|[A-Z]\w*)\.\*")
+_OUTLINE = re.compile(r"(.+?)(?:#\*|::\*)|(.+\.\w+)#|(.+#.+|(?:\w+\.)*[A-Z]\w*)\.\*")
 
 
 def read(asked: Unfinished, files: FileCache, control: Control) -> Answer | None:

@@ -14,6 +14,7 @@ from homein.reply.files import FileCache
 from homein.workspace import mask
 
 MAX_IMPORTERS = 20
+MAX_MODULES = 3
 MAX_NAME = 200  # a longer one is an error to the file system
 # A path up to the end of its package's folder. Of nested ones, the innermost.
 _PACKAGE = re.compile(
@@ -34,12 +35,13 @@ def dependency_hint(target: str, files: FileCache, control: Control) -> list[Rem
         return [Remark("dependency", module="", folder=folder)]
     name = undecorated(target.rpartition("#")[2] if target.partition("#")[0] in files.listing.files else target)
     head = dotted(name).partition(".")[0] if is_symbol(name) else ""
-    imported, is_foreign = _module_of(head, files, control)
+    imported = _modules_of(head, files, control)
     own = folder_meant(head or path.partition("/")[0], files)  # a slip in its own `config/` is not npm's `config`
-    for module in (imported,) if own else (imported, head or typed):
+    for module in imported if own else (*imported, head or typed):
         if installed := next(_installed(module, files), None):
             return [Remark("dependency", module=installed[0], folder=installed[1])]
-    return [Remark("imported", name=head, module=mask(imported))] if is_foreign else []
+    foreign = [mask(module) for module, is_foreign in imported.items() if is_foreign]
+    return [Remark("imported", name=head, modules=foreign[:MAX_MODULES])] if foreign else []
 
 
 def _package_around(path: str, files: FileCache) -> str:
@@ -53,19 +55,20 @@ def _package_around(path: str, files: FileCache) -> str:
     return folder if "/" in folder else ""
 
 
-def _module_of(name: str, files: FileCache, control: Control) -> tuple[str, bool]:
-    """The module that the project takes a name from and does not have, and whether it surely lies outside."""
+def _modules_of(name: str, files: FileCache, control: Control) -> dict[str, bool]:
+    """The modules that the project takes a name from and does not have, and whether each surely lies outside."""
     snapshot = files.completed(control) if name else None
     if not snapshot:
-        return "", False
+        return {}
     aliasing = [path for term in terms_of(name)[:1] for path in snapshot.containing(term)[:MAX_IMPORTERS]]
     paths = [*snapshot.holders("imports", name, MAX_IMPORTERS), *aliasing]
-    for path in paths:
+    modules = {}
+    for path in dict.fromkeys(paths):
         for item, resolution in imports_in(snapshot).of(path):
             bound = (*item.names, *item.aliases, item.bound, re.split(r"[./:\\]", item.module)[-1])
             if name in bound and not (resolution.paths or item.module.startswith(".")):
-                return item.module, resolution.is_foreign
-    return "", False
+                modules[item.module] = resolution.is_foreign
+    return modules
 
 
 def _installed(module: str, files: FileCache) -> Iterator[tuple[str, str]]:
