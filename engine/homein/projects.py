@@ -98,7 +98,7 @@ class Projects:
         first, name = self.roots[0], typed.rstrip("/\\")
         by_name = [root for root in self.roots[1:] if root.name == name]
         if first.name == name and not (first / name).exists():
-            by_name.insert(0, first)
+            by_name.append(first)
         root = by_name[0] if by_name else check_root(typed if "${" in typed else joined(self.roots) / typed)
         self.check_served(root)
         self._check_not_private(root)

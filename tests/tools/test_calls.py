@@ -154,7 +154,7 @@ def test_a_reply_says_so_only_if_the_budget_cut_it(project):
     outlined = shop.retrieve(read="steps.py", budget_tokens=1_000)
     assert outlined["outlines"]
     assert "the budget cut this reply: raise `budget_tokens`" in outlined["text"]
-    assert "budget" in shop.retrieve(task="Every step fails with a wrong result", budget_tokens=900)["text"]
+    assert "budget" in shop.retrieve(task="the value of each step", budget_tokens=600)["text"]
     assert "budget" not in shop.retrieve(read="steps.py", max_tokens=1_000)["text"]
     assert "budget" not in shop.retrieve(read="step_1", budget_tokens=1_000)["text"]
 
