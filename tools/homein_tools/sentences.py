@@ -94,6 +94,7 @@ _REASONS: Sentences = {
     "name_matches": "its name matches",
     "folder_matches": "its folder matches",
     "similar_commits": "changed by similar commits",
+    "copy_of": lambda paths, more: f"a copy of {', '.join(paths)}" + (f" and {more} more" if more else ""),
     "no_word": "no word of the task",
     "close_in_meaning": lambda symbol, line: f"close in meaning at {symbol[:60] or f'line {line}'}",
     "best_runner_up": "the reranker's best runner-up",

@@ -6,6 +6,7 @@ so nothing from the project can pose as a line of the reply.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from homein.ranking.relevance import MEDIUM
 from homein.result import Excerpt, Gap, Outline, Place, Pointer, Result, ScoredFile, Term
@@ -66,9 +67,11 @@ def _files(result: Result) -> Iterator[str]:
     shown = {chunk.path for chunk in result.chunks} | {row.path for row in result.places}
     least = 1.0 if result.places else MEDIUM
     brief = [file for file in result.files if file.score < least and file.path not in shown and not result.is_scoring]
+    named: set[str] = set()  # a bundle is a copy of many files, and is named once
     for file in result.files:
         if file not in brief:
-            yield file_line(file)
+            yield file_line(replace(file, copies=[path for path in file.copies if path not in named]))
+            named.update(file.copies)
             yield from _places(result, file.path)
             if ranges := result.ranges.get(file.path):
                 yield "  lines " + ", ".join(f"{start}-{end} {name}".strip() for start, end, name in ranges)

@@ -70,6 +70,11 @@ class Facts:
         return sorted(set(names).intersection(self._defines.split())) if names else []
 
     @property
+    def defined_names(self) -> list[str]:
+        """In lower case, sorted."""
+        return sorted(set(self._defines.split()))
+
+    @property
     def line_count(self) -> int:
         return len(self.comment_lines)
 

@@ -69,6 +69,10 @@ class History:
     def numbers(self, paths: list[str]) -> Ints:
         return np.array([self.number.get(path, len(self.paths)) for path in paths], dtype=np.int64)
 
+    def commits_of(self, paths: Sequence[str]) -> Ints:
+        """The commits that changed any of some paths."""
+        return np.unique(self.link_commit[np.isin(self.link_path, self.numbers(list(paths)))])
+
     @cached_property
     def _postings(self) -> tuple[Terms, NDArray[np.int32], NDArray[np.float32]]:
         """Each term of each message, sorted: the term, the commit, and BM25's saturated count."""

@@ -10,6 +10,7 @@ import numpy as np
 from homein.index.snapshot import Snapshot
 from homein.ranking.certainty import credibility_signals, title_coverage
 from homein.ranking.model import Model, logistic, softmax, traits_of, weights_for
+from homein.ranking.originals import originals
 from homein.ranking.signals.chunks import CHUNK_SIGNALS, chunk_signals, named_operator
 from homein.ranking.signals.evidence import Evidence
 from homein.ranking.signals.files import FILE_SIGNALS, file_signals
@@ -66,7 +67,7 @@ class AddedSignal:
 
 def rank(task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> "Ranking":
     asked, shortlist = kinds_asked_for(task), Shortlist(build_query(task, snapshot), snapshot)
-    found = shortlist.gather(asked, scope.among)
+    found, copies = originals(shortlist.gather(asked, scope.among), shortlist.query, snapshot, scope.among)
     evidence = Evidence(shortlist, sorted({*found, *scope.also}))
     signals = file_signals(evidence) if evidence.paths else np.zeros((0, len(FILE_SIGNALS)))
     traits = traits_of(task)
@@ -80,7 +81,7 @@ def rank(task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> "Ranking
     shares = softmax(logits)
     order = np.argsort(-logits.round(6), kind="stable").tolist()
     probability = {evidence.paths[at]: float(shares[at]) for at in order}
-    return Ranking(task, model, traits, shortlist, evidence, signals, weights, shares, probability, len(found))
+    return Ranking(task, model, traits, shortlist, evidence, signals, weights, shares, probability, len(found), copies)
 
 
 def _for_kinds(asked: Collection[Kind], logits: Floats, signals: Floats, weights: Floats, evidence: Evidence) -> Floats:
@@ -118,6 +119,7 @@ class Ranking:
     shares: Floats  # each row's probability
     probability: Mapping[str, float]  # best first
     hits: int
+    copies: Mapping[str, Sequence[str]]  # that matched, each with its sources
     added: Sequence[AddedSignal] = ()
 
     @property

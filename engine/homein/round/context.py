@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from homein.index.copies import made_from
 from homein.index.terms import terms_of
 from homein.ranking.relevance import HIGH, LINKED, LOW, MEDIUM, reasons_for, score_of
 from homein.ranking.task.language import foreign_terms
@@ -21,6 +22,7 @@ BEST_FILES = 5
 MAX_TERMS = 3
 MAX_COMPANIONS = 4
 MAX_SKIPPED = 5
+MAX_SOURCES = 2
 
 
 def scored_file(search: Search, path: str, session: Session, say: Say) -> ScoredFile:
@@ -30,8 +32,12 @@ def scored_file(search: Search, path: str, session: Session, say: Say) -> Scored
     )
     if path in session.relevant:
         score, reasons = max(score, HIGH), [Remark("marked_relevant"), *reasons]
+    if sources := made_from(search.snapshot, path):
+        likeliest = sorted(sources, key=lambda source: -search.probability.get(source, 0.0))
+        reasons = [*reasons, Remark("copy_of", paths=likeliest[:MAX_SOURCES], more=len(sources[MAX_SOURCES:]))]
     reason = say(Remark("reasons", reasons=reasons))
-    return ScoredFile(path, score, search.snapshot.files[path].kind, reason, search.snapshot.copies(path))
+    copies = [*search.snapshot.copies(path), *(copy for copy, sources in search.copies.items() if path in sources)]
+    return ScoredFile(path, score, search.snapshot.files[path].kind, reason, list(dict.fromkeys(copies)))
 
 
 def link_reason(kind: GapKind, keyword: str, best: Focus) -> Remark | None:
@@ -54,7 +60,7 @@ def kept_files(
     is_credible = search.main.credibility > LOW
     files: list[ScoredFile] = []
     for path in dict.fromkeys([*likely, *sent, *linked]):
-        if path in search.snapshot.files and not any(path in file.copies for file in files):
+        if path in search.snapshot.files and not any(_is_twin(search, path, file) for file in files):
             file = scored_file(search, path, session, say)
             if path in linked and file.score < LINKED and is_credible:
                 file = replace(file, score=LINKED, reason=say(link) if (link := linked[path]) else file.reason)
@@ -67,6 +73,10 @@ def kept_files(
     kept = [file for at, file in enumerate(files) if (file.score >= MEDIUM and at < MAX_FILES) or file.path in sent]
     possible = [file for file in files if file not in kept and file.score >= LOW]
     return kept + possible[: max(0, min(MAX_POSSIBLE, MAX_FILES - len(kept)))]
+
+
+def _is_twin(search: Search, path: str, file: ScoredFile) -> bool:
+    return path in file.copies and path in search.snapshot.copies(file.path)
 
 
 def project_terms(search: Search) -> list[Term]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from homein.index.copies import without_copies
 from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import spell, terms_of
 from homein.remarks import Remark
@@ -44,6 +45,7 @@ def defining(keyword: str, snapshot: Snapshot, allows: Callable[[str], bool]) ->
     found = [(path, item) for path, item in found if item.name == name] or found
     found = [(path, item) for path, item in found if snapshot.files[path].kind == Kind.SOURCE] or found
     found = [(path, item) for path, item in found if item.kind not in ("declaration", "variable")] or found
+    found = without_copies(snapshot, found, lambda pair: pair[0])
     return [NamedSpan(path, item.start, item.end, item.name, is_definition=True) for path, item in found]
 
 
@@ -106,6 +108,7 @@ class KeywordFinder:
                 spans.append(NamedSpan(path, best, best, keyword, is_definition=False))
             if len(spans) > MAX_SPANS:
                 break
+        spans = without_copies(snapshot, spans, lambda span: span.path)
         return sorted(spans, key=lambda span: span.start in self.sent.delivered(span.path))
 
     def _has_all(self, path: str, terms: list[int]) -> bool:

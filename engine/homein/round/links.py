@@ -97,9 +97,13 @@ class Links:
     def kind(self, path: str) -> str:
         return self.snapshot.files[path].kind
 
+    def _allows(self, path: str) -> bool:
+        """No link leads into a copy that gave way to its sources."""
+        return self.search.allows(path) and (path in self.search.probability or path not in self.search.copies)
+
     def _likeliest(self, paths: Collection[str], near: str) -> list[str]:
         folder, probability = near.rpartition("/")[0], self.search.probability
-        allowed = filter(self.search.allows, paths)
+        allowed = filter(self._allows, paths)
         return sorted(allowed, key=lambda path: (-probability.get(path, 0.0), path.rpartition("/")[0] != folder, path))
 
     def used_by(self, focus: Focus) -> Iterator[tuple[Reference, Site, int]]:
@@ -234,7 +238,7 @@ class Links:
             Site(path, other.line, other)
             for path, other in self.snapshot.definitions(definition.name)
             if other.name == definition.name and other.kind == "function" and self.kind(path) == Kind.SOURCE
-            if self.search.allows(path) and (path, other.line) != (focus.path, definition.line)
+            if self._allows(path) and (path, other.line) != (focus.path, definition.line)
         ]
         return sorted(sites, key=lambda site: -self.search.probability.get(site.path, 0.0))
 

@@ -122,6 +122,11 @@ class Search:
         return dict(sorted(totals.items(), key=lambda item: -item[1]))
 
     @cached_property
+    def copies(self) -> dict[str, Sequence[str]]:
+        """The matching files that are made of other files, each with those."""
+        return {path: sources for ranking in self.rankings for path, sources in ranking.copies.items()}
+
+    @cached_property
     def parts(self) -> dict[str, Ranking]:
         """A ranking for each of the things that the wording lists."""
         near = {path: PART_PRIOR * math.log1p(value / MIN_PROBABILITY) for path, value in self.main.probability.items()}

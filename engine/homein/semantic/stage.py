@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from homein.control import Control
+from homein.index.copies import made_from
 from homein.index.project import Project
 from homein.index.snapshot import Snapshot
 from homein.ranking.model import Model
@@ -53,7 +54,8 @@ class SemanticStage:
         worth = worth_of_meaning(task, snapshot) if files else 0.0
         near = self._compare(task, files) if worth else None
         nearest = near.nearest[:DENSE_CANDIDATES] if near else []
-        ranking = rank(task, snapshot, model, replace(scope, also=[*scope.also, *nearest]))
+        sources = [path for path in nearest if not made_from(snapshot, path)]
+        ranking = rank(task, snapshot, model, replace(scope, also=[*scope.also, *sources]))
         if near and nearest:
             ranking = ranking.with_signal(meaning_signal(ranking, near, worth))
             if is_plain_question(task):  # what the cross-encoder was trained on
