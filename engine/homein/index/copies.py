@@ -76,6 +76,8 @@ def _sources(snapshot: Snapshot, path: str, facts: Facts) -> list[str]:
     # A bundle is more like the compiled form of a source than like the source.
     sources = {source for part in parts for source in _originals(snapshot, part, relatives) or [part]}
     sources.update(_originals(snapshot, path, relatives))
+    if (top := path.partition("/")[0]) in _OUTPUT_BESIDE_SRC:  # its neighbours hold the same compiler's helpers
+        sources = {source for source in sources if not source.startswith(f"{top}/")} or sources
     return sorted(source for source in sources if source != path and _may_be_source(snapshot, source))
 
 

@@ -108,7 +108,7 @@ class KeywordFinder:
                 spans.append(NamedSpan(path, best, best, keyword, is_definition=False))
             if len(spans) > MAX_SPANS:
                 break
-        spans = without_copies(snapshot, spans, lambda span: span.path)
+        spans = without_copies(self.snapshot, spans, lambda span: span.path)
         return sorted(spans, key=lambda span: span.start in self.sent.delivered(span.path))
 
     def _has_all(self, path: str, terms: list[int]) -> bool:
