@@ -11,6 +11,7 @@ from homein.graph.graph import Graph
 from homein.graph.imports import imports_in
 from homein.graph.imports.file_tree import folder_of, join
 from homein.index.contents import Document
+from homein.index.copies import without_copies
 from homein.index.snapshot import MAX_HOLDERS, Snapshot
 from homein.index.terms import terms_of
 from homein.lookup.find.order import files_naming
@@ -61,6 +62,7 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
     if found and all(item.definition.kind == "declaration" for item in found):
         found += [Defined(document, item) for document in documents for item in bodies_outside(document, symbol)]
     found = [item for item in found if item.definition.name == name] or found
+    found = without_copies(snapshot, found, lambda item: item.document.path) if snapshot else found
     in_source = [item for item in found if files.kind_of(item.document.path) == Kind.SOURCE]
     is_narrowed = 0 < len(in_source) < len(found)
     unread = [path for path in paths[MAX_FILES_PARSED:] if not in_source or files.kind_of(path) == Kind.SOURCE]
