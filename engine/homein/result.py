@@ -176,6 +176,11 @@ class Usage(Row):
 
 
 @dataclass(frozen=True)
+class JoinedUsage(Usage):
+    string: str  # that the line shares with the target, which is all that joins them
+
+
+@dataclass(frozen=True)
 class Change(Row):
     """Of a definition. Without a symbol it is of some lines; without those, of a file or a folder."""
 
@@ -211,7 +216,7 @@ class Step(Row):
     via: str  # the kind of hop, or of entry point
     defined_in: str
     defined_at: int
-    text: str = ""  # the line that declares a route
+    text: str = ""  # the line that declares a route, or the string by which a hop is joined
     left_out: int = 0  # its own calls that have no row
     is_repeat: bool = False  # its own calls are under another row
 

@@ -26,7 +26,9 @@ ITERATIVE_RETRIEVE = ToolSpec(
         Argument("context", "integer", "With find: lines around each hit."),
         Argument("files_only", "boolean", "With find, or patterns alone: list the files."),
         Argument("read", "strings", "path:10-40, a row or its range, path#Symbol, Symbol, file, dir, path#* outline."),
-        Argument("usages", "strings", "Symbols: their callers and other uses, without namesakes."),
+        Argument(
+            "usages", "strings", "Symbols, URLs, keys or tables: their callers and other uses, without namesakes."
+        ),
         Argument("calls", "strings", "`A`: its call tree. `A -> B`: paths between them. `-> B`: from entry points."),
         Argument("overview", "string", "A folder or `.`: its parts, entry points and most used symbols."),
         Argument("changes", "string", "`working`, a commit or a range: changed symbols, their users, tests to run."),

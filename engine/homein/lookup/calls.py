@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from homein.errors import HomeinError
 from homein.graph.flows.entries import Entry
-from homein.graph.flows.hops import Hop, Hops
+from homein.graph.flows.hops import UNNAMED, Hop, Hops
 from homein.graph.flows.paths import PATH_WORK, Path, is_sure, paths_between
 from homein.graph.flows.reach import REACH_WORK, ways_to
 from homein.graph.flows.tree import TREE_WORK, call_tree
 from homein.graph.symbols import Symbol
 from homein.lookup.answer import Context, Tables
+from homein.lookup.strings import handlers_meant
 from homein.lookup.targets import Defined, Meant, definitions_meant
 from homein.remarks import Remark
 from homein.reply.files import FileCache
@@ -53,7 +54,7 @@ def calls(typed: str, context: Context) -> Tables:
     if not ends.is_known:
         skipped = {path: reason for end in ends.given for path, reason in end.skipped.items()}
         return Tables((), notes, skipped, any(end.is_ambiguous for end in ends.given))
-    if unknown := [end for end in ends.given if not any(item.is_in_graph for item in end.definitions)]:
+    if unknown := [end for end in ends.given if not any(map(_is_code, end.definitions))]:
         return Tables(notes=[Remark("calls_unknown", target=end.definitions[0].label) for end in unknown])
     if ends.source and ends.target:
         return Tables([_paths(ends.source.definitions, ends.target.definitions, context)], notes)
@@ -61,8 +62,16 @@ def calls(typed: str, context: Context) -> Tables:
     return Tables([table_of(overloads, context) for overloads in ends.given[0].functions], notes)
 
 
+def _is_code(defined: Defined) -> bool:
+    return defined.is_in_graph or defined.definition.name == UNNAMED
+
+
 def _meant(end: str, context: Context) -> Meant | None:
-    return definitions_meant(end, context.files, context.control) if end else None
+    if not end:
+        return None
+    meant = definitions_meant(end, context.files, context.control)
+    handlers = [] if meant.definitions else handlers_meant(end, context)
+    return Meant(definitions=handlers) if handlers else meant
 
 
 def _readings(typed: str) -> list[tuple[str, str]]:
@@ -100,7 +109,8 @@ def _step(depth: int, symbol: Symbol, hop: Hop | None, is_sure: bool) -> Step:
     """The first of a path or a tree has no hop, and stands at its definition."""
     home, item = symbol
     path, line, via = (hop.caller.path, hop.line, hop.via) if hop else (home, item.line, "")
-    return Step(depth, path, line, item.qualified, "sure" if is_sure else "possible", via, home, item.line)
+    step = Step(depth, path, line, item.qualified, "sure" if is_sure else "possible", via, home, item.line)
+    return replace(step, text=hop.string) if hop else step
 
 
 def _entry_step(entry: Entry, files: FileCache) -> Step:

@@ -1,22 +1,23 @@
 """`usages`: the lines that use a definition, and not its namesakes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from homein.graph.edges import Use
+from homein.graph.strings.sites import Site
 from homein.graph.symbols import Symbol, symbols_in
 from homein.lookup.answer import Context, Tables
 from homein.lookup.find.order import reading_order
+from homein.lookup.strings import is_schema, joined_tables, row_of, typed_tables
 from homein.lookup.targets import Defined, definitions_meant
 from homein.remarks import Remark
-from homein.reply.excerpts import cut_around
 from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import Usage
 
 POSSIBLE_USAGES = "possible_usages"
-MAX_TEXT = 90
 FIRST_POSSIBLE = 25  # a common name has hundreds, and few of them are meant
 
 
@@ -27,11 +28,7 @@ class Used(NamedTuple):
     name: str
 
     def row(self, use: Use, files: FileCache) -> Usage:
-        document, symbol, text = files.document(use.path), "", ""
-        if document and use.line <= len(document.lines):  # else the file was edited during this call
-            around = document.facts.enclosing(use.line)
-            symbol = around.qualified if around else ""
-            text = cut_around(document.lines[use.line - 1], MAX_TEXT, [self.name])
+        symbol, text = row_of(use.path, use.line, self.name, files)
         return Usage(self.label, use.path, use.line, symbol, text, use.kind, "sure" if use.is_sure else "possible")
 
 
@@ -42,20 +39,27 @@ class _Found(NamedTuple):
     possible: Sequence[Use]
     filtered: int
     is_capped: bool
+    joined: Sequence[Table[Site]]
 
 
 def usages(target: str, context: Context) -> Tables:
     context.snapshot()  # first, so that the target is looked for in the index
     meant = definitions_meant(target, context.files, context.control)
+    known = _distinct([item for item in meant.definitions if item.is_in_graph], context)
+    typed = typed_tables(target, meant, context)
+    if typed and all(map(is_schema, known)):
+        defining = context.snapshot().holders("defines", target) if meant.is_ambiguous else []
+        is_code_too = any(not path.endswith(".sql") for path in defining)
+        return replace(meant.unanswered(), tables=typed) if is_code_too else Tables(typed)
     if not meant.definitions:
         return meant.unanswered()
-    known = _distinct([item for item in meant.definitions if item.is_in_graph], context)
     if not known:
         return Tables(notes=[Remark("uses_unknown", target=meant.definitions[0].label)])
     found = [_uses_of(defined, context) for defined in known]
     found = [_without_getter(each, found) for each in found]
     as_one = [Remark("overloads_as_one", symbol=known[0].definition.name)] if meant.is_overload else []
-    tables: list[Table[Any]] = [*(_sure_table(each, context) for each in found), *_possible_table(found, context)]
+    sure, joined = (_sure_table(each, context) for each in found), (table for each in found for table in each.joined)
+    tables: list[Table[Any]] = [*sure, *typed, *joined, *_possible_table(found, context)]
     return Tables(tables, [*meant.notes, *as_one])
 
 
@@ -101,7 +105,8 @@ def _uses_of(defined: Defined, context: Context) -> _Found:
     uses = in_order(allowed, defined.document.path, context.files)
     sure, possible = [use for use in uses if use.is_sure], [use for use in uses if not use.is_sure]
     used = Used(_label(defined), defined.definition.name)
-    return _Found(defined, used, sure, possible, len(found.uses) - len(uses), found.is_capped)
+    joined = list(joined_tables(used.label, _symbol(defined), context))
+    return _Found(defined, used, sure, possible, len(found.uses) - len(uses), found.is_capped, joined)
 
 
 def _without_getter(own: _Found, every: Sequence[_Found]) -> _Found:
@@ -117,7 +122,7 @@ def _sure_table(found: _Found, context: Context) -> Table[Use]:
         target=found.used.label,
         count=len(found.sure),
         files=len({use.path for use in found.sure}),
-        possible=len(found.possible),
+        possible=len(found.possible) + sum(len(table.items) for table in found.joined),
         filtered=found.filtered,
         is_capped=found.is_capped,
     )

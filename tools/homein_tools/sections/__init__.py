@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from homein.result import Change, Landmark, Revision, Row, Section, Step, TestToRun, Usage
+from homein.result import Change, JoinedUsage, Landmark, Revision, Row, Section, Step, TestToRun, Usage
 from homein_tools.sections import calls, changes, history, overview, usages
 
 HEADINGS: dict[str, str | Callable[..., str]] = {
@@ -18,6 +18,7 @@ _ROWS: Mapping[type[Row], Callable[[Any], Iterable[str]]] = {
     TestToRun: changes.test_lines,
     Revision: history.revision_lines,
     Usage: usages.usage_lines,
+    JoinedUsage: usages.usage_lines,
     Step: calls.step_lines,
     Landmark: overview.landmark_lines,
 }

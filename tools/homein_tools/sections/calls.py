@@ -99,7 +99,8 @@ def _line(row: Step, caller_path: str) -> str:
     else:
         site = row.line if row.path == caller_path else f"{row.path}:{row.line}"  # its caller is on an earlier page
         home = "" if row.defined_in == row.path else row.defined_in
-        doubt = f" (possible: {_DOUBTS[row.via]})" if row.via in _DOUBTS else ""
+        why = f"{row.via} {row.text}" if row.text else _DOUBTS.get(row.via)
+        doubt = f" (possible: {why})" if why else ""
         text = f"{'  ' * row.depth}{site}: {name} {home}:{row.defined_at}{doubt}"
     return text + (f" +{row.left_out}" if row.left_out else "") + (" (again)" if row.is_repeat else "")
 

@@ -24,6 +24,15 @@ def _possible_uses_of(symbol: str, count: int, is_only: bool) -> str:
     return f"possible uses of {symbol}, {doubt}: {count:,}"
 
 
+def _sharing(what: str, string: str, symbol: str, count: int, filtered: int, is_unused: bool, is_capped: bool) -> str:
+    return f'possible uses of {f"{symbol}, by " if symbol else ""}the {what} "{string}": ' + clauses(
+        f"{count:,}",
+        filtered and f"{filtered:,} left out by the filters",
+        is_unused and "no line asks for it, but one may compute it",
+        is_capped and "capped, so there may be more",
+    )
+
+
 def usage_lines(rows: Sequence[Usage]) -> Iterator[str]:
     for at, (_, alike) in enumerate(groupby(rows, key=lambda row: row.certainty)):
         if at:
@@ -60,4 +69,5 @@ def _after(earlier: str, symbol: str) -> str:
 HEADINGS: dict[str, str | Callable[..., str]] = {
     "uses_of": _uses_of,
     "possible_uses_of": _possible_uses_of,
+    "sharing": _sharing,
 }

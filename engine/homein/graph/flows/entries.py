@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from homein.graph.flows.bodies import Bodies
+from homein.graph.flows.hops import UNNAMED
 from homein.graph.symbols import Symbol
 from homein.syntax import Definition
 from homein.workspace.tables import words
@@ -49,7 +50,7 @@ def declared_entry(symbol: Symbol, bodies: Bodies) -> Entry | None:
     """What a definition's own name or decorators make it."""
     path, definition = symbol
     if definition.kind != "function":
-        return None
+        return Entry(symbol, "handler", definition.line) if definition.name == UNNAMED else None
     if kind := _kind_by_name(path, definition, bodies):
         return Entry(symbol, kind, definition.line)
     for line in range(definition.start, definition.line):

@@ -16,12 +16,15 @@ from homein.syntax import Reference, is_builtin
 from homein.syntax.references.steps import SELF, SUPER, TYPE
 from homein.workspace import Kind
 
-Via = Literal["call", "property", "override", "callback", "nested", "decorator", "value", "implicit", "name"]
+Via = Literal[
+    "call", "property", "override", "callback", "nested", "decorator", "value", "implicit", "name", "route", "event"
+]
 # How far a hop counts in a search. The less likely that it is ever taken, the further.
 LENGTHS: dict[Via, int] = {
     "call": 1, "property": 1, "override": 2, "callback": 2, "nested": 2, "value": 2, "decorator": 3, "implicit": 4,
-    "name": 4,
+    "name": 4, "route": 2, "event": 2,
 }  # fmt: skip
+UNNAMED = "(handler)"  # lines that serve a route or an event, and are no definition of their file
 FILE_WORK = 15  # opening a file takes as long as resolving this many references
 MAX_NAMESAKES = 40  # files; a method that more of them define is not guessed at
 
@@ -32,6 +35,7 @@ class Hop(NamedTuple):
     callee: Symbol
     via: Via
     rivals: int = 0  # other definitions at which the same call may arrive
+    string: str = ""  # that joins the two, for a route or an event
 
     @property
     def is_sure(self) -> bool:
@@ -56,7 +60,7 @@ class Hops:
     def __init__(self, graph: Graph, control: Control, limit: int) -> None:
         self.work = 0
         self.limit = limit
-        self._graph = graph
+        self.graph = graph
         self.hierarchy = graph.hierarchy
         self.snapshot = graph.snapshot
         self._control = control
@@ -100,7 +104,9 @@ class Hops:
         if caller not in self._callees:
             hops = []
             if bodies := self.bodies(caller.path):
-                references = bodies.own_references(caller.definition)
+                start, end = caller.definition.start, caller.definition.end
+                is_unnamed = caller.name == UNNAMED
+                references = bodies.references(start, end) if is_unnamed else bodies.own_references(caller.definition)
                 references += unnamed_calls(bodies, caller.definition, references)
                 hops = [hop for reference in references for hop in self.of_reference(caller, reference)]
                 hops += self.nested(caller, bodies)
@@ -122,7 +128,7 @@ class Hops:
     def _hops(self, caller: Symbol, reference: Reference) -> Iterator[Hop]:
         self.work += 1
         is_decorator = caller.definition.kind == "function" and reference.line < caller.definition.line
-        targets = [(use.target, use.is_sure) for use in self._graph.targets(caller.path, reference)]
+        targets = [(use.target, use.is_sure) for use in self.graph.targets(caller.path, reference)]
         for target, is_sure in targets or [(method, False) for method in self._namesakes(caller.path, reference)]:
             if is_decorator and target.name == caller.name:  # as in `@size.setter`
                 continue
@@ -150,7 +156,7 @@ class Hops:
             return []
         if is_builtin(user.symbols.language, name) or not 0 < self.snapshot.count("defines", name) <= MAX_NAMESAKES:
             return []
-        if UNKNOWN not in self._graph.resolver.meaning(path, reference).values:
+        if UNKNOWN not in self.graph.resolver.meaning(path, reference).values:
             return []
         return [
             Symbol(other, definition)
@@ -236,7 +242,7 @@ class Hops:
                 and self._is_stored(variable, item)
                 and self._via(item, use.target) == "callback"
                 for item in reads
-                for use in self._graph.targets(variable.path, item)
+                for use in self.graph.targets(variable.path, item)
             )
         return self._tables[variable]
 

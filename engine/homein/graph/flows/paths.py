@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from homein.graph.flows.callers import Callers
+from homein.graph.flows.crossings import Crossings
 from homein.graph.flows.hops import Hop, Hops
 from homein.graph.flows.special import SPECIAL_METHODS
 from homein.graph.symbols import Symbol
@@ -91,7 +92,7 @@ def paths_between(hops: Hops, sources: Sequence[Symbol], targets: Sequence[Symbo
     """Sure hops are searched first, so that a long sure path is not lost among short possible ones."""
     with_tests = any(hops.is_test(symbol.path) for symbol in (*sources, *targets))
 
-    callers = Callers(hops)
+    callers, crossings = Callers(hops), Crossings(hops)
     wrapped = {source: callers.wrapped_by(source) for source in sources}
 
     def out_of(symbol: Symbol) -> list[Hop]:
@@ -100,12 +101,19 @@ def paths_between(hops: Hops, sources: Sequence[Symbol], targets: Sequence[Symbo
     def into(symbol: Symbol) -> list[Hop]:
         return callers.of(symbol) + (callers.of(symbol, in_tests=True) if with_tests else [])
 
+    def out_and_across(symbol: Symbol) -> list[Hop]:
+        return out_of(symbol) + crossings.out_of(symbol)
+
+    def in_and_across(symbol: Symbol) -> list[Hop]:
+        found = into(symbol) + crossings.into(symbol, with_tests=with_tests)
+        return [*found, *crossings.from_inline_handlers(found)]
+
     seen: list[Hop] = []
     paths: list[Path] = []
     is_cut = False
     for only_sure in (True, False):
-        forward = Frontier(sources, _sure(out_of) if only_sure else out_of, is_forward=True)
-        backward = Frontier(targets, _sure(into) if only_sure else into, is_forward=False)
+        forward = Frontier(sources, _sure(out_of) if only_sure else out_and_across, is_forward=True)
+        backward = Frontier(targets, _sure(into) if only_sure else in_and_across, is_forward=False)
         limit = hops.work + (SURE_WORK if only_sure else EXTRA_WORK if paths else hops.limit)
         is_done = _meet(hops, forward, backward, min(limit, hops.limit), 0 if only_sure else AFTER_WORK)
         seen += [hop for side in (forward, backward) for some in side.done.values() for hop in some]

@@ -1,15 +1,18 @@
 """What some code calls, as a tree of bounded size."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from homein.graph.flows.crossings import Crossings
 from homein.graph.flows.hops import Hop, Hops
 from homein.graph.flows.special import SPECIAL_METHODS
 from homein.graph.symbols import Symbol
 
 TREE_WORK = 4_000
 MAX_BRANCHES = 50  # below the first level, which is always whole
+MAX_CROSSINGS = 8  # to handlers, below the first level
+CROSSED_BRANCHES = 16  # below those, when the tree is full
 MAX_DEPTH = 4
 MAX_ALTERNATIVES = 3  # overrides or namesakes of one call
 
@@ -31,26 +34,61 @@ class Branch:
 
 
 def call_tree(hops: Hops, symbols: Sequence[Symbol]) -> tuple[list[Branch], bool]:
-    """Level by level, and each function once. Also whether the work ran out."""
-    roots = [Branch(symbol) for symbol in symbols]
-    queue, opened, room = deque((0, root) for root in roots), set[Symbol](), MAX_BRANCHES
+    """Also whether the work ran out. What lies across a shared string has room of its own, and displaces no call."""
+    roots, opened = [Branch(symbol) for symbol in symbols], set[Symbol]()
+    room = _grow(hops, [(0, root) for root in roots], opened, MAX_BRANCHES)
+    crossings, crossed, starts = Crossings(hops), list[Hop](), roots
+    room = None if room is None else max(room, CROSSED_BRANCHES)
+    while room is not None and starts:
+        handlers = _cross(crossings, starts, crossed)
+        crossed += (branch.hop for _, branch in handlers if branch.hop)
+        room, starts = _grow(hops, handlers, opened, room), [branch for _, branch in handlers]
+    return roots, room is None
+
+
+def _cross(crossings: Crossings, starts: Sequence[Branch], crossed: Sequence[Hop]) -> list[tuple[int, Branch]]:
+    """Adds the handlers that some branches lead to, the nearest first. Each may have at least one level below it."""
+    handlers: list[tuple[int, Branch]] = []
+    seen = {hop.caller for hop in crossed}
+    for _, branch, _ in sorted((step for start in starts for step in start.walk()), key=lambda step: step[0]):
+        found = [] if _is_guess(branch) else crossings.out_of(branch.symbol)
+        if found and branch.symbol in seen:
+            branch.is_repeat = True
+        elif found:
+            shown = [Branch(hop.callee, hop) for hop in _few_of_each(found)]
+            if branch.hop and len(crossed) + len(handlers) + len(shown) > MAX_CROSSINGS:
+                shown = []
+            else:
+                seen.add(branch.symbol)
+            branch.below = sorted([*branch.below, *shown], key=lambda below: below.hop.line if below.hop else 0)
+            branch.left_out += len(found) - len(shown)
+            handlers += ((MAX_DEPTH - 1 if branch.hop else 1, below) for below in shown)
+    return handlers
+
+
+def _grow(hops: Hops, starts: Iterable[tuple[int, Branch]], opened: set[Symbol], room: int) -> int | None:
+    """Level by level, and each function once. Returns the room that is left, or None if the work ran out."""
+    queue = deque(starts)
     while queue:
         depth, branch = queue.popleft()
         if depth and hops.is_spent:
-            return roots, True
+            return None
         found = [hop for hop in hops.callees(branch.symbol) if not _is_noise(hop)]
         shown = _few_of_each(found)
-        is_guess = branch.hop is not None and branch.hop.via == "name"
         if branch.symbol in opened:
             branch.is_repeat = bool(found)
-        elif depth and (depth >= MAX_DEPTH or len(shown) > room or is_guess):
+        elif depth and (depth >= MAX_DEPTH or len(shown) > room or _is_guess(branch)):
             branch.left_out = _count(found)
         else:
             opened.add(branch.symbol)
             room -= len(shown)
             branch.below, branch.left_out = [Branch(hop.callee, hop) for hop in shown], _count(found) - _count(shown)
             queue += ((depth + 1, below) for below in sorted(branch.below, key=_is_doubtful))
-    return roots, False
+    return room
+
+
+def _is_guess(branch: Branch) -> bool:
+    return branch.hop is not None and branch.hop.via == "name"
 
 
 def _is_noise(hop: Hop) -> bool:

@@ -1,5 +1,6 @@
 """The sites of a snapshot's files. They are read when first asked for, and kept by content."""
 
+import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -10,7 +11,7 @@ from cachetools import LRUCache
 from homein.graph.strings.keys import catalog_rank, key_sites
 from homein.graph.strings.names import event_sites, setting_sites, table_sites
 from homein.graph.strings.routes import route_sites
-from homein.graph.strings.sites import Site, Text
+from homein.graph.strings.sites import LEAD, Site, Text
 from homein.graph.strings.urls import url_sites
 from homein.index.snapshot import Snapshot
 from homein.workspace import Kind, Unreadable, decode, decode_source, digest, read_bytes
@@ -22,6 +23,7 @@ _FINDERS: dict[Form, Callable[[Text], Iterator[Site]]] = {
     "setting": setting_sites,
 }  # fmt: skip
 FORMS = tuple(_FINDERS)
+_IMPORTED = re.compile(rb"""(?:from |mock\(|require\(|import[ (])["'][^"'\n]*\Z""")
 _CODE = (Kind.SOURCE, Kind.TEST, Kind.EXAMPLE)
 
 
@@ -79,6 +81,16 @@ class Sites:
             found = [site for site in found if site.line not in declared]
         with _lock:
             return _kept.setdefault(key, FileSites(found))
+
+    def spells_part(self, path: str, part: str) -> bool:
+        """Whether a part of a URL stands beside a slash, and not in an import. It is far quicker than reading sites."""
+        try:
+            data = read_bytes(self.snapshot.root, path)
+        except Unreadable:
+            return False
+        word = re.escape(part).encode()
+        starts = (found.start() for found in re.finditer(rb"%b(?:(?<=/%b)|/)" % (word, word), data))
+        return any(not _IMPORTED.search(data, max(0, at - LEAD), at) for at in starts)
 
     def _text(self, path: str) -> Text | None:
         """None for a file that has changed since it was indexed."""

@@ -1,23 +1,29 @@
 """The other side of a shared string. The index names the few files that can hold it, and only those are read."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from homein.graph.strings.files import FORMS, Form, Sites
 from homein.graph.strings.keys import ANY_KEY, catalog_rank
-from homein.graph.strings.names import SCHEMA_WORDS
+from homein.graph.strings.names import ENVIRONMENT_FILE, SCHEMA_WORDS
 from homein.graph.strings.routing import parts_of_path, routing_in, telling
-from homein.graph.strings.sites import Site, StringKind
-from homein.graph.strings.urls import ANY
+from homein.graph.strings.sites import Site, StringKind, is_compound
+from homein.graph.strings.urls import ANY, NAMING_CALLS, typed_url
 from homein.index.snapshot import Snapshot
-from homein.index.terms import term_of, terms_of
+from homein.index.terms import spell, term_of, terms_of
 from homein.workspace import Kind
 
 MAX_FILES = 400  # that are read for one string
 GLANCE_FILES = 12  # likewise, in `joined`
 GLANCE_WORK = 60  # and for all its strings together
 GLANCE_STRINGS = 24
+# Words that tell the files on the other side from those that only speak of the same things.
+_CLIENT_WORDS = "fetch apiClient apiCall axios"
+_LIKELY_WORDS = {"table": "create table select", "event": "emit listener", "setting": "config env"}
+_SCHEMA_FILE = re.compile(r"(?i)\.sql$|migrat|schema|entit|models?[./]")
+_BROWSER_SUFFIXES = (".js", ".jsx", ".ts", ".tsx", ".vue", ".svelte", ".html")
 _ORDER: dict[StringKind, int] = {"route": 0, "event": 1, "table": 2, "key": 3, "setting": 4}
 
 
@@ -48,7 +54,8 @@ class Joins:
         self._own_clients: dict[str, bool] = {}
 
     def joined(self, path: str, start: int, end: int) -> list[Join]:
-        strings = {(site.name, site.method, site.role): site for site in self.within(path, start, end, FORMS)}
+        own = [site for site in self.within(path, start, end, FORMS) if (site.kind, site.role) != ("setting", "asks")]
+        strings = {(site.name, site.method, site.role): site for site in own}
         found: list[Join] = []
         read: set[str] = set()
         for site in sorted(strings.values(), key=lambda site: _ORDER[site.kind])[:GLANCE_STRINGS]:
@@ -66,17 +73,58 @@ class Joins:
 
     def within(self, path: str, start: int, end: int, forms: Iterable[Form]) -> list[Site]:
         """A route has its whole path."""
-        found = []
-        for form in forms:
-            sites = self.sites.of(path, form).within(start, end)
-            if form == "route" and sites:
-                sites = [site for site in routing_in(self.sites).by_path.get(path, ()) if start <= site.line <= end]
-            found += sites
-        return found
+        found = (site for form in forms for site in self.sites.of(path, form).within(start, end))
+        return [whole for site in found for whole in self.mounted(site)]
+
+    def mounted(self, site: Site) -> list[Site]:
+        """A route under each prefix that other files give it. Any other site is as it is."""
+        if (site.kind, site.role) != ("route", "gives"):
+            return [site]
+        routes = routing_in(self.sites).by_path.get(site.path, ())
+        return [route for route in routes if route._replace(name=site.name) == site]
+
+    def meant_by(self, typed: str, *, is_defined: bool) -> list[Site]:
+        """A site for each thing that a typed string may be. One without a path stands for its name.
+
+        A name that code defines is only looked for where such strings are given.
+        """
+        if routes := self.routes_at(typed):
+            return routes
+        key = Site("", 0, "key", typed if " " in typed else typed.replace(":", "."), "asks")
+        if (is_compound(typed) or not is_defined) and (entries := self.across(key).sites):
+            return entries
+        kinds: tuple[StringKind, ...] = ("table", "setting") if is_defined else ("table", "setting", "event")
+        named = (Site("", 0, kind, typed, "both") for kind in kinds)
+        return [site for site in named if self._is_given(site, is_defined=is_defined)]
+
+    def routes_at(self, typed: str) -> list[Site]:
+        url = typed_url(typed) if "/" in typed else None
+        return self.across(url).sites if url else []
+
+    def _is_given(self, site: Site, *, is_defined: bool) -> bool:
+        if not is_defined:
+            return any(site.kind == "event" or other.role != "asks" for other in self.across(site).sites)
+        giving = _SCHEMA_FILE if site.kind == "table" else ENVIRONMENT_FILE
+        paths = [
+            path
+            for path in self._holding(site.kind, site.name)
+            if giving.search(path) and self.snapshot.files[path].kind != Kind.TEST
+        ]
+        return any(other.role == "gives" for other in self._named(site, paths[:GLANCE_FILES]))
+
+    def around(self, site: Site) -> Shared:
+        """All the sites of a site's string, on both sides."""
+        if site.kind not in ("key", "route"):
+            return self.across(site._replace(role="both"))
+        givers = [site] if site.role == "gives" else self.across(site).sites
+        found = [self.across(giver) for giver in givers]
+        return Shared(
+            [*givers, *(asker for each in found for asker in each.sites)], (), sum(each.unread for each in found)
+        )
 
     def across(self, site: Site, limit: int = MAX_FILES) -> Shared:
         """The sites on the other side of one."""
-        key = (site._replace(line=0, end=0), limit)
+        key = (site if site.role == "gives" else site._replace(line=0, end=0), limit)
         if key not in self._known:
             if site.kind == "route":
                 shared = Shared(self._routes(site)) if site.role == "asks" else self._clients(site, limit)
@@ -87,20 +135,24 @@ class Joins:
             self._known[key] = shared
         return self._known[key]
 
-    def _holding(
-        self, form: Form, string: str, limit: int, *, hints: Iterable[str] = (), among: Sequence[str] = ()
-    ) -> tuple[list[str], int]:
-        """The files with all the words of a string and one of the hints, source first, and how many more have them."""
-        groups, hinted = [[term] for term in set(terms_of(string))], [term_of(word) for word in hints]
-        paths = self.snapshot.holding_each([*groups, hinted], among=among) if groups else []
-        paths = [path for path in paths if self.sites.may_have(path, form)]
-        paths.sort(key=lambda path: self.snapshot.files[path].kind in (Kind.TEST, Kind.EXAMPLE))
-        return paths[:limit], max(0, len(paths) - limit)
+    def _holding(self, form: Form, string: str, *, hints: Iterable[str] = (), among: Sequence[str] = ()) -> list[str]:
+        """The files with all the words of a string, and with one of the hints."""
+        groups = [[term] for term in set(terms_of(string))]
+        paths = self.snapshot.holding_each([*groups, list(map(term_of, hints))], among=among) if groups else []
+        return [path for path in paths if self.sites.may_have(path, form)]
+
+    def _likeliest(self, paths: list[str], words: str, limit: int) -> Shared:
+        """The files to read: of too many, source before tests, and those that are most about some words."""
+        if len(paths) > limit:
+            weights = {(field, spell(term)): 1.0 for term in terms_of(words) for field in ("body", "path")}
+            paths = [path for path, _ in self.snapshot.search(weights, len(paths), among=paths)]
+            paths.sort(key=lambda path: self.snapshot.files[path].kind in (Kind.TEST, Kind.EXAMPLE))
+        return Shared([], paths[:limit], max(0, len(paths) - limit))
 
     def _routes(self, url: Site) -> list[Site]:
         routes = routing_in(self.sites).meant_by(url)
-        is_relative = url.name[0] != ANY and url.path.endswith(("js", "jsx", "ts", "tsx", "vue", "svelte", "html"))
-        return routes if routes and (is_relative or not url.path or self._is_own_client(url.path)) else []
+        is_own = url.alias or not url.path or (url.name[0] != ANY and url.path.endswith(_BROWSER_SUFFIXES))
+        return routes if routes and (is_own or self._is_own_client(url.path)) else []
 
     def _is_own_client(self, path: str) -> bool:
         """A file most of whose URLs have no route here talks to another service, and the rest fit by chance."""
@@ -111,10 +163,16 @@ class Joins:
         return self._own_clients[path]
 
     def _clients(self, route: Site, limit: int) -> Shared:
+        """Those that have its path, and those that have its name."""
         parts = telling(parts_of_path(route.name))[-2:]
-        paths, unread = self._holding("url", " ".join(parts), limit)
-        urls = (url for path in paths for url in self.sites.of(path, "url").all if parts[-1] in url.name)
-        return Shared([url for url in urls if route in self.across(url).sites], paths, unread)
+        paths = self._holding("url", " ".join(parts))
+        if limit == MAX_FILES and len(paths) > GLANCE_WORK:
+            paths = [path for path in paths if self.sites.spells_part(path, parts[-1])]
+        paths = list(dict.fromkeys([*paths, *self._holding("url", route.alias, hints=NAMING_CALLS)]))
+        shared = self._likeliest(paths, " ".join([*parts, route.method, _CLIENT_WORDS]), limit)
+        urls = (url for path in shared.read for url in self.sites.of(path, "url").all)
+        urls = (url for url in urls if (url.alias == route.alias if url.alias else parts and parts[-1] in url.name))
+        return shared._replace(sites=[url for url in urls if route in self.across(url).sites])
 
     @cached_property
     def _catalogs(self) -> list[str]:
@@ -134,9 +192,9 @@ class Joins:
         named = [path for path in self._catalogs if path.rpartition("/")[2].startswith(f"{head}.")]
         if found := [site for path in named[:limit] for site in self._keyed(path, rest)]:
             return Shared(found, named[:limit])
-        paths, unread = self._holding("key", asker.name, limit, among=self._catalogs)
-        found = [site for path in paths for site in self._keyed(path, asker.name)]
-        return Shared(found if len({site.scope for site in found}) == 1 or not asker.path else [], paths, unread)
+        shared = self._likeliest(self._holding("key", asker.name, among=self._catalogs), asker.name, limit)
+        found = [site for path in shared.read for site in self._keyed(path, asker.name)]
+        return shared._replace(sites=found if len({site.scope for site in found}) == 1 or not asker.path else [])
 
     def _keyed(self, path: str, key: str) -> list[Site]:
         sites = self.sites.of(path, "key")
@@ -145,31 +203,30 @@ class Joins:
         return sites.named.get(key, [])
 
     def _askers(self, entry: Site, limit: int) -> Shared:
-        """An entry of any language is asked for where its key is."""
-        whole, section = f"{entry.scope}.{entry.name}", entry.name.rpartition(".")[0]
-        names = [whole, entry.name, *([f"{entry.scope}.{section}{ANY_KEY}", section + ANY_KEY] if section else [])]
-        code: dict[str, None] = {}
-        for name in names if limit == MAX_FILES else names[:2]:
-            code |= dict.fromkeys(path for path in self._holding("key", name, 10_000)[0] if catalog_rank(path) is None)
-        paths = list(code)[:limit]
-        found = [
-            asker
-            for path in paths
-            for name in names
-            for asker in self.sites.of(path, "key").named.get(name, ())
-            if name.startswith(f"{entry.scope}.") or self.across(asker).sites
-        ]
-        return Shared(found, paths, len(code) - len(paths))
+        """An entry of any language is asked for where its key is, or where its last part is computed."""
+        keys = [entry.name]
+        if "." in entry.name and limit == MAX_FILES:
+            keys.append(entry.name.rpartition(".")[0] + ANY_KEY)
+        holding = dict.fromkeys(path for key in keys for path in self._holding("key", key))
+        code = [path for path in holding if catalog_rank(path) is None]
+        shared = self._likeliest(code, f"{entry.scope} {entry.name} translation", limit)
+        for path in shared.read:
+            named = self.sites.of(path, "key").named
+            for key in keys:
+                shared.sites.extend(named.get(f"{entry.scope}.{key}", ()))
+                shared.sites.extend(asker for asker in named.get(key, ()) if self.across(asker).sites)
+        return shared
 
     def _namesakes(self, site: Site, limit: int) -> Shared:
         hints = SCHEMA_WORDS if site.kind == "table" and site.role == "asks" else ()
-        paths, unread = self._holding(site.kind, site.name, limit, hints=hints)
-        found = [other for other in self._named(site, paths) if other.answers(site)]
+        paths = self._holding(site.kind, site.name, hints=hints)
+        shared = self._likeliest(paths, f"{site.name} {_LIKELY_WORDS[site.kind]}", limit)
+        found = [other for other in self._named(site, shared.read) if other.answers(site)]
         if site.kind == "setting" and site.role != "gives" and "." in site.name:  # in the file of its first part
             head, _, rest = site.name.partition(".")
             files = self.snapshot.layout.by_stem.get(head, [])[:limit]
             found += (other for other in self._named(site._replace(name=rest), files) if other.scope == head)
-        return Shared(found, paths, unread)
+        return shared._replace(sites=found)
 
     def _named(self, site: Site, paths: Iterable[str]) -> Iterator[Site]:
         for path in paths:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from homein.graph.strings.sites import Call, Site, Text
-from homein.graph.strings.urls import VERBS, path_of
+from homein.graph.strings.sites import FUNCTION, LEAD, Call, Site, Text, handler_in
+from homein.graph.strings.urls import ANY, VERBS, path_of
 from homein.workspace.tables import words
 
 MOUNT = "MOUNT"  # as a site's method: what its lines name serves everything below its path
@@ -20,14 +20,27 @@ _DECORATOR = re.compile(r"\s*(?:@|#?\[)(?:\w+(?:\.|::))*\w+$")
 _BARE_DECORATOR = re.compile(
     rf"[@[](?:Http)?({_VERBS.title()})(?:Mapping)?(?:\(\)|(?<=Mapping)$|\](?=\s*$))", re.MULTILINE
 )
-_WITHOUT_BRACKETS = re.compile(rf"""^[ \t]*({_VERBS}) +["']([^"'\n]+)["'](?:,| do| =>)""", re.MULTILINE)
+_WITHOUT_BRACKETS = re.compile(rf"""^[ \t]*({_VERBS}) +["']([^"'\n]+)["'](?:,| do| =>)(.*)""", re.MULTILINE)
 _BLOCK = re.compile(r"""\s*(?:scope|namespace) +[:"']([\w/]+)""")
 _STATEMENT = re.compile(
     r"\s*(?:[\w$.]|::|->|\([^()]*\))*$|.*(?:Router|Hono|Elysia|::new)\(.*\)\.\w+$|\s*urlpatterns .*"
 )
 _ROUTERS = re.compile(r"(?i)rout|app$|server|mux|group|fastify|^\w?$")
 _CLIENTS = re.compile(r"(?i)client|axios|requests?$|session|httpx|^\$$")
-_FUNCTION = re.compile(r"=>|\bfunc(?:tion)?\b")
+_NAME_ARGUMENT = re.compile(r""",\s*name\s*[=:]\s*["']([\w.-]+)["'],?\s*$""")
+_NAME_CALL = re.compile(r"""\)[^;{}]{0,200}?->name\(["']([\w.-]+)""")
+_RESOURCE = re.compile(
+    r"""(?:::(?:apiR|r)esource\(["']([\w/-]+)["'],\s*[\w\\]*?(\w+)::class|^ +resources :(\w+))""", re.MULTILINE
+)
+# What a resource stands for: a method, the rest of the path, and the handler's names.
+_ACTIONS = (
+    ("GET", "", "index"),
+    ("POST", "", "store"),
+    ("GET", ANY, "show"),
+    ("PUT PATCH", ANY, "update"),
+    ("DELETE", ANY, "destroy"),
+)
+_WRAPPED = re.compile(rf"\b({_VERBS})\(([\w:]+)\)")  # `get(list).post(add)`
 _LISTED_METHODS = re.compile(r"(?i)methods?\s*[=:(]\s*[\[({]?([^])}]*)")
 _PREFIX = r"""(?:[pP]refix["']?\s*(?:=>?|[:(])|(?:Group|basePath)\()\s*["']([^"'\n]*)["']"""
 _PREFIXED_MOUNT = re.compile(rf"\.(?:include_router|register(?:_blueprint)?)\((?:[^()]|\([^()]*\))*?{_PREFIX}")
@@ -43,18 +56,28 @@ def route_sites(text: Text) -> Iterator[Site]:
     }
     prefixes = _Prefixes(text, calls)
     for call in text.calls:
-        if site := _declared(text, call):
-            yield prefixes.before(site)
+        yield from map(prefixes.before, _declared(text, call))
+    yield from map(prefixes.before, _resources(text))
     for found in _BARE_DECORATOR.finditer(text.text):
         line = text.line_at(found.start())
         yield prefixes.before(Site(text.path, line, "route", "", "gives", line, found[1].upper()))
     for found in _WITHOUT_BRACKETS.finditer(text.text) if text.path.endswith((".rb", ".ex")) else ():
         line = text.line_at(found.start())
-        yield prefixes.before(Site(text.path, line, "route", found[2], "gives", line, found[1].upper()))
+        yield prefixes.before(
+            Site(text.path, line, "route", found[2], "gives", line, found[1].upper(), handler=found[3])
+        )
     for found in _PREFIXED_MOUNT.finditer(text.text):
         first, last = text.line_at(found.start()), text.line_at(found.end())
         router, _ = text.callee(text.text.index("(", found.start()))
         yield Site(text.path, first, "route", joined_path(found[1]), "gives", last, MOUNT, router)
+
+
+def _resources(text: Text) -> Iterator[Site]:
+    for found in _RESOURCE.finditer(text.text) if text.path.endswith((".php", ".rb")) else ():
+        line, path = text.line_at(found.start()), found[1] or found[3]
+        for method, rest, action in _ACTIONS:
+            handler = f"{found[2]}@{action}" if found[2] else f"{path}#{action.replace('store', 'create')}"
+            yield Site(text.path, line, "route", f"{path}/{rest}", "gives", line, method, handler=handler)
 
 
 def joined_path(*parts: str) -> str:
@@ -73,54 +96,47 @@ def _by_file_name(text: Text) -> Iterator[Site]:
             yield Site(text.path, text.line_at(at), "route", path, "gives", len(text.lines), verb.upper())
 
 
-def _declared(text: Text, call: Call) -> Site | None:
+def _declared(text: Text, call: Call) -> Iterator[Site]:
     """A decorator, or a statement that gives a path and then what serves it. A client's result is used."""
     name = call.name.lower()
     routing = _ROUTING.fullmatch(name)
     if not routing and name not in _MOUNTING:
-        return None
-    method, _, path = call.string.rpartition(" ")
+        return
     lead = text.lead(call.bracket)
     is_decorator = bool(_DECORATOR.match(lead))
-    is_mock = name == "patch" and call.receiver in ("", "mock") and "." in path
-    if is_decorator and (not routing or is_mock):
-        return None
-    is_plain = "/" in path or call.receiver == "Route" or name.endswith("path")
-    if not is_decorator and not (is_plain and _STATEMENT.match(lead) and not _CLIENTS.search(call.receiver)):
-        return None
+    has_path = "/" in call.string or call.receiver == "Route" or name.endswith("path")
+    if not is_decorator and not (has_path and _STATEMENT.match(lead) and not _CLIENTS.search(call.receiver)):
+        return
     line, close = text.line_at(call.bracket), text.closing(call.end)
-    rest, is_block = text.text[call.end : close], text.text[close : close + 3] == ") {"
-    verb = routing and routing[1]
+    rest, after = text.text[call.end : close], text.text[close : close + LEAD].partition("\n")[0]
+    method, _, path = call.string.rpartition(" ")
+    listed = _LISTED_METHODS.search(rest[:LEAD] + after)
+    method = (routing and routing[1]) or method or " ".join(re.findall(_VERBS, listed[1].lower()) if listed else ())
+    path = re.sub(r"\(\?P<\w+>[^()]*\)", ANY, path).strip("^$")
+    site = Site(text.path, line, "route", path, "gives", text.line_at(close), method.upper(), call.receiver)
+    if named := _NAME_ARGUMENT.search(rest[:LEAD]) or _NAME_CALL.match(text.text, close):
+        site = site._replace(alias=named[1])
     if is_decorator:
-        if text.decorated.get(line) in ("class", "declaration"):  # a prefix, or a client's interface
-            return None
-    elif is_block and verb:
-        close = text.closing(close + 3)
-    elif not _is_handled(text, call, rest):
-        return None
-    after = rest[:300] + text.text[close : close + 60].partition("\n")[0]
-    methods = (verb or method or _methods(after, name, is_decorator=is_decorator)).upper()
-    is_mount = name in _MOUNTING and not is_decorator and not methods and ("path" not in name or "include(" in rest)
-    path = path.strip("^$").replace("(?P", "(") if name == "re_path" else path
-    path = re.sub(r"\(<\w+>[^()]*\)", "*", path)
-    last = text.line_at(close)
-    return Site(text.path, line, "route", path, "gives", last, MOUNT if is_mount else methods, call.receiver)
+        is_mock = name == "patch" and call.receiver in ("", "mock") and "." in path
+        # On a class it is a prefix, and on a function without a body it describes a client.
+        if routing and not is_mock and name != "path" and text.decorated.get(line) not in ("class", "declaration"):
+            yield site._replace(method=site.method or ("GET" if call.name == "route" else ""))
+    elif method and after.startswith(") {"):
+        yield site._replace(end=text.line_at(text.closing(close + 3)))
+    elif _is_handled(text, call, rest):
+        if wrapped := _WRAPPED.findall(rest) if name == "route" and not FUNCTION.search(rest) else ():
+            yield from (site._replace(method=verb.upper(), handler=handler) for verb, handler in wrapped)
+        elif name in _MOUNTING and not method and ("path" not in name or "include(" in rest):
+            yield site._replace(method=MOUNT, handler=handler_in(rest))
+        else:
+            yield site._replace(handler=handler_in(rest))
 
 
 def _is_handled(text: Text, call: Call, rest: str) -> bool:
     """Whether the other arguments are what serves a path, and neither a client's data nor a group of routes."""
-    if not re.match(r"\s*,\s*\S", rest) or (call.name == "Route" and _FUNCTION.search(rest[:20])):
+    if not re.match(r"\s*,\s*\S", rest) or (call.name == "Route" and FUNCTION.search(rest[:20])):
         return False
-    return bool(_FUNCTION.search(rest[:400]) or _ROUTERS.search(call.receiver) or text.path.endswith(".go"))
-
-
-def _methods(arguments: str, callee: str, *, is_decorator: bool) -> str:
-    """Those that are listed, or that wrap the handlers as in `get(list).post(add)`."""
-    if listed := _LISTED_METHODS.search(arguments):
-        return " ".join(re.findall(_VERBS, listed[1].lower()))
-    if callee != "route":
-        return ""
-    return "get" if is_decorator else " ".join(dict.fromkeys(re.findall(rf"\b({_VERBS})\(", arguments)))
+    return bool(FUNCTION.search(rest[:400]) or _ROUTERS.search(call.receiver) or text.path.endswith(".go"))
 
 
 class _Prefixes:

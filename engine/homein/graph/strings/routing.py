@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
 
+from cachetools import cached
+
 from homein.graph.imports import imports_in
 from homein.graph.strings.files import Sites
 from homein.graph.strings.routes import MOUNT, ROUTE_FILE, joined_path
@@ -26,7 +28,7 @@ _ROUTING_CALLS = words("""
 """)
 _COMMON_CALLS = words("get post put patch delete use path mount handle register")
 _ROUTING_WORDS = words("router route mux express fastify fastapi hono gin echo sinatra urlpatterns ktor elysia koa")
-_ROUTING_FILE = re.compile(r"(?:^|/)(?:route[rs]?s?|urls|server|app|main)\.\w+$")
+_ROUTING_FILE = re.compile(r"(?:^|/)(?:route[rs]?s?|routes/\w+|urls|server|app|main)\.\w+$")
 
 
 def parts_of_path(path: str) -> list[str]:
@@ -44,14 +46,19 @@ class Routing:
         self.is_capped = is_capped
         self.by_path: dict[str, list[Site]] = {}
         self._by_part: dict[str, list[tuple[Site, list[str]]]] = {}
+        self._by_alias: dict[str, list[Site]] = {}
         for route in routes:
             self.by_path.setdefault(route.path, []).append(route)
+            self._by_alias.setdefault(route.alias, []).append(route)
             parts = parts_of_path(route.name)
             for part in telling(parts)[-1:]:
                 self._by_part.setdefault(part, []).append((route, parts))
 
     def meant_by(self, url: Site) -> list[Site]:
         """The routes that fit best, among those that take its method."""
+        if url.alias:
+            named = self._by_alias.get(url.alias, [])
+            return named if len({route.path for route in named}) == 1 else []
         parts = parts_of_path(url.name)
         fits = [
             (fit, route)
@@ -92,22 +99,17 @@ def _fit(url: Site, parts: list[str], route: Site, own: list[str]) -> tuple[int,
 
 
 _lock = threading.Lock()
-_by_snapshot: WeakKeyDictionary[Snapshot, Routing] = WeakKeyDictionary()
 
 
+@cached(WeakKeyDictionary(), key=lambda sites: sites.snapshot, lock=_lock)
 def routing_in(sites: Sites) -> Routing:
-    with _lock:
-        known = _by_snapshot.get(sites.snapshot)
-    if known is None:
-        paths = _nominated(sites.snapshot)
-        declared = [site for path in paths[:MAX_ROUTING_FILES] for site in sites.of(path, "route").all]
-        known = Routing(list(_mounted(sites.snapshot, declared)), is_capped=len(paths) > MAX_ROUTING_FILES)
-        with _lock:
-            _by_snapshot[sites.snapshot] = known
-    return known
+    paths = routing_files(sites.snapshot)
+    declared = [site for path in paths[:MAX_ROUTING_FILES] for site in sites.of(path, "route").all]
+    return Routing(list(_mounted(sites.snapshot, declared)), is_capped=len(paths) > MAX_ROUTING_FILES)
 
 
-def _nominated(snapshot: Snapshot) -> list[str]:
+@cached(WeakKeyDictionary(), key=lambda snapshot: snapshot, lock=_lock)
+def routing_files(snapshot: Snapshot) -> list[str]:
     """The source files that may declare routes, the likeliest first."""
     terms = [term_of(word) for word in _ROUTING_WORDS]
     found = [
@@ -148,6 +150,8 @@ def _routers(snapshot: Snapshot, mount: Site) -> Iterator[tuple[str, str]]:
         for entry in imported.get(name, ()):
             paths = imports.resolve(mount.path, entry.item.module, (entry.name,) if entry.name else ()).paths
             yield from ((path, "") for path in paths)
+    if module := re.search(r"""include\(\(?["']([\w.]+)""", mount.handler):
+        yield from ((path, "") for path in imports.resolve(mount.path, module[1]).paths)
     for item, resolution in imports.of(mount.path):
         if mount.line <= item.line <= mount.end:
             yield from ((path, "") for path in resolution.paths)

@@ -16,10 +16,13 @@ StringKind = Literal["key", "route", "event", "table", "setting"]
 Role = Literal["gives", "asks", "both"]  # a catalog, a handler, a listener and a schema give
 LEAD = 120  # characters before a string that may say what it is
 MAX_CALL = 40_000  # characters
+MAX_HANDLER = 600
+FUNCTION = re.compile(r"=>|\b(?:func|function|lambda)\b|\|\w*\|")
+_OPTIONS = re.compile(r",\s*(?:name|methods|kwargs|as)\s*[=:].*|\.bind\(this\)|\.as_view\([^()]*\)", re.DOTALL)
 STRING = r"""(?P<quote>["'`])(?P<string>(?:\$\{[^{}\n]{0,120}\}|\\.|(?!(?P=quote))[^\n\\]){0,200}+)(?P=quote)"""
 _FIRST_ARGUMENT = re.compile(rf"\(\s*+(?:\w{{1,12}} ?[=:] ?)?[rf$@]?{STRING}")
 # It reads backwards from a bracket: type arguments, the name, and what stands before its dot.
-_CALLEE = re.compile(r"(?:>[^()]*?<)?!?([\w$]+)(?:(?:\.\??|>-|::)\s*(?:\)\()?([\w$]*))?")
+_CALLEE = re.compile(r"(?:>[^()]*?<)?!?([\w$]+)(?:(?:\.\??|>-|::)(?:\)\(|\s*)([\w$]*))?")
 _BRACKET = re.compile(r"""[][(){}]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?<![:\\])//.*""")
 
 
@@ -32,6 +35,8 @@ class Site(NamedTuple):
     end: int = 0  # the last line of the call that registers a handler or a listener
     method: str = ""  # of HTTP, several between spaces; empty if it is not shown
     scope: str = ""  # of a key, the file's name, which may go before it; of a route, its router
+    handler: str = ""  # the arguments that name what serves it; empty if that is decorated or written in place
+    alias: str = ""  # a route's name, by which code may ask for its URL
     is_link: bool = False  # a URL that is not fetched, so that no client adds a base path to it
 
     @property
@@ -126,6 +131,13 @@ class Text:
             if text[:depth].strip():
                 depth = indent_of(text)
                 yield number
+
+
+def handler_in(arguments: str) -> str:
+    """The arguments after a call's string, without those that are options. Nothing if one is a function's body."""
+    if len(arguments) > MAX_HANDLER or FUNCTION.search(_OPTIONS.sub("", arguments)):
+        return ""
+    return " ".join(_OPTIONS.sub("", arguments).strip(", \n").split())
 
 
 def indent_of(text: str) -> int:

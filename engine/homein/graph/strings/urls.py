@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from homein.graph.strings.sites import LEAD, STRING, Site, Text
 from homein.index.terms import parts_of
@@ -10,6 +11,8 @@ from homein.workspace.tables import words
 VERBS = words("get post put patch delete head options")
 ANY = "*"
 MAYBE_URL = re.compile(r"""["'`}]/[\w$]|/\$\{|\w/["'`{\w][^ ]*["'`]""")
+NAMING_CALLS = ("route", "reverse", "url")
+_BY_NAME = re.compile(r"""(?:(?<![.:@])route\(|reverse(?:_lazy)?\(|\{% url )["']([\w.:-]+)["']""")
 _LITERAL = re.compile(STRING)
 _COMPUTED = re.compile(r"[$#]?\{\{?[^{}]*\}\}?|<[^<>]*>|\[+[^][]*\]+|\\\([^()]*\)|\$\w+|%[sdv]|(?<![^/]):\w+\??|\*\w*")
 _OWN_HOST = re.compile(r"(?:https?|wss?|\*)://(?:localhost|127\.0\.0\.1|testserver|\*)[^/]*")
@@ -33,7 +36,23 @@ def path_of(written: str) -> str:
     return "/".join(ANY if ANY in part else part for part in re.sub(r"(?<=\w)\*+$", "", path).split("/"))
 
 
+def typed_url(typed: str) -> Site | None:
+    """A path or a whole URL, with or without a method before it."""
+    method, _, url = typed.strip().rpartition(" ")
+    path = path_of(re.sub(r"^\w+://[^/]*", "", url))
+    is_url = _PATH.fullmatch(path) and method.strip().lower() in ("", *VERBS)
+    return Site("", 0, "route", path, "asks", method=method.strip().upper()) if is_url else None
+
+
+@lru_cache(5_000)
+def may_fetch(callee: str) -> bool:
+    return any(part in _FETCHING or part in VERBS for part in parts_of(callee))
+
+
 def url_sites(text: Text) -> Iterator[Site]:
+    for found in _BY_NAME.finditer(text.text):
+        name = found[1].rpartition(":")[2]
+        yield Site(text.path, text.line_at(found.start()), "route", name, "asks", alias=name, is_link=True)
     numbers = dict.fromkeys(text.line_at(found.start()) for found in MAYBE_URL.finditer(text.text))
     for line in numbers:
         start, done = text.start_of(line), 0
