@@ -83,8 +83,9 @@ class Request:
 
     @property
     def lists_files(self) -> bool:
-        """Whether `files_only` applies. Beside a search or `more`, it needs a `find` or `patterns`."""
-        return self.files_only and bool(self.find or self.patterns or not (self.has_wording or self.more))
+        """Whether `files_only` applies. Beside anything else that is asked, it needs a `find` or `patterns`."""
+        is_alone = not (self.has_wording or self.more or self.read or self.lookups)
+        return self.files_only and bool(self.find or self.patterns or is_alone)
 
     @property
     def by_name(self) -> bool:

@@ -147,6 +147,7 @@ def test_context_shows_each_line_once_and_as_it_is_indented(project):
     assert "in a.py f\n1 def f():\n2:    mark()\n3:    mark(2)\n… g\n8 def g():\n9:\tmark()" in reply["text"]
     assert "clamped to 0" in served.retrieve(find="mark", context=-2)["text"]
     assert "only for `find`" in served.retrieve(read="a.py", context=2)["text"]
+    assert served.retrieve(read="a.py", files_only=True)["paths"] == []
 
 
 def test_context_holds_on_later_pages_and_gives_way_to_a_small_reply(project):
@@ -250,6 +251,7 @@ def test_a_skipped_file_with_a_hit_is_named_and_a_secret_never_is(project):
         assert named == {"yarn.lock": "lock file", "packed.js": "minified", "dump.sql": "too large"}
         assert (reply["notes"], "spelling" in reply["text"]) == (["there are hits in 3 skipped files"], False)
     assert served.retrieve(find=secret)["skipped"] == []
+    assert "no file that is searched (lock file)" in served.retrieve(find="needle", patterns="*.lock")["text"]
 
 
 @pytest.mark.parametrize("text", ['a = "\0"; needle\n', "\0needle", 'needle = "é\0"\n', "needle\n\0"])

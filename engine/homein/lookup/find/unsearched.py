@@ -21,9 +21,11 @@ def idle_globs(patterns: Sequence[str], paths: Sequence[str], files: FileCache) 
     """A note for each glob that selects none of `paths`, with the reason or a glob that would."""
     notes = []
     for glob in (glob for typed in patterns for glob in globs_in(typed) if not glob.startswith("!")):
-        if not any(map(PathFilter([glob]).allows, paths)):
+        selects = PathFilter([glob]).allows
+        if not any(map(selects, paths)):
             fixed = re.sub(r"[^/]*[*?{].*", "", glob).removeprefix("./").strip("/")
-            reason = files.why_skipped(fixed) if fixed else None
+            reasons = (why for path, why in files.listing.skipped.items() if why != "secret" and selects(path))
+            reason = (files.why_skipped(fixed) if fixed else None) or next(reasons, None)
             spaced, rootless = re.sub(r"[\s|;]+", ",", glob), glob.removeprefix("./").lstrip("/")
             tries = (f"**/{rootless}", f"*{glob}", spaced) if len(glob) < MAX_MENDED else ()
             better = next((each for each in tries if any(map(PathFilter([each]).allows, paths))), "")
