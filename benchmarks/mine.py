@@ -20,7 +20,7 @@ from benchmarks.tasks import Task, load_tasks
 from homein.workspace import Kind, kind_of
 
 MAX_FILES, MAX_SPANS, MAX_LINES = 4, 24, 300  # larger changes are features that no short text locates
-TASKS_A_TREE, TREES_A_PROJECT = 10, 36
+TASKS_A_TREE, TREES_A_PROJECT = 16, 26
 MIN_WORDS, MIN_BODY_WORDS, MAX_WORDS = 4, 15, 80
 _UPKEEP = re.compile(
     r"^\W*(chore|docs?|tests?|ci|build|style|refactor|revert|release|bump|merge|wip|lint|format|translat\w+)\b"
