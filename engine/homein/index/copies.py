@@ -24,7 +24,7 @@ CACHED_BYTES = 8_000_000
 SAMPLED_NAMES, MAX_NAMES = 8, 2_000
 MAX_SHARERS = 12  # a name in more files is a convention, and leads to no relative
 MAX_NAMESAKES = 40
-MAX_PARTS, MANY_PARTS = 400, 5
+MAX_PARTS, MANY_PARTS, VERY_MANY_PARTS = 400, 5, 20
 TRIED_PARTS = 3
 MIN_CHUNKS = 3  # of a bundle
 # Shares of a file's runs. A build drops types and unused code and adds helpers, so there a low share has to do.
@@ -34,12 +34,14 @@ MIN_EDITS = 3  # fewer commits do not show which file is worked on
 _DECLARING = [term_of(word) for word in words("var let const function export exports default prototype static inline")]
 _AWAIT = term_of("await")
 _COMPILED, _COMPILED_FROM = words("js mjs cjs"), words("ts tsx mts cts jsx")
-_OUTPUT = words("dist build bundle bundled compiled amalgamated amalgamation")
-_OUTPUT_BESIDE_SRC = _OUTPUT | words("out lib es esm cjs umd")
+_OUTPUT = words("dist build min bundle bundled compiled amalgamated amalgamation")
+_MODULE_FORMATS = words("esm cjs umd amd")
+_OUTPUT_BESIDE_SRC = _OUTPUT | _MODULE_FORMATS | words("out lib es")
 _STALE = words("dist old bak orig")
 _STALE_IF_ADDED = words("backup copy")  # `backup/` may also be the sibling of `restore/`
 _STALE_ENDING = re.compile(r"[-_ ]+(?:old|bak|orig|backup|copy)[-_ ]?\d*$")
-_MIGRATION = re.compile(r"(?:^|/)(?:migrat\w*/|[vV]?\d+_[^/]*$)")  # they repeat each other, and the schema
+# Migrations repeat each other and the schema, and type declarations repeat what they describe.
+_NO_SOURCE = re.compile(r"(?:^|/)(?:migrat\w*/|[vV]?\d+_[^/]*$)|\.d\.[cm]?ts$|\.pyi$")
 _DERIVED = (Kind.GENERATED, Kind.VENDORED)
 
 Item = TypeVar("Item")
@@ -49,6 +51,17 @@ _by_snapshot: WeakKeyDictionary[Snapshot, dict[str, list[str]]] = WeakKeyDiction
 
 def made_from(snapshot: Snapshot, path: str) -> list[str]:
     """The source files of which a file is a copy. Empty for a real source, and where nothing says which one is."""
+    seen, sources, waiting = {path}, [], list(_made_of(snapshot, path))
+    while waiting:  # a bundle may hold other bundles, or the compiled form of a source
+        if (part := waiting.pop()) not in seen:
+            seen.add(part)
+            waiting += (inner := _made_of(snapshot, part))
+            if not inner:
+                sources.append(part)
+    return sorted(sources)
+
+
+def _made_of(snapshot: Snapshot, path: str) -> list[str]:
     with _lock:
         known = _by_snapshot.setdefault(snapshot, {})
     if path not in known:
@@ -72,17 +85,14 @@ def _sources(snapshot: Snapshot, path: str, facts: Facts) -> list[str]:
         relatives = _sharing(snapshot, path, _sample(facts.defined_names, MAX_NAMES), MAX_PARTS)
     elif snapshot.files[path].kind in _DERIVED:
         relatives = _sharing(snapshot, path, _sample(facts.defined_names, SAMPLED_NAMES), TRIED_PARTS)
-    parts = _parts(snapshot, path, facts, relatives)
-    # A bundle is more like the compiled form of a source than like the source.
-    sources = {source for part in parts for source in _originals(snapshot, part, relatives) or [part]}
-    sources.update(_originals(snapshot, path, relatives))
+    sources = {*_parts(snapshot, path, facts, relatives), *_originals(snapshot, path, relatives)}
     if (top := path.partition("/")[0]) in _OUTPUT_BESIDE_SRC:  # its neighbours hold the same compiler's helpers
         sources = {source for source in sources if not source.startswith(f"{top}/")} or sources
     return sorted(source for source in sources if source != path and _may_be_source(snapshot, source))
 
 
 def _may_be_source(snapshot: Snapshot, path: str) -> bool:
-    return snapshot.files[path].kind == Kind.SOURCE and not _MIGRATION.search(path)
+    return snapshot.files[path].kind == Kind.SOURCE and not _NO_SOURCE.search(path)
 
 
 def _sample(names: Sequence[str], count: int) -> Sequence[str]:
@@ -132,8 +142,10 @@ def _folder(path: str) -> str:
     LRUCache[str, Terms](CACHED_BYTES, lambda runs: runs.nbytes + 200), lambda facts: facts.key, lock=threading.Lock()
 )
 def _runs(facts: Facts) -> Terms:
-    """A hash of each run of terms in a file's code, sorted. Layout, comments and ways of declaring do not count."""
+    """A hash of each run of terms in a file's code, sorted. Layout, comments, imports and `var` do not count."""
     is_left_out = facts.comment_terms.copy()
+    for line in {line for item in facts.imports for line in (item.line, *item.lines)}:
+        is_left_out[facts.line_offsets[line - 1] : facts.line_offsets[line]] = True
     for term in _DECLARING:
         is_left_out |= facts.terms == term
     terms = facts.terms[~is_left_out]
@@ -164,7 +176,19 @@ def _held(snapshot: Snapshot, other: str, path: str, facts: Facts) -> _Part | No
     places = _places(runs, whole)
     least = SOME if _is_compiled(other, path) else MUCH if _is_output(snapshot, path) else MOST
     is_held = max(MIN_RUNS, least * len(runs)) <= len(places) < NEARLY_ALL * len(whole)
-    return _Part(other, len(places) / len(runs), places) if is_held else None
+    if not is_held or not (_is_output(snapshot, path) or _defines_most(facts, part)):
+        return None
+    return _Part(other, len(places) / len(runs), places)
+
+
+def _defines_most(whole: Facts, part: Facts) -> bool:
+    """Code that was pasted into a sibling and adapted goes by another name there."""
+    names, end = set(), 0
+    for item in sorted(part.definitions, key=lambda item: (item.start, -item.end)):
+        if item.kind in ("function", "class") and item.start > end:
+            names.add(item.name.lower())
+            end = item.end
+    return 2 * len(whole.defined_among(names)) >= len(names)
 
 
 def _is_output(snapshot: Snapshot, path: str) -> bool:
@@ -177,14 +201,15 @@ def _parts(snapshot: Snapshot, path: str, facts: Facts, relatives: Sequence[str]
     if len(held) < 2:
         return []
     parts, covered = [], np.zeros(len(_runs(facts)), dtype=bool)
-    for part in sorted(held, key=lambda part: (-round(part.share, 1), len(part.places), part.path)):
+    held.sort(key=lambda part: (_is_in_format(part.path), -round(part.share, 1), len(part.places), part.path))
+    for part in held:
         if covered[part.places].mean() <= MOST:  # else it only resembles another part
             parts.append(part.path)
             covered[part.places] = True
     if _is_output(snapshot, path) or 2 * sum(_is_compiled(part, path) for part in parts) >= len(parts):
         needed = SOME if len(parts) >= MANY_PARTS else MUCH
     else:
-        needed = MOST if len(parts) > 2 else NEARLY_ALL
+        needed = MUCH if len(parts) >= VERY_MANY_PARTS else MOST if len(parts) > 2 else NEARLY_ALL
     is_bundle = len(parts) > 1 and covered.mean() >= needed and not _is_worked_on(snapshot.history, path, parts)
     return parts if is_bundle else []
 
@@ -239,7 +264,13 @@ def _is_built_from(source: str, path: str) -> bool:
     is_output = not _OUTPUT_BESIDE_SRC.isdisjoint(_marks(*own) - _marks(*theirs))
     if _is_compiled(source, path):
         return is_output or own == theirs
-    return is_output and theirs[:1] in (["src"], ["source"])
+    if theirs[:1] in (["src"], ["source"]):
+        return is_output or (bool(own) and own == theirs[1:])
+    return _is_in_format(path) and _OUTPUT_BESIDE_SRC.isdisjoint(theirs) and not _is_in_format(source)
+
+
+def _is_in_format(path: str) -> bool:
+    return not _MODULE_FORMATS.isdisjoint(path.split("/")[:-1])
 
 
 def _is_called_old(source: str, path: str) -> bool:
