@@ -19,6 +19,7 @@ from homein.reply.excerpts import cut_around
 from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import JoinedUsage
+from homein.workspace import Kind
 
 MAX_TEXT = 90
 FIRST_JOINED = 12  # rows beside a definition's own uses
@@ -101,10 +102,12 @@ def _by_string(own: Iterable[Site], shared_with: Callable[[Site], Shared]) -> It
 
 
 def _table(target: str, own: Site, shared: Shared, context: Context, *, is_typed: bool) -> Table[Site]:
-    """The side that gives comes first."""
+    """The side that gives comes first, but a test's own schema or listener comes with the tests."""
     lines = {(site.path, site.line): site for site in shared.sites}.values()
     sites = [site for site in lines if context.paths.allows(site.path)]
-    sites.sort(key=lambda site: (site.role != "gives", reading_order(site.path, context.files), site.line))
+    files = context.graph.snapshot.files
+    first = {site for site in sites if site.role == "gives" and files[site.path].kind != Kind.TEST}
+    sites.sort(key=lambda site: (site not in first, reading_order(site.path, context.files), site.line))
     is_capped = bool(shared.unread) or (own.kind == "route" and routing_in(context.graph.joins.sites).is_capped)
     heading = Remark(
         "sharing",

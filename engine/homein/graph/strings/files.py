@@ -8,10 +8,11 @@ from typing import Literal
 
 from cachetools import LRUCache
 
-from homein.graph.strings.keys import catalog_rank, key_sites
-from homein.graph.strings.names import event_sites, setting_sites, table_sites
+from homein.graph.strings.keys import catalog_at, key_sites
+from homein.graph.strings.names import event_sites, setting_sites
 from homein.graph.strings.routes import route_sites
 from homein.graph.strings.sites import LEAD, Site, Text
+from homein.graph.strings.tables import table_sites
 from homein.graph.strings.urls import url_sites
 from homein.index.snapshot import Snapshot
 from homein.workspace import Kind, Unreadable, decode, decode_source, digest, read_bytes
@@ -24,6 +25,7 @@ _FINDERS: dict[Form, Callable[[Text], Iterator[Site]]] = {
 }  # fmt: skip
 FORMS = tuple(_FINDERS)
 _IMPORTED = re.compile(rb"""(?:from |mock\(|require\(|import[ (])["'][^"'\n]*\Z""")
+_MARKS = ".:!?… "
 _CODE = (Kind.SOURCE, Kind.TEST, Kind.EXAMPLE)
 
 
@@ -57,7 +59,7 @@ class Sites:
     def may_have(self, path: str, form: Form) -> bool:
         """A route in a test is a mock. Prose and generated code join nothing."""
         kind = self.snapshot.files[path].kind
-        if catalog_rank(path) is not None:
+        if catalog_at(path):
             return form == "key" and kind not in (Kind.VENDORED, Kind.GENERATED)
         if kind == Kind.CONFIG:
             return form == "setting" or (form == "key" and path.endswith(".xml"))
@@ -91,6 +93,12 @@ class Sites:
         word = re.escape(part).encode()
         starts = (found.start() for found in re.finditer(rb"%b(?:(?<=/%b)|/)" % (word, word), data))
         return any(not _IMPORTED.search(data, max(0, at - LEAD), at) for at in starts)
+
+    def saying(self, path: str, words: str) -> list[Site]:
+        """A catalog's entries whose whole text is some words, whatever their case and their closing marks."""
+        text = self._text(path)
+        value = re.compile(rf"""[:=>]\s*["']?{re.escape(words.rstrip(_MARKS))}[{_MARKS}]*(?:["'<]|$)""", re.IGNORECASE)
+        return [site for site in self.of(path, "key").all if text and value.search(text.lines[site.line - 1])]
 
     def _text(self, path: str) -> Text | None:
         """None for a file that has changed since it was indexed."""

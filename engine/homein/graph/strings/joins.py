@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from homein.graph.strings.files import FORMS, Form, Sites
-from homein.graph.strings.keys import ANY_KEY, catalog_rank
-from homein.graph.strings.names import ENVIRONMENT_FILE, SCHEMA_WORDS
+from homein.graph.strings.keys import ANY_KEY, catalog_at, main_catalogs
+from homein.graph.strings.names import ENVIRONMENT_FILE
 from homein.graph.strings.routing import parts_of_path, routing_in, telling
 from homein.graph.strings.sites import Site, StringKind, is_compound
+from homein.graph.strings.tables import SCHEMA_WORDS
 from homein.graph.strings.urls import ANY, NAMING_CALLS, typed_url
 from homein.index.snapshot import Snapshot
 from homein.index.terms import spell, term_of, terms_of
@@ -84,7 +85,7 @@ class Joins:
         return [route for route in routes if route._replace(name=site.name) == site]
 
     def meant_by(self, typed: str, *, is_defined: bool) -> list[Site]:
-        """A site for each thing that a typed string may be. One without a path stands for its name.
+        """A site for each thing that a typed string may be. One without a path stands for its name, or its words.
 
         A name that code defines is only looked for where such strings are given.
         """
@@ -93,6 +94,11 @@ class Joins:
         key = Site("", 0, "key", typed if " " in typed else typed.replace(":", "."), "asks")
         if (is_compound(typed) or not is_defined) and (entries := self.across(key).sites):
             return entries
+        if not is_defined and (routes := self._routes_named(typed)):
+            return routes
+        words = Site("", 0, "key", typed, "both")
+        if not is_defined and self.across(words).sites:
+            return [words]
         kinds: tuple[StringKind, ...] = ("table", "setting") if is_defined else ("table", "setting", "event")
         named = (Site("", 0, kind, typed, "both") for kind in kinds)
         return [site for site in named if self._is_given(site, is_defined=is_defined)]
@@ -100,6 +106,11 @@ class Joins:
     def routes_at(self, typed: str) -> list[Site]:
         url = typed_url(typed) if "/" in typed else None
         return self.across(url).sites if url else []
+
+    def _routes_named(self, typed: str) -> list[Site]:
+        name = typed.rpartition(":")[2]
+        is_used = is_compound(name) and self._holding("url", name, hints=NAMING_CALLS)  # else no route need be read
+        return self.across(Site("", 0, "route", name, "asks", alias=name)).sites if is_used else []
 
     def _is_given(self, site: Site, *, is_defined: bool) -> bool:
         if not is_defined:
@@ -128,6 +139,8 @@ class Joins:
         if key not in self._known:
             if site.kind == "route":
                 shared = Shared(self._routes(site)) if site.role == "asks" else self._clients(site, limit)
+            elif site.kind == "key" and site.role == "both":
+                shared = self._saying(site.name, limit)
             elif site.kind == "key":
                 shared = self._entries(site, limit) if site.role == "asks" else self._askers(site, limit)
             else:
@@ -176,13 +189,7 @@ class Joins:
 
     @cached_property
     def _catalogs(self) -> list[str]:
-        """Those of the main language, or the first few if that has none."""
-        ranks = {path: rank for path in self.snapshot.files if (rank := catalog_rank(path)) is not None}
-        main: dict[str, int] = {}
-        for path, rank in ranks.items():
-            suffix = path.rpartition(".")[2]
-            main[suffix] = min(rank, main.get(suffix, rank))
-        return [path for path, rank in ranks.items() if rank == main[path.rpartition(".")[2]]]
+        return main_catalogs(self.snapshot)
 
     def _entries(self, asker: Site, limit: int) -> Shared:
         """A key may begin with the name of its catalog. Without that, it must be in catalogs of only one name."""
@@ -194,7 +201,15 @@ class Joins:
             return Shared(found, named[:limit])
         shared = self._likeliest(self._holding("key", asker.name, among=self._catalogs), asker.name, limit)
         found = [site for path in shared.read for site in self._keyed(path, asker.name)]
+        found = list(filter(_is_english, found)) or found
         return shared._replace(sites=found if len({site.scope for site in found}) == 1 or not asker.path else [])
+
+    def _saying(self, words: str, limit: int) -> Shared:
+        """The entries that put some words on screen: in the main catalogs, or else in a translation."""
+        paths = [path for path in self._holding("key", words) if catalog_at(path)]
+        main = [site for path in paths if path in self._catalogs for site in self.sites.saying(path, words)]
+        english = list(filter(_is_english, main))
+        return Shared(english or main or [site for path in paths[:limit] for site in self.sites.saying(path, words)])
 
     def _keyed(self, path: str, key: str) -> list[Site]:
         sites = self.sites.of(path, "key")
@@ -208,7 +223,7 @@ class Joins:
         if "." in entry.name and limit == MAX_FILES:
             keys.append(entry.name.rpartition(".")[0] + ANY_KEY)
         holding = dict.fromkeys(path for key in keys for path in self._holding("key", key))
-        code = [path for path in holding if catalog_rank(path) is None]
+        code = [path for path in holding if not catalog_at(path)]
         shared = self._likeliest(code, f"{entry.scope} {entry.name} translation", limit)
         for path in shared.read:
             named = self.sites.of(path, "key").named
@@ -233,3 +248,9 @@ class Joins:
             named = self.sites.of(path, site.kind).named
             yield from named.get(site.name, ())
             yield from named.get(f"{site.scope}.{site.name}", ()) if site.scope else ()
+
+
+def _is_english(entry: Site) -> bool:
+    """Such an entry wins, since an unmarked file beside its catalog may be a schema, or a language without a code."""
+    catalog = catalog_at(entry.path)
+    return bool(catalog and catalog.is_english)

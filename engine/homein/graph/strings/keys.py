@@ -1,19 +1,30 @@
 """Translation keys: the catalogs that give them, and the code that asks for them."""
 
 import re
+import threading
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from cachetools import cached
 
 from homein.graph.strings.sites import Site, Text
+from homein.index.snapshot import Snapshot
 from homein.syntax import KEYED_LANGUAGES, keys_of
 from homein.workspace.tables import words
 
 ANY_KEY = ".*"  # ends a key whose last part is computed
-_FOLDERS = words("locale locales _locales i18n l10n intl translation translations lang langs languages messages")
+_FOLDERS = words("locale locales i18n l10n intl translation translations lang langs languages messages")
 _OWN_SUFFIXES = words("po pot arb strings resx ftl")
 _SUFFIXES = words("json json5 jsonc yml yaml toml properties")
 _CODE_SUFFIXES = words("php js ts mjs")
-_LOCALE = re.compile(r"(?:^|[/._]|values-)([a-z]{2}|[a-z]{3}(?=[-_][A-Z]))([-_][A-Za-z]{2,4})?(?=[/.])")
+_CATALOG_SUFFIXES = _OWN_SUFFIXES | _SUFFIXES | _CODE_SUFFIXES | {"xml"}
+_LOCALE = re.compile(
+    r"(?:^|[/._]|(?<=values)-(?:b\+)?)([a-z]{2}|[a-z]{3}(?=[-_][A-Z]))((?:[-_+@](?:[A-Za-z]{2,5}|\d{3})){0,2})(?=[/.])"
+)
+_CATALOG_NAME = re.compile(r"messages.*\.properties|(?:\w+\.)?en(?:[-_][A-Z]{2})?\.(?:json|ya?ml)")
 _NO_LOCALES = words("js ts ui db my io")
 _FLAT = {
     suffix: re.compile(pattern, re.MULTILINE)
@@ -35,7 +46,7 @@ _SCOPED = re.compile(
     r"""(?:\{[^{}]*?namespace:\s*|\[)?\s*(?:["']([\w./-]+)["'])?(?:[^()]*keyPrefix:\s*["']([\w.]+))?"""
 )
 _SCOPING = re.compile(r"Translat\w+\(|I18n\(|FixedT\(")
-_DOTTED = re.compile(r"""["'`]([A-Za-z][\w-]*+(?:[.:][\w-]++)++)["'`]""")
+_DOTTED = re.compile(r"""["'`]([A-Za-z][\w-]*+(?:[.:][\w-]++)++)(?<!\.\d)["'`]""")
 _COMPUTED = re.compile(r"\.(?:\$\{[^{}]*\}|#?\{[^{}]*\}|\$\w+)?$")
 _MEMBER = re.compile(
     r"(?:\bR(?:es)?\.(?:string|plurals)\.|@string/"
@@ -44,21 +55,41 @@ _MEMBER = re.compile(
 _MEMBER_SUFFIXES = (".dart", ".kt", ".java", ".xml")
 
 
+class Catalog(NamedTuple):
+    family: str  # its path without the language, which its translations share
+    rank: int  # the least of a family is the one that developers write
+    is_english: bool = False
+
+
 @lru_cache(20_000)
-def catalog_rank(path: str) -> int | None:
-    """None for a file that is no catalog; 0 for one in English or in no named language, and more for translations."""
+def catalog_at(path: str) -> Catalog | None:
     *folders, name = path.split("/")
     suffix, tail = name.rpartition(".")[2], "/".join(["", *folders[-2:], name])
+    if suffix not in _CATALOG_SUFFIXES:
+        return None
     locale = next((found for found in reversed(list(_LOCALE.finditer(tail))) if found[1] not in _NO_LOCALES), None)
     if suffix == "xml":
         is_catalog = name.startswith(("strings", "plurals")) and "/values" in tail
-    elif _FOLDERS.isdisjoint(folders):
-        is_catalog = suffix in _OWN_SUFFIXES or (suffix == "properties" and name.startswith("messages"))
+    elif _FOLDERS.isdisjoint(folder.strip("_").lower() for folder in folders):
+        is_catalog = suffix in _OWN_SUFFIXES or bool(_CATALOG_NAME.fullmatch(name))
     else:
         is_catalog = suffix in _OWN_SUFFIXES or suffix in _SUFFIXES or (suffix in _CODE_SUFFIXES and bool(locale))
     if not is_catalog:
         return None
-    return 0 if not locale else 2 if locale[1] != "en" else 1 if locale[2] else 0
+    above = "/".join(folders[:-2])
+    if not locale:
+        return Catalog(above + tail, 0)
+    family = above + tail[: locale.start()] + tail[locale.end() :]
+    if locale[1] != "en":
+        return Catalog(family, 4)
+    return Catalog(family, {"": 1, "US": 2}.get(locale[2][1:].upper(), 3), is_english=True)
+
+
+@cached(WeakKeyDictionary(), key=lambda snapshot: snapshot, lock=threading.Lock())
+def main_catalogs(snapshot: Snapshot) -> list[str]:
+    """One of each family."""
+    catalogs = sorted((catalog, path) for path in snapshot.files if (catalog := catalog_at(path)))
+    return [next(same)[1] for _, same in groupby(catalogs, lambda pair: pair[0].family)]
 
 
 def nested_keys(text: Text) -> Iterator[tuple[int, str]]:
@@ -77,7 +108,7 @@ def file_keys(text: Text) -> Iterator[tuple[int, str]]:
 
 
 def key_sites(text: Text) -> Iterator[Site]:
-    if catalog_rank(text.path) is None:
+    if not catalog_at(text.path):
         yield from (Site(text.path, text.line_at(at), "key", name, "asks") for at, name in _asked(text))
         return
     stem = text.path.rpartition("/")[2].partition(".")[0]

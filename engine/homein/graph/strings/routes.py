@@ -14,6 +14,7 @@ _ROUTING = re.compile(
     r"|add_url_rule|(?:re_)?path"
 )
 _MOUNTING = words("use route mount nest path re_path")
+_RETURNING_ROUTER = words("use route mount nest")  # no client has these methods
 _GROUPING = words("route group prefix pathprefix scope basepath mapgroup")
 _CLASS_PREFIXES = words("controller requestmapping route path")
 _DECORATOR = re.compile(r"\s*(?:@|#?\[)(?:\w+(?:\.|::))*\w+$")
@@ -29,6 +30,7 @@ _ROUTERS = re.compile(r"(?i)rout|app$|server|mux|group|fastify|^\w?$")
 _CLIENTS = re.compile(r"(?i)client|axios|requests?$|session|httpx|^\$$")
 _NAME_ARGUMENT = re.compile(r""",\s*name\s*[=:]\s*["']([\w.-]+)["'],?\s*$""")
 _NAME_CALL = re.compile(r"""\)[^;{}]{0,200}?->name\(["']([\w.-]+)""")
+_GROUP_NAME = re.compile(r"""(?:->|::)name\(["']([\w.-]+\.)["']\)""")
 _RESOURCE = re.compile(
     r"""(?:::(?:apiR|r)esource\(["']([\w/-]+)["'],\s*[\w\\]*?(\w+)::class|^ +resources :(\w+))""", re.MULTILINE
 )
@@ -81,7 +83,7 @@ def _resources(text: Text) -> Iterator[Site]:
 
 
 def joined_path(*parts: str) -> str:
-    return "/" + "/".join(filter(None, (path_of(part).strip("/") for part in parts)))
+    return "/" + "/".join(name for part in parts for name in path_of(part).split("/") if name)
 
 
 def _by_file_name(text: Text) -> Iterator[Site]:
@@ -105,7 +107,8 @@ def _declared(text: Text, call: Call) -> Iterator[Site]:
     lead = text.lead(call.bracket)
     is_decorator = bool(_DECORATOR.match(lead))
     has_path = "/" in call.string or call.receiver == "Route" or name.endswith("path")
-    if not is_decorator and not (has_path and _STATEMENT.match(lead) and not _CLIENTS.search(call.receiver)):
+    is_statement = (call.receiver and name in _RETURNING_ROUTER) or _STATEMENT.match(lead)
+    if not is_decorator and not (has_path and is_statement and not _CLIENTS.search(call.receiver)):
         return
     line, close = text.line_at(call.bracket), text.closing(call.end)
     rest, after = text.text[call.end : close], text.text[close : close + LEAD].partition("\n")[0]
@@ -136,7 +139,12 @@ def _is_handled(text: Text, call: Call, rest: str) -> bool:
     """Whether the other arguments are what serves a path, and neither a client's data nor a group of routes."""
     if not re.match(r"\s*,\s*\S", rest) or (call.name == "Route" and FUNCTION.search(rest[:20])):
         return False
-    return bool(FUNCTION.search(rest[:400]) or _ROUTERS.search(call.receiver) or text.path.endswith(".go"))
+    is_router = (
+        (call.receiver and call.name in _RETURNING_ROUTER)
+        or _ROUTERS.search(call.receiver)
+        or text.path.endswith(".go")
+    )
+    return bool(is_router or FUNCTION.search(rest[:400]))
 
 
 class _Prefixes:
@@ -149,7 +157,12 @@ class _Prefixes:
 
     def before(self, site: Site) -> Site:
         around = self._of_class(site.line) or self._of_groups(site.line)
-        return site._replace(name=joined_path(around, self._of_router(site.scope), site.name))
+        name = joined_path(around, self._of_router(site.scope), site.name)
+        return site._replace(name=name, alias=site.alias and self._of_named_groups(site.line) + site.alias)
+
+    def _of_named_groups(self, line: int) -> str:
+        found = (_GROUP_NAME.search(self._text.lines[outer - 1]) for outer in self._text.outer_lines(line))
+        return "".join(reversed([name[1] for name in found if name]))
 
     def _of_class(self, line: int) -> str:
         for item in self._text.classes if self._calls else ():

@@ -144,7 +144,8 @@ def _routers(snapshot: Snapshot, mount: Site) -> Iterator[tuple[str, str]]:
         return
     imported, imports = symbols_in(facts).imported, imports_in(snapshot)
     references = facts.references_in(mount.line, min(mount.end, mount.line + 5), ("read", "call"))
-    for name in dict.fromkeys(item.name for item in references if item.name != mount.scope):
+    names = [item.name for item in references if item.name != mount.scope]
+    for name in dict.fromkeys([*names, *filter(str.isidentifier, [mount.handler])]):  # a local is no reference
         if name not in imported:
             yield mount.path, name
         for entry in imported.get(name, ()):

@@ -15,6 +15,7 @@ from homein.workspace import Kind
 StringKind = Literal["key", "route", "event", "table", "setting"]
 Role = Literal["gives", "asks", "both"]  # a catalog, a handler, a listener and a schema give
 LEAD = 120  # characters before a string that may say what it is
+MAX_TYPE = 800  # likewise, where type arguments stand between
 MAX_CALL = 40_000  # characters
 MAX_HANDLER = 600
 FUNCTION = re.compile(r"=>|\b(?:func|function|lambda)\b|\|\w*\|")
@@ -22,7 +23,7 @@ _OPTIONS = re.compile(r",\s*(?:name|methods|kwargs|as)\s*[=:].*|\.bind\(this\)|\
 STRING = r"""(?P<quote>["'`])(?P<string>(?:\$\{[^{}\n]{0,120}\}|\\.|(?!(?P=quote))[^\n\\]){0,200}+)(?P=quote)"""
 _FIRST_ARGUMENT = re.compile(rf"\(\s*+(?:\w{{1,12}} ?[=:] ?)?[rf$@]?{STRING}")
 # It reads backwards from a bracket: type arguments, the name, and what stands before its dot.
-_CALLEE = re.compile(r"(?:>[^()]*?<)?!?([\w$]+)(?:(?:\.\??|>-|::)(?:\)\(|\s*)([\w$]*))?")
+_CALLEE = re.compile(r"(?:>(?:[^()<>]|>[^()<>]*<)*<)?!?([\w$]+)(?:(?:\.\??|>-|::)(?:\)\(|\s*)([\w$]*))?")
 _BRACKET = re.compile(r"""[][(){}]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?<![:\\])//.*""")
 
 
@@ -61,7 +62,7 @@ class Call(NamedTuple):
 
 def is_compound(name: str) -> bool:
     """One word, such as `error` or `change`, is shared by chance."""
-    return len(parts_of(name)) > 1
+    return sum(part.isalpha() for part in parts_of(name)) > 1
 
 
 class Text:
@@ -102,7 +103,8 @@ class Text:
 
     def callee(self, bracket: int) -> tuple[str, str]:
         """The receiver and the name of the call that a bracket opens."""
-        found = _CALLEE.match(self.text[max(0, bracket - LEAD) : bracket][::-1])
+        reach = MAX_TYPE if self.text[bracket - 1 : bracket] == ">" else LEAD
+        found = _CALLEE.match(self.text[max(0, bracket - reach) : bracket][::-1])
         return ((found[2] or "")[::-1], found[1][::-1]) if found else ("", "")
 
     @cached_property

@@ -10,7 +10,7 @@ from homein.workspace.tables import words
 
 VERBS = words("get post put patch delete head options")
 ANY = "*"
-MAYBE_URL = re.compile(r"""["'`}]/[\w$]|/\$\{|\w/["'`{\w][^ ]*["'`]""")
+MAYBE_URL = re.compile(r"""\.\$[a-z]+\(|["'`}]/[\w$]|/\$\{|\w/["'`{\w][^ ]*["'`]""")
 NAMING_CALLS = ("route", "reverse", "url")
 _BY_NAME = re.compile(r"""(?:(?<![.:@])route\(|reverse(?:_lazy)?\(|\{% url )["']([\w.:-]+)["']""")
 _LITERAL = re.compile(STRING)
@@ -18,6 +18,7 @@ _COMPUTED = re.compile(r"[$#]?\{\{?[^{}]*\}\}?|<[^<>]*>|\[+[^][]*\]+|\\\([^()]*\
 _OWN_HOST = re.compile(r"(?:https?|wss?|\*)://(?:localhost|127\.0\.0\.1|testserver|\*)[^/]*")
 _PATH = re.compile(r"[\w.*~@/-]*[A-Za-z][\w.*~@/-]*")
 _FETCHING = words("fetch fetcher request ajax api http axios swr call source socket beacon url uri endpoint download")
+_COMPARING = words("starts startswith includes contains prefix")
 _MEDIA_TYPES = ("application/", "text/", "image/", "multipart/")
 _CLIENTS = re.compile(r"(?i)api|client|http|axios|request|session|dio|^\$$|^ky$|agent|instance|this|self|^$")
 _OPENING = re.compile(r"""\(\s*(?:(?:\w+, )?(?:["']|http\.Method)(\w+)["']?,\s*)?(?:&?format!\(|fmt\.Sprintf\()?$""")
@@ -26,6 +27,10 @@ _NAMED_URL = re.compile(r"""(?i)(?:url|uri|endpoint)["']?\s*(?::=|[=:])\s*$""")
 _LINK = re.compile(r"(?:href|action|src|hx-(get|post|put|patch|delete))\s*=\s*\{?$")
 _MORE = re.compile(r"""\s*\+\s*(?:["']([^"'\n]*)["']|[\w.$]+(?:\((?:[^()]|\([^()]*\))*\)|\[[^][]*\])?)""")
 _METHOD = re.compile(r"""(?i)\b(?:method|type)["']?\s*[:=]\s*(?:["'](get|post|put|patch|delete)["']|(?=\w))|method,""")
+# A typed client spells the path as members: `client.orders[":id"].$get(`.
+_TYPED_CALL = re.compile(r"\.\$(get|post|put|patch|delete)\(")
+_MEMBERS = re.compile(r"""(?:\s*+(?:\.\w++|\[\s*["'][\w:.-]+["'],?\s*\]))++\s*$""")
+_BUILDING = words("url uri path endpoint")
 _BASE = re.compile(r"\$?\{(?:this\.|self\.)?(\w+)\}")
 
 
@@ -53,6 +58,11 @@ def url_sites(text: Text) -> Iterator[Site]:
     for found in _BY_NAME.finditer(text.text):
         name = found[1].rpartition(":")[2]
         yield Site(text.path, text.line_at(found.start()), "route", name, "asks", alias=name, is_link=True)
+    for found in _TYPED_CALL.finditer(text.text):
+        if members := _MEMBERS.search(text.text[max(0, found.start() - LEAD) : found.start()]):
+            parts = [part for part in re.findall(r"[\w:-]+", members[0]) if part != "index"]
+            path = path_of("/".join(["", *parts]))
+            yield Site(text.path, text.line_at(found.start()), "route", path, "asks", method=found[1].upper())
     numbers = dict.fromkeys(text.line_at(found.start()) for found in MAYBE_URL.finditer(text.text))
     for line in numbers:
         start, done = text.start_of(line), 0
@@ -85,17 +95,29 @@ def _site(text: Text, line: int, written: str, start: int, end: int) -> Site | N
     if opening := _OPENING.search(before):
         receiver, name = text.callee(start - len(opening[0]))
         parts = parts_of(name)
+        if not _BUILDING.isdisjoint(parts[-1:]) and {"fetch", "request", "download"}.isdisjoint(parts):
+            is_url = is_api or parts[-1] != "path"
+            return site._replace(method=_outer_method(text, start - len(opening[0]), end)) if is_url else None
         verb = next((part for part in [(opening[1] or "").lower(), *parts] if part in VERBS), "")
-        if not _FETCHING.isdisjoint(parts) or (verb and (path[0] in "/*" or _CLIENTS.search(receiver))):
-            options = text.text[end : text.closing(end)]
-            return site._replace(method=verb.upper() or _method_in(options, name))
-        return site if is_api and name not in ("startsWith", "startswith", "includes", "HasPrefix") else None
+        is_fetched = not _FETCHING.isdisjoint(parts) or (verb and (path[0] in "/*" or _CLIENTS.search(receiver)))
+        if is_fetched or (is_api and _COMPARING.isdisjoint(parts)):
+            return site._replace(method=verb.upper() or _method_in(text.text[end : text.closing(end)], name))
+        return None
     if link := _LINK.search(before):
         return site._replace(method=(link[1] or ("" if "action" in link[0] else "get")).upper(), is_link=True)
     if is_api or _NAMED_URL.search(before):
         is_field = before.rstrip().endswith(":")
         return site._replace(method=_method_in(text.text[end : text.closing(end)][: 2 * LEAD], "") if is_field else "")
     return None
+
+
+def _outer_method(text: Text, bracket: int, end: int) -> str:
+    """Where a call only completes the URL, as in `fetch(apiUrl("/a"), options)`, the one around it has the method."""
+    if not (outer := re.search(r"\(\s*[\w$.]+$", text.text[max(0, bracket - LEAD) : bracket])):
+        return ""
+    after, (_, name) = text.closing(end) + 1, text.callee(bracket - len(outer[0]))
+    verb = next((part for part in parts_of(name) if part in VERBS), "")
+    return verb.upper() or _method_in(text.text[after : text.closing(after)], name)
 
 
 def _method_in(options: str, callee: str) -> str:
