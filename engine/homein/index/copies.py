@@ -20,6 +20,7 @@ from homein.workspace.tables import words
 
 RUN = 4  # files are compared by their runs of this many terms
 MIN_RUNS = 12  # a smaller file is like others by chance
+FEW_RUNS = 2  # will do for a namesake in a folder such as `cjs`
 CACHED_BYTES = 8_000_000
 SAMPLED_NAMES, MAX_NAMES = 8, 2_000
 MAX_SHARERS = 12  # a name in more files is a convention, and leads to no relative
@@ -234,12 +235,15 @@ def _is_original(snapshot: Snapshot, source: str, path: str) -> bool:
         return False
     own, theirs = _runs(facts), _runs(original)
     if is_built and _stem(source) == _stem(path):
-        least = max(SOME * len(own), (MUCH if _is_compiled(source, path) else HALF) * min(len(own), len(theirs)))
+        if _is_compiled(source, path):
+            least = max(SOME * len(own), MUCH * min(len(own), len(theirs)))
+        else:
+            least = max(SOME * max(len(own), len(theirs)), HALF * min(len(own), len(theirs)))
     elif (_AWAIT in facts.vocabulary) == (_AWAIT in original.vocabulary):
         least = max(MOST * len(own), MUCH * len(theirs))
     else:
         return False
-    return len(_places(own, theirs)) >= max(MIN_RUNS, least)
+    return len(_places(own, theirs)) >= max(FEW_RUNS if _is_in_format(path) else MIN_RUNS, least)
 
 
 def _is_compiled(source: str, path: str) -> bool:

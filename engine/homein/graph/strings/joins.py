@@ -205,11 +205,19 @@ class Joins:
         return shared._replace(sites=found if len({site.scope for site in found}) == 1 or not asker.path else [])
 
     def _saying(self, words: str, limit: int) -> Shared:
-        """The entries that put some words on screen: in the main catalogs, or else in a translation."""
-        paths = [path for path in self._holding("key", words) if catalog_at(path)]
+        """The entries that put some words on screen: in the main catalogs, or else in a translation.
+
+        Where no catalog has them, the words may be the key itself, as in `_("Pay now")`.
+        """
+        holding = self._holding("key", words)
+        paths = [path for path in holding if catalog_at(path)]
         main = [site for path in paths if path in self._catalogs for site in self.sites.saying(path, words)]
-        english = list(filter(_is_english, main))
-        return Shared(english or main or [site for path in paths[:limit] for site in self.sites.saying(path, words)])
+        found = list(filter(_is_english, main)) or main
+        found = found or [site for path in paths[:limit] for site in self.sites.saying(path, words)]
+        if found or " " not in words:
+            return Shared(found)
+        shared = self._likeliest(holding, words, limit)
+        return shared._replace(sites=[site for path in shared.read for site in self._keyed(path, words)])
 
     def _keyed(self, path: str, key: str) -> list[Site]:
         sites = self.sites.of(path, "key")
