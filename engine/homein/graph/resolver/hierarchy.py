@@ -8,6 +8,7 @@ from homein.graph.resolver.naming.names import Names
 from homein.graph.resolver.naming.parts import Identity, identity_of, parts_of
 from homein.graph.resolver.values import Context, Foreign, Instance, Named, Value, Values, Written, symbols_among
 from homein.graph.symbols import TYPE_KINDS, Symbol
+from homein.index.copies import made_from
 from homein.syntax.references.steps import chains_of
 
 MAX_ANCESTORS = 40
@@ -170,6 +171,7 @@ class Hierarchy:
             paths = [path, *(files.holders("defines", name) if is_global else ())]
             namesakes = (Symbol(other, item) for other in paths for item in files[other].named.get(name, ()))
             exact = [item for item in namesakes if item.definition.qualified == qualified]
+            exact.sort(key=lambda item: item.path != path and bool(made_from(files.snapshot, item.path)))
             owners = [item for item in exact if not files[item.path].is_extension(item.definition)] or owners
         return min(owners, key=lambda owner: owner.definition.kind not in TYPE_KINDS, default=None)
 
