@@ -49,6 +49,13 @@ SERVERS = {
         "router.get('/latest', latest);\nexport default router;\n",
         "api/handlers.js": "".join(f"export function {name}() {{}}\n" for name in ("guard", "show", "drop", "latest")),
     },
+    "mounts whose results are kept": {
+        "api/index.ts": "import shop from './shop';\nfunction make() {\n  const api = new Hono();\n"
+        "  const shopApi = api.route('/orders', shop);\n  app.route('/api', api);\n}\n",
+        "api/shop.ts": "const shop = new Hono()\n  .get('/latest', latest)\n  .get('/:id', show)\n"
+        "  .delete('/:id', drop);\nexport default shop;\n"
+        "function show() {}\nfunction drop() {}\nfunction latest() {}\n",
+    },
     "groups": {
         "api/main.go": 'package main\nfunc routes(r Router) {\n\tr.Route("/api/orders", func(r Router) {\n'
         '\t\tr.Get("/{id}", show)\n\t\tr.Delete("/{id}", drop)\n\t\tr.Get("/latest", latest)\n\t})\n}\n'
@@ -110,6 +117,75 @@ def test_a_route_may_be_a_file_s_path_or_be_asked_for_by_name(project):
     })  # fmt: skip
     assert joined(served, "DELETE") == ["web/client.js:5"]
     assert joined(served, "tea") == ["shop/list.html:1"]
+
+
+def test_a_url_may_be_typed_or_be_completed_by_a_call(project):
+    client = (
+        "client.orders[':id'].$delete({ param });\n"
+        "fetch(apiUrl(`/orders/${id}`), { method: 'DELETE' });\n"
+        "fetch(apiUrl(`/orders/${id}`));\n"
+        "shop.json(`/api/orders/${id}`, { method: 'DELETE' });\n"
+    )
+    served = project({"web/a.ts": client, **SERVERS["a class's prefix"]})
+    assert joined(served, "drop") == ["web/a.ts:1", "web/a.ts:2", "web/a.ts:4"]
+    assert joined(served, "show") == ["web/a.ts:3"]
+
+
+def test_groups_add_to_a_route_s_path_and_to_its_name(project):
+    served = project({
+        "routes/web.php": "<?php\nRoute::prefix('shop')->name('shop.')->group(function () {\n"
+        "  Route::get('tea', Tea::class)->name('tea');\n});\n",
+        "app/Menu.php": "<?php\nreturn route('shop.tea');\n",
+        "api/main.go": 'package main\nfunc routes() {\n\tv1 := r.Group("/v1")\n\tcups := v1.Group("/cups")\n'
+        '\tcups.GET("/:id", show)\n}\n',
+    })  # fmt: skip
+    assert joined(served, "shop.tea") == ["routes/web.php:3", "app/Menu.php:2"]
+    assert '"GET /v1/cups/*"' in served.retrieve(usages=["/v1/cups/7"])["text"]
+
+
+def test_a_listener_may_have_long_type_arguments_and_a_format_is_no_event(project):
+    fields = "".join(f"  field{number}: Array<string>;\n" for number in range(9))
+    served = project({
+        "a.ts": f"subscribeToEvent<{{\n{fields}}}>('order.paid', thank);\nfunction thank() {{}}\n",
+        "b.ts": "publishEvent('order.paid');\nFormat.ofPattern('yyyy-MM');\n",
+    })  # fmt: skip
+    assert joined(served, "thank") == ["b.ts:1"]
+    assert joined(served, "yyyy-MM") == []
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "migration", "change"),
+    [
+        ("app/A.php", "<?php class TeaCaddy extends Model {}", "db/1.php", "<?php Schema::table('tea_caddies', $f);"),
+        ("app/a.rb", "class TeaCaddy < ApplicationRecord\nend", "db/1.rb", "create_table :tea_caddies"),
+        ("a.go", "package a; type TeaCaddy struct { gorm.Model }", "db/1.sql", "CREATE TABLE tea_caddies (id int);"),
+        (
+            "shop/models.py", "class TeaCaddy(models.Model): ...\nfrom django.db import models",
+            "shop/migrations/0002.py", "AddField(model_name='teacaddy')\nfrom django.db import migrations",
+        ),
+    ],
+)  # fmt: skip
+def test_a_model_that_does_not_name_its_table_leads_to_its_migration(project, model, text, migration, change):
+    assert joined(project({model: text, migration: change}), f"{model}#TeaCaddy") == [f"{migration}:1"]
+
+
+def test_words_on_screen_lead_to_their_key_and_its_users(project):
+    entries = {"en-US": "Pay now!", "de-DE": "Jetzt zahlen", "pirate": "Pay now"}
+    served = project({
+        **{f"app/_translations/{name}.json": json.dumps({"cart": {"pay": text}}) for name, text in entries.items()},
+        "app/Cart.jsx": "t('cart.pay');\n",
+        "app/cart.py": "label = _('Empty the cart')\n",
+    })  # fmt: skip
+    english, german = ([f"app/_translations/{name}.json:1", "app/Cart.jsx:1"] for name in ("en-US", "de-DE"))
+    expected = {
+        "cart.pay": english, "pay now": english, "Jetzt zahlen": german, "Empty the cart": ["app/cart.py:1"], "Pay": []
+    }  # fmt: skip
+    assert {target: joined(served, target) for target in expected} == expected
+
+
+def test_a_test_s_own_schema_comes_after_the_source(project):
+    served = project({**SHOP, "tests/a.test.js": "db.run('CREATE TABLE orders (id int)');\n"})
+    assert joined(served, '"orders"') == ["db/001.sql:1", "api/order.ts:1", "api/store.js:4", "tests/a.test.js:1"]
 
 
 def test_a_client_of_another_service_is_not_joined_by_the_one_path_that_fits(project):

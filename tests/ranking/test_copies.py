@@ -45,6 +45,8 @@ def ranked(reply):
         (TYPED, "shop.js", built(BUNDLE)),
         (TYPED, "src/parcel.js", built(module("parcel"))),
         (SOURCES, "lib/parcel.js", built(module("parcel"))),
+        ({"modules/parcel.js": module("parcel")}, "cjs/parcel.js", built(module("parcel"))),
+        ({"src/post/parcel.js": module("parcel")}, "post/parcel.js", built(module("parcel"))),
         (SOURCES, "vendor/shop/box.js", OLDER),
         (SOURCES, "src/parcel_old.js", OLDER),
         (SOURCES, "backup/src/parcel.js", OLDER),
@@ -58,6 +60,38 @@ def test_a_copy_is_named_and_its_source_ranks(project, sources, path, text):
         assert (reply["files"][0]["path"], reply["files"][0]["copies"]) == (source, [path])
         assert path not in ranked(reply)
     assert [chunk["path"] for chunk in served.retrieve(read=["weigh_parcel"])["chunks"]] == [source]
+
+
+def test_a_bundle_of_bundles_gives_way_to_the_first_sources(project):
+    more = {f"src/{topic}.js": module(topic) for topic in ("coupon", "ledger")}
+    served = project({**SOURCES, **more, "shop.js": BUNDLE, "all.js": BUNDLE + "".join(more.values())})
+    files = ranked(served.retrieve(task=TASK))
+    assert files["src/parcel.js"]["copies"] == ["all.js", "shop.js"]
+    assert not {"all.js", "shop.js"} & set(files)
+
+
+def test_a_bundle_of_many_small_modules_is_known_by_those_that_are_large_enough(project):
+    steps = [first + second for first in "bcdfg" for second in ("ab", "ec", "id", "of")]
+    modules = {f"modules/{step}.js": function("parcel", step) for step in steps}
+    wrapping = "".join(f"register(() => {{{function('glue', step).split('{', 1)[1]});\n" for step in steps)
+    reply = project({**modules, "shop.js": "".join(modules.values()) + wrapping}).retrieve(task="bab_parcel")
+    assert ranked(reply)["modules/bab.js"]["copies"] == ["shop.js"]
+
+
+def test_uses_in_sources_do_not_lead_into_a_single_header(project):
+    def body(topic, step):
+        return function(topic, step).split("{", 1)[1].replace("const", "auto")
+
+    parts = {
+        "parts/scale.h": "struct Scale {\n  struct Pan {\n    static int tare();\n  };\n  void weigh();\n};\n",
+        "parts/scale.cpp": '#include "scale.h"\nint Scale::Pan::tare() {' + body("pan", "tare")
+        + "void Scale::weigh() {\n  Pan::tare();" + body("scale", "weigh"),
+        "parts/till.cpp": '#include "scale.h"\nvoid ring(Scale& scale) {\n  scale.weigh();' + body("till", "ring"),
+    }  # fmt: skip
+    served = project({**parts, "all.h": re.sub("#include.*", "", "".join(parts.values()))})
+    uses = served.retrieve(usages=["tare"])["usages"]
+    assert [row["path"] for row in uses if row["kind"] == "call"] == ["parts/scale.cpp"]
+    assert "all.h" not in served.retrieve(calls=["parts/till.cpp#ring"])["text"]
 
 
 def test_a_bundle_is_named_once(project):
@@ -111,8 +145,14 @@ def is_copy(served, path):
         {"web/lib/parcel.js": OLDER, "api/src/parcel.js": module("parcel")},
         {"src/parcel.js": module("parcel"), "lib/parcel.js": module("invoice") + function("parcel", "weigh")},
         {"db/schema.js": BUNDLE, **{f"db/migrations/{topic}.js": module(topic) for topic in TOPICS}},
+        {"src/parcel.js": module("parcel"), "src/parcel.d.ts": module("parcel")},
+        {
+            "src/Row.js": f"function Row() {{\n{built(module('parcel') + module('refund'))}}}\n",
+            "src/OldRow.js": f"function OldRow() {{\n{built(module('parcel'))}}}\n",
+            "src/Badge.js": f"function Badge() {{\n{built(module('refund'))}}}\n",
+        },
     ],
-    ids=["borrowed from", "drivers", "async", "two apps", "namesakes", "migrations"],
+    ids=["borrowed from", "drivers", "async", "two apps", "namesakes", "migrations", "typings", "pasted"],
 )
 def test_real_sources_are_no_copies(project, files):
     served = project(files)

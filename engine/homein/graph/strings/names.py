@@ -20,7 +20,7 @@ LISTENING_CALLS = _LISTENING | words("""
 """)
 _EVENT_TYPES = words("CustomEvent Event")
 _EVENT = re.compile(r"[A-Za-z][\w.:/-]{2,80}")
-_FILE_NAME = re.compile(r"\.(?:[jt]sx?|py|json|html|css|ya?ml|txt|md)$")
+_FILE_NAME = re.compile(r"\.(?:[jt]sx?|py|json|html|css|ya?ml|toml|ini|xml|txt|md)$")
 
 _SETTINGS = words("config setting settings pref prefs preferences property env getenv environ flag storage viper")
 _SETTING = re.compile(r"[A-Za-z][\w.:-]{3,80}")
@@ -35,7 +35,7 @@ _SETTING_FILE = re.compile(
 )
 _PHP_SETTINGS = re.compile(r"(?:^|/)config/\w+\.php$")
 ENVIRONMENT_FILE = re.compile(r"(?i)(?:^|[/.])env(?:\.\w+)*$|dockerfile[^/]*$|\.(?:ya?ml|sh)$")
-_STOCK_VARIABLES = words("NODE_ENV GITHUB_TOKEN XDG_CONFIG_HOME")
+_STOCK_VARIABLES = words("NODE_ENV GITHUB_TOKEN GH_TOKEN XDG_CONFIG_HOME")
 
 
 @lru_cache(5_000)
