@@ -58,6 +58,15 @@ def test_every_lookup_spans_the_roots(serve):
     assert cited["citations"][0]["status"] == "delivered"
 
 
+def test_a_task_is_searched_in_every_root_unless_one_is_named(serve):
+    both = serve(WEB, {"rates": RATES})
+    reply = both.retrieve(task="close_day does not reach the journal through post_entry", show="places")
+    assert {"report.py", "rates/ledger/books.py"} <= {place["path"] for place in reply["places"]}
+    assert paths(both.retrieve(task='File "/srv/ledger/books.py", line 3'))[0] == "rates/ledger/books.py"
+    assert paths(both.retrieve(task="post_entry", root="rates"))[0] == "ledger/books.py"
+    assert paths(both.retrieve(task="post_entry", excludes="rates/")) == ["report.py"]
+
+
 def test_a_path_may_be_typed_in_any_way_and_leads_nowhere_else(serve):
     both = serve(WEB, {"rates": RATES})
     ways = ("rates/lib/vat.js", "./rates/lib/vat.js", "rates\\lib\\vat.js", "../rates/lib/vat.js", "lib/vat.js")

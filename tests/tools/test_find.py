@@ -112,6 +112,17 @@ def test_a_secret_in_a_file_that_had_none_is_not_counted(project, indexed):
     assert [total["lines"] for total in reply["totals"]] == [0, 0, 1]
 
 
+@pytest.mark.parametrize("guess", ['/password = "(?:{}|.masked)/', r"/(a|aa)+$(?:){}/", r"/(a|aa)+\d{}/"])
+def test_a_right_guess_at_a_secret_gets_the_reply_of_a_wrong_one(project, monkeypatch, guess):
+    """Neither the skipped files, nor the order of hits, nor a regex's being slow may differ."""
+    monkeypatch.setattr(patterns, "REGEX_SECONDS", 0.05)
+    text = f'# {"a" * 200}!\npassword = "' + 'Zq8vK2mW9xT4"\n'
+    served = project({"a.py": '# password = "[masked]"\n', "b.py": text, "yarn.lock": text})
+    right, wrong = (served.retrieve(find=guess.format(start)) for start in ("Zq8v", "Zq9v"))
+    for field in ("matches", "skipped", "notes", "status"):
+        assert right[field] == wrong[field]
+
+
 def test_a_masked_line_is_found_as_it_was_shown(project):
     served = project({"app.py": 'password = "' + 'Zq8vK2mW9xT4"\n'})
     [shown] = served.retrieve(find="password")["matches"]
@@ -168,6 +179,7 @@ def test_files_only_counts_the_hits_of_each_file(project):
 def test_files_only_lists_what_globs_select_over_pages_but_no_secret(project):
     names = [f"web/page_{at:03}.ts" for at in range(90)]
     served = project(dict.fromkeys([*names, "web/.env", "api/a.py"], "a\nb") | {"web/z.png": b"\x89PNG\0\0\0\1"})
+    served.write("web/deploy.txt", "-----BEGIN PRIVATE" + " KEY-----\n")
     pages = all_pages(served, files_only=True, patterns="web/")
     listed = [(file["path"], file["lines"]) for page in pages for file in page["paths"]]
     assert listed == [*((name, 2) for name in names), ("web/z.png", 0)]
@@ -200,6 +212,12 @@ def test_only_a_line_break_lets_a_pattern_cross_lines(project):
     for pattern in (r"/one[\s\S]*two/", "/(?s)one.*two/"):
         assert "across lines only if" in served.retrieve(find=pattern)["text"]
     assert hits(served.retrieve(find=r"/(?<!\s)t\w+(?!\s)$/")) == [("a.txt", 3)]
+
+
+def test_no_hit_says_that_the_word_edges_of_grep_are_characters(project):
+    served = project({"a.txt": "div\n<p>\n"})
+    assert "\\b is the edge of a word" in served.retrieve(find=r"/\<div\>/")["text"]
+    assert served.retrieve(find=r"/\<p\>/")["notes"] == []
 
 
 def test_a_negated_class_is_not_slow_on_many_lines_or_on_a_long_one(project):
@@ -249,7 +267,10 @@ def test_a_skipped_file_with_a_hit_is_named_and_a_secret_never_is(project):
         reply = served.retrieve(find=pattern)
         named = {item["path"]: item["reason"] for item in reply["skipped"]}
         assert named == {"yarn.lock": "lock file", "packed.js": "minified", "dump.sql": "too large"}
-        assert (reply["notes"], "spelling" in reply["text"]) == (["there are hits in 3 skipped files"], False)
+        assert reply["notes"] == [
+            "there are hits in 3 skipped files; `read` the first at yarn.lock:1, dump.sql:1400001"
+        ]
+        assert "spelling" not in reply["text"]
     assert served.retrieve(find=secret)["skipped"] == []
     assert "no file that is searched (lock file)" in served.retrieve(find="needle", patterns="*.lock")["text"]
 

@@ -3,6 +3,7 @@ import string
 
 import pytest
 
+from homein.lookup import read
 from homein.workspace import Workspace
 from tools.samples import SHOP, all_pages, code, functions, lines_sent, spans
 
@@ -255,3 +256,26 @@ def test_more_pages_a_search_to_its_end_without_a_round(project):
     assert len(pages) > 2
     assert {page["round"] for page in pages} == {1}
     assert len(set(lines_sent(*pages))) == len(lines_sent(*pages))
+
+
+def test_a_file_that_is_too_large_to_search_gives_its_parts(project, monkeypatch):
+    monkeypatch.setattr(read, "STRETCH_CHARS", 50)
+    code = "".join(f"def step_{at}():\n    return {at}\n\n" for at in range(3))
+    served = project({"big.py": code + f"# {'-' * 998}\n" * 5_300, "yarn.lock": 'a\npassword = "' + 'Zq8vK2mW9xT4"\n'})
+    served.write("small.py", "")
+    first = served.retrieve(read="big.py:1-9#*")
+    later = served.retrieve(read=first["notes"][0].rpartition(" ")[2])
+    assert "1-2 step_0" in first["text"]
+    assert "4-5 step_1" in later["text"]
+    assert "1-2 step_0" in served.retrieve(read="big.py#*")["text"]
+    reply = served.retrieve(read=["big.py#step_2", "yarn.lock:2-2"])
+    texts = [chunk["text"].strip() for chunk in reply["chunks"]]
+    assert texts == [
+        "def step_2():\n    return 2",
+        'password = "[masked]"',
+    ]
+    cited = served.trace(session_id=reply["session_id"], view="citations", citations="big.py:7-8")
+    assert cited["citations"][0]["status"] == "delivered"
+    for arguments in ({"read": "big.py"}, {"usages": "big.py#step_2"}):
+        reply = served.retrieve(**arguments)
+        assert (reply["skipped"], "spelling" in reply["text"]) == ([{"path": "big.py", "reason": "too large"}], False)

@@ -24,7 +24,11 @@ FILES = {
     "work/1": "notes\n",
     "lib/__init__.py": "from lib.job import work\n",
     "Cargo.toml": '[package]\nname = "small-till"\n',
-    "src/lib.rs": "pub mod money;\n",
+    "src/lib.rs": "pub mod money;\nmacro_rules! shout {\n    () => {};\n}\n",
+    "Box.java": "class Box {\n  Box() {}\n  class Lid {}\n}\n",
+    "Bag.cs": "namespace Shop;\nclass Bag<T> {\n  Bag() {}\n  class Strap {\n    void Pull<U>(int n) {}\n  }\n}\n",
+    "scale.js": "exports.weigh = function () {}\n",
+    "include/paint/colors.hpp": "namespace detail {\nvoid mix() {}\n}\n",
     "grid.hpp": "namespace geo {\nstruct Grid {\n  ~Grid();\n};\n}\n",
     "grid.cpp": '#include "grid.hpp"\nusing namespace geo;\nGrid::~Grid() {}\n',
     "shop.proto": "message Invoice {\n  int32 id = 1;\n}\n",
@@ -56,6 +60,18 @@ WRITTEN = {
     "at com.shop.Cart.total(Cart.java:3)": "Cart.total",
     "example.org/shop/store.(*Store).Close": "Store.Close",
     "&Toll.axle_fee/1": "Toll.axle_fee",
+    "example.org/shop/store.(*Store).Close.func1": "Store.Close",
+    "small_till::money::round::{{closure}}::h0123456789abcdef": "round",
+    "fn half(&self) -> i32": "Purse.half",
+    "shout!": "shout",
+    "App\\Http\\UserController::class": "UserController",
+    "com.shop.Cart.lambda$total$0": "Cart.total",
+    "Box$Lid": "Box.Lid",
+    "Box.<init>": "Box.Box",
+    "Shop.Bag`1..ctor": "Bag.Bag",
+    "Shop.Bag+Strap.Pull[T](Int32 n)": "Bag.Strap.Pull",
+    "module.exports.weigh": "weigh",
+    "paint::detail::mix": "mix",
 }
 
 
@@ -64,13 +80,51 @@ def test_a_name_as_its_language_writes_it(project):
     served.commit()
     served.tools.engine.build_index()
     for typed, symbol in WRITTEN.items():
-        reply = served.retrieve(read=typed, usages=typed, calls=typed.partition(" -> ")[0], history=typed)
+        reply = served.retrieve(read=typed, usages=typed, calls=typed, history=typed)
         assert [chunk["symbol"] for chunk in reply["chunks"]] == [symbol], typed
         assert [table["target"].partition("#")[2] for table in reply["sections"]] == [symbol] * 3, typed
-    assert [chunk["path"] for chunk in served.retrieve(read=["geo::Grid::~Grid", "lib.job"])["chunks"]] == [
+    chunks = served.retrieve(read=["geo::Grid::~Grid", "lib.job", "crate::money"])["chunks"]
+    assert [chunk["path"] for chunk in chunks] == [
         "grid.cpp",
         "lib/job.py",
+        "src/money.rs",
     ]
+
+
+def test_a_name_that_needs_the_index_waits_for_it(project):
+    chunks = project(FILES).retrieve(read=["lib.work", "small_till::money::round"])["chunks"]
+    assert [chunk["symbol"] for chunk in chunks] == ["work", "round"]
+
+
+def test_a_line_of_a_stack_trace_means_that_line(project):
+    served = project(FILES)
+    frames = {
+        'File "lib/job.py", line 3, in start': "Job.start",
+        "at Old.stop (old.js:2:7)": "Old.stop",
+        "db/store.go:3 +0x2b": "Store.Close",
+        "app/Http/Users.php(5)": "UserController.index",
+        "lib/job.py:L2-L3": "Job.start",
+        "lib/job.py:4,5": "work",
+    }
+    for typed, symbol in frames.items():
+        assert [table["target"].partition("#")[2] for table in served.retrieve(usages=typed)["sections"]] == [symbol]
+
+
+def test_the_arrow_of_a_signature_is_not_that_of_calls(project):
+    text = "class Cart: pass\ndef make() -> Cart:\n    return Cart()\ndef run(n) -> dict[str, int]:\n    make()\n"
+    served = project({"a.py": text})
+    asked = {
+        "def make() -> Cart:": "a.py#make",
+        "make() -> Cart": "a.py#make -> a.py#Cart",
+        "run(n) -> dict[str, int]": "a.py#run",
+        "run(n) -> make": "a.py#run -> a.py#make",
+        "def run(n) -> dict[str, int] -> def make() -> Cart": "a.py#run -> a.py#make",
+        "-> def make() -> Cart": "-> a.py#make",
+        "run(n: fn() -> int)": "a.py#run",
+    }
+    for typed, target in asked.items():
+        assert [table["target"] for table in served.retrieve(calls=typed)["sections"]] == [target], typed
+    assert served.retrieve(calls="run(n) -> mkae")["status"] == "not_found"
 
 
 def test_parameters_and_arity_pick_an_overload(project):

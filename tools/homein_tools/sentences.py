@@ -75,7 +75,7 @@ _ADVICE: Sentences = {
     "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",
     "partial": f"{_DOUBT}A heading says what is capped.",
     "nothing_by_name": "Check the spelling, or search with `task`.",
-    "other_kind": "It exists, but cannot be answered that way: see the note.",
+    "other_kind": "It exists, but cannot be answered that way: see above.",
     "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
     "refine": _advice("If you need more, pass `next` back."),
     "sufficient_places": "The task's lines are most likely here: `read` what you need, and search no further.",
@@ -160,9 +160,14 @@ _NOTES: Sentences = {
         f"{glob[:80]} selects no file" + (f" that is searched ({reason})" if reason else _after("; try ", better))
     ),
     "all_excluded": "the filters leave no file to search",
-    "skipped_hits": lambda count, named: (
-        f"there are hits in {plural(count, 'skipped file')}" + (f"; {named} are named" if count > named else "")
+    "skipped_hits": lambda count, named, places: (
+        f"there are hits in {plural(count, 'skipped file')}"
+        + (f"; {named} are named" if count > named else "")
+        + _after("; `read` the first at ", places)
     ),
+    "outline_goes_on": "a file this large is outlined in stretches; the next is {target}",
+    "word_edges": "\\< and \\> are those characters here; \\b is the edge of a word",
+    "read_in_parts": "`read` lines of {path}, or its outline with #*",
     "links_outside": lambda paths, count: (
         f"links to folders outside the root are not searched: {_listed(paths)}"
         + (f" and {count - len(paths)} more" if count > len(paths) else "")

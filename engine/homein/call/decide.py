@@ -24,7 +24,7 @@ REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
 REMEMBERED_TABLES = 20
 # The notes on a target that exists, and is not what its lookup takes.
 _OF_OTHER_KIND = {"folder", "history_of_folder", "not_a_folder", "no_definition", "uses_unknown", "calls_unknown"}
-_OF_OTHER_KIND |= {"skipped_hits"}
+_OF_OTHER_KIND |= {"skipped_hits", "read_in_parts"}
 _EXPLAINING = {"dependency", "dependency_outside", "imported", "no_outline"}  # also beside a note of absence
 
 
@@ -100,7 +100,8 @@ def _is_other_kind(gathered: Gathered) -> bool:
     notes = [note for answer in gathered.answers for note in answer.notes]
     notes += [note for each in gathered.asked if each.is_unanswered for note in each.answer.notes]
     kinds = {note.kind for note in notes}
-    return bool(kinds & _EXPLAINING or (kinds and kinds <= _OF_OTHER_KIND))
+    is_skipped = gathered.fields["skipped"] and "tallies" not in gathered.fields  # `find` names doubtful files too
+    return bool(kinds & _EXPLAINING or ((kinds or is_skipped) and kinds <= _OF_OTHER_KIND))
 
 
 def _unfinished(gathered: Gathered, packed: Packed, judged: Evaluation, *, is_starved: bool) -> Unfinished:

@@ -15,10 +15,11 @@ from cachetools import LRUCache
 
 from homein.index.facts import Facts
 from homein.index.parsers import Parsers, worker_count
-from homein.index.record import Record
+from homein.index.record import Record, make_record
 from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
 from homein.syntax import Definition, keys_of
-from homein.workspace import Root, Unreadable, decode_source, digest, read_bytes
+from homein.syntax.languages import PLAIN_TEXT
+from homein.workspace import MAX_ASKED_BYTES, MAX_FILE_BYTES, Root, Unreadable, decode_source, digest, read_bytes
 
 MEMORY_BYTES = 16_000_000
 BATCH_BYTES = 200_000
@@ -97,11 +98,14 @@ class Contents:
 
     def document(self, root: Root, path: str) -> Document:
         """Reads a file. Raises `Unreadable` for one that may not or cannot be read."""
-        return self.document_of(path, read_bytes(root, path))
+        return self.document_of(path, read_bytes(root, path, MAX_ASKED_BYTES))
 
     def document_of(self, path: str, data: bytes) -> Document:
         source = decode_source(path, data)
-        facts = self.facts_of(path, data)
+        if len(data) > MAX_FILE_BYTES:  # parsing it would outlast the call
+            facts = Facts(source.digest, make_record(path, b"", PLAIN_TEXT, use_grammar=False))
+        else:
+            facts = self.facts_of(path, data)
         if facts.skipped:
             raise Unreadable(facts.skipped)
         lines = source.text.removesuffix("\n").split("\n") if source.text else []

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from homein.errors import HomeinError
@@ -16,16 +17,19 @@ from homein.graph.symbols import Symbol
 from homein.lookup.answer import Context, Tables
 from homein.lookup.strings import handlers_meant
 from homein.lookup.targets import Defined, Meant, definitions_meant
+from homein.lookup.targets.names import is_symbol
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import Step
 from homein.workspace import mask
 
+MAX_ARROWS = 3
 MAX_ENDS = 4
 MAX_ROUTE = 70
 _ARROW = re.compile(r"(?<![<=-])(?:--?>|==?>|[→⟶⇒➜])")
 _THIS = re.compile(r"(?<![\w$./#-])(?:\$this->|this->|this\.|self\.|self::|static::)(?=\w+(?:\(\))?(?![\w./#:]))")
+_DEFINING = re.compile(r"(?:\w+ )*(?:def|fn|func) ")
 _FORMS = 'Give "A" for what it calls, "A -> B" for the paths between them, or "-> B" for how entry points reach it.'
 
 
@@ -48,7 +52,7 @@ def calls(typed: str, context: Context) -> Tables:
     if time.monotonic() > context.deadline:
         return Tables(notes=[Remark("out_of_time", lookup="calls", target=mask(typed))])
     context.snapshot()  # first, so that the targets are looked for in the index
-    readings = [_Ends(*(_meant(end, context) for end in ends)) for ends in _readings(typed)]
+    readings = [_Ends(*(_meant(end, context) for end in ends)) for ends in _readings(_unreturned(typed, context))]
     ends = next((each for each in readings if each.is_known), readings[-1])
     notes = [note for end in ends.given for note in end.notes]
     if not ends.is_known:
@@ -74,12 +78,44 @@ def _meant(end: str, context: Context) -> Meant | None:
     return Meant(definitions=handlers) if handlers else meant
 
 
+def _arrows(text: str) -> list[re.Match[str]]:
+    """But for those among parameters."""
+    found = _ARROW.finditer(text)
+    return [arrow for arrow in found if text.count("(", 0, arrow.start()) <= text.count(")", 0, arrow.start())]
+
+
+def _unreturned(typed: str, context: Context) -> str:
+    """Without the `-> Type` of a pasted signature."""
+    edges = [0, *(at for arrow in _arrows(typed)[: MAX_ARROWS + 1] for at in arrow.span()), len(typed)]
+    parts = [typed[start:end] for start, end in pairwise(edges)]
+    for at in reversed(range(1, len(parts), 2)):
+        if _returns(parts[at - 1].strip(), parts[at + 1].strip(), context):
+            del parts[at : at + 2]
+    return "".join(parts)
+
+
+def _returns(head: str, tail: str, context: Context) -> bool:
+    """Whether it is written as a signature, or is one. A mere `make() -> Cart` asks for a path, if `Cart` exists."""
+    if not (head.endswith(")") and tail):
+        return False
+    ends = definitions_meant(tail, context.files, context.control).definitions
+    if ends and is_symbol(head):
+        return False
+    if _DEFINING.match(head) and not any(item.definition.kind == "function" for item in ends):
+        return True
+    ending = re.compile(rf"\)->{re.escape(''.join(tail.rstrip(':;{').split()))}(?:[:;{{]|where|$)")
+    return any(
+        ending.search("".join("".join(document.lines[item.line - 1 : item.signature_end]).split()))
+        for document, item in definitions_meant(head, context.files, context.control).definitions
+    )
+
+
 def _readings(typed: str) -> list[tuple[str, str]]:
     """The likeliest first. Without spaces, `->` may also join a class and its member."""
     text = _THIS.sub("", typed.strip())
-    arrows = list(_ARROW.finditer(text))
+    arrows = _arrows(text)
     plain = [arrow for arrow in arrows if not _may_be_member(text, arrow)]
-    if len(plain) > 1 or len(arrows) > 3:
+    if len(plain) > 1 or len(arrows) > MAX_ARROWS:
         raise HomeinError(f"`calls` takes one arrow, and {mask(typed)[:100]!r} has more. {_FORMS}")
     splits = [(text[: arrow.start()].strip(), text[arrow.end() :].strip()) for arrow in plain or arrows]
     if splits == [("", "")]:

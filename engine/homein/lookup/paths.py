@@ -15,6 +15,8 @@ from homein.reply.files import FileCache
 from homein.workspace import PathFilter, mask, mounts_of
 from homein.workspace.mounts import path_of
 
+READ_IN_PARTS = ("too large", "lock file")  # why a file may be skipped, and still give lines or an outline
+
 
 def located(typed: str, files: FileCache) -> str | Remark:
     """A remark for a path outside the root: one wrong path does not cost the others their answer."""

@@ -1,13 +1,15 @@
 """`read`: a path, a range, a symbol of a file, a bare symbol, an outline or a folder."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from homein.control import Control
 from homein.index.contents import Document
 from homein.lookup.answer import Answer
-from homein.lookup.paths import names_in
+from homein.lookup.paths import READ_IN_PARTS, located, names_in
 from homein.lookup.targets import Lines, Meant, meant_by
 from homein.remarks import Remark
 from homein.reply.blocks import MAX_BLOCK_REACH, block_end
@@ -15,7 +17,9 @@ from homein.reply.candidate import Candidate, Page, Stop
 from homein.reply.files import FileCache
 from homein.sessions.state import Unfinished
 from homein.syntax import Definition
+from homein.workspace import Unreadable
 
+STRETCH_CHARS = 500_000  # parsed in a second or two, and more than a reply can outline
 # `a.py#*`, `a.py#`, `a.py#Cart.*`, `Cart::*`. A path before `.*` is a glob, and `C#` is a folder.
 _OUTLINE = re.compile(r"(.+?)(?:#\*|::\*)|(.+\.\w+)#|(.+#.+|(?:\w+\.)*[A-Z]\w*)\.\*")
 
@@ -51,7 +55,7 @@ def read(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
 
 def _answered(target: str, files: FileCache, control: Control) -> tuple[Meant, list[Candidate]]:
     whole = _OUTLINE.fullmatch(target.strip()) if target not in files.listing.files else None
-    meant = _with_doubts(target, meant_by(whole[whole.lastindex or 0] if whole else target, files, control))
+    meant = _with_doubts(target, _meant(whole[whole.lastindex or 0] if whole else target, target, files, control))
     if meant.folder is not None:
         entries = [(0, 0, name) for name in names_in(meant.folder, files)]
         return Meant(), [Candidate(meant.folder or ".", 0, 0, "asked", outline=entries, outline_kind="folder")]
@@ -59,11 +63,25 @@ def _answered(target: str, files: FileCache, control: Control) -> tuple[Meant, l
     if not whole:
         return meant, passages
     outlines = [_outline_only(passage, files) for passage in passages]
+    notes = [
+        Remark("outline_goes_on", target=f"{asked.path}:{given.end + 1}-{asked.end}#*")
+        for asked, given in zip(passages, outlines, strict=True)
+        if given.end < asked.end
+    ]
     filled = [item for item in outlines if item.outline]
     if outlines and not filled:
         first = outlines[0]
-        return Meant(notes=[Remark("no_outline", place=f"{first.path}:{first.start}-{first.end}")]), []
-    return meant, filled
+        return Meant(notes=[Remark("no_outline", place=f"{first.path}:{first.start}-{first.end}"), *notes]), []
+    return replace(meant, notes=[*meant.notes, *notes]), filled
+
+
+def _meant(name: str, target: str, files: FileCache, control: Control) -> Meant:
+    """A file that is too much to search gives its parts, and never all of itself."""
+    meant = meant_by(name, files, control)
+    paths = [path for path, reason in meant.skipped.items() if reason in READ_IN_PARTS]
+    if paths == [located(target, files)] and files.document(paths[0]):
+        return replace(meant, notes=[*meant.notes, Remark("read_in_parts", path=paths[0])])
+    return meant_by(name, files, control, paths) if paths else meant
 
 
 def _target_of(candidate: Candidate) -> str:
@@ -112,9 +130,30 @@ def _outlined(document: Document, start: int, end: int, symbol: str) -> Candidat
 
 
 def _outline_only(passage: Candidate, files: FileCache) -> Candidate:
-    """It has the variables of the outermost level too. Of data, it has that level's keys and theirs."""
+    """A file that is too large to be parsed whole is outlined a stretch at a time."""
     document = files.document(passage.path)
     assert document
+    if files.listing.skipped.get(passage.path) != "too large":
+        return _outline_of(passage, document)
+    lines, before = _stretch(document.lines[passage.start - 1 : passage.end]), passage.start - 1
+    try:
+        part = files.project.document_of(passage.path, "\n".join(lines).encode()[: 4 * STRETCH_CHARS])
+        entries = _outline_of(replace(passage, start=1, end=len(lines)), part).outline
+    except Unreadable:  # by itself, it looks packed or secret
+        entries = []
+    outline = [(start + before, end + before, name) for start, end, name in entries]
+    return replace(passage, end=before + len(lines), outline=outline, outline_kind="asked")
+
+
+def _stretch(lines: list[str]) -> list[str]:
+    """The first of them, if possible up to where something begins at the outermost level."""
+    most = max(1, bisect_right(list(accumulate(len(line) + 1 for line in lines[:STRETCH_CHARS])), STRETCH_CHARS))
+    starts = (at for at in range(most, most // 2, -1) if not lines[at - 1].strip() and lines[at][:1].strip())
+    return lines[: next(starts, most)] if most < len(lines) else lines
+
+
+def _outline_of(passage: Candidate, document: Document) -> Candidate:
+    """It has the variables of the outermost level too. Of data, it has that level's keys and theirs."""
 
     def depth(item: Definition) -> int:
         return item.qualified.removeprefix(passage.symbol + ".").removesuffix(item.name).count(".")

@@ -30,6 +30,12 @@ class FileCache:
         self._completed = self._completed or [self.project.completed(control)]
         return self._completed[0]
 
+    def awaited(self, control: Control) -> Snapshot | None:
+        """Likewise, but it waits for a build, once a call."""
+        if not self.completed(control) and len(self._completed) == 1:
+            self._completed.insert(0, self.project.whole(control))
+        return self._completed[0]
+
     def locate(self, typed: str) -> str:
         """A typed path, relative to the root. One outside it is an error."""
         return locate(self.project.root, typed)

@@ -4,17 +4,18 @@ from homein.workspace.decoding import decode, may_contain
 from homein.workspace.git.history import Commit, head_commit, read_commits, recent_commits
 from homein.workspace.globs import PathFilter, globs_in
 from homein.workspace.kinds import Kind, kind_of
-from homein.workspace.limits import MAX_FILE_BYTES, MAX_FILES
+from homein.workspace.limits import MAX_ASKED_BYTES, MAX_FILE_BYTES, MAX_FILES
 from homein.workspace.listing.scanning import Listing, Workspace
 from homein.workspace.mounts import Joined, Mount, Root, mount_of, mounts_of
 from homein.workspace.reading import FileReader, Unreadable, read_bytes
 from homein.workspace.roots import check_root, is_within_served
 from homein.workspace.secrets.masking import MASK, mask
-from homein.workspace.source import Source, decode_source, digest, read_source, skipped_text
+from homein.workspace.source import Source, decode_source, digest, holds_credentials, read_source, skipped_text
 from homein.workspace.terminal import printable
 
 __all__ = [
     "MASK",
+    "MAX_ASKED_BYTES",
     "MAX_FILES",
     "MAX_FILE_BYTES",
     "Commit",
@@ -34,6 +35,7 @@ __all__ = [
     "digest",
     "globs_in",
     "head_commit",
+    "holds_credentials",
     "is_within_served",
     "kind_of",
     "mask",

@@ -31,7 +31,7 @@ def decode(data: bytes) -> str | None:
 
 def may_contain(data: bytes, literal: str) -> bool:
     """False only if the decoded text cannot hold `literal`. Without a NUL, ASCII text stands in the bytes as it is."""
-    needle = max(literal.split("\n"), key=len)
+    needle = max(literal.split("\n"), key=len) if "\n" in literal else literal
     if needle.isascii() and b"\0" not in data:
         return needle.encode() in data
     return needle in (decode(data) or "")

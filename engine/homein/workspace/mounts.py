@@ -50,7 +50,7 @@ def mounts_of(root: Root) -> tuple[Mount, ...]:
 
 
 def mount_of(root: Root, path: str) -> Mount:
-    if isinstance(root, Path):  # `find` asks for every file
+    if isinstance(root, Path):
         return Mount(root)
     return next(mount for mount in reversed(root.mounts) if f"{path}/".startswith(mount.prefix))
 

@@ -36,8 +36,8 @@ class FileReader:
 
     def read(self, path: str, most: int = MAX_FILE_BYTES) -> bytes:
         """The content of a regular file. It is not masked: pass it to `decode_source` before any use."""
-        mount = mount_of(self._root, path)
-        root, parts = mount.folder, mount.inner(path).split("/")
+        root, prefix = (self._root, "") if isinstance(self._root, Path) else mount_of(self._root, path)
+        parts = path[len(prefix) :].split("/")
         if not parts[0] or ".." in parts:
             raise Unreadable("outside the root")
         if is_secret(path):
@@ -65,10 +65,10 @@ class FileReader:
         return os.open(parts[-1], _READ | _NO_FOLLOW, dir_fd=self._descriptor)
 
 
-def read_bytes(root: Root, path: str) -> bytes:
+def read_bytes(root: Root, path: str, most: int = MAX_FILE_BYTES) -> bytes:
     """One file, as `FileReader` reads it."""
     with closing(FileReader(root)) as reader:
-        return reader.read(path)
+        return reader.read(path, most)
 
 
 def read_control_file(location: str, *, follow: bool = True) -> bytes:

@@ -97,6 +97,11 @@ def skipped_text(data: bytes) -> str:
     return text
 
 
+def holds_credentials(data: bytes) -> bool:
+    """Whether a file is secret under any name."""
+    return _is_credential_store(data[:_HEADER_CHARS].decode("utf-8-sig", "replace"))
+
+
 def _is_credential_store(text: str) -> bool:
     head = text[:_HEADER_CHARS]
     if _KEY_FILE.match(head):

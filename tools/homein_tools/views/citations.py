@@ -59,7 +59,8 @@ def _by_place(files: FileCache, earlier: SentLines, citation: str) -> tuple[str,
         path = files.locate(found[1])
     except HomeinError:
         return "missing", "(outside the root)"
-    document = files.document(path) if path in files.listing.files else None
+    is_known = path in files.listing.files or any(sent.path == path for sent in earlier.chunks)
+    document = files.document(path) if is_known else None
     if document is None:
         reason = files.why_skipped(path) or files.unreadable.get(path)
         return ("not_delivered", f"({reason})") if reason else ("missing", "(no such file)")

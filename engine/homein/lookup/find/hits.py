@@ -1,7 +1,7 @@
 """Answers a `find` with a page of hits or of files, and says what it could not search."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -13,13 +13,13 @@ from homein.lookup.find.order import Group, definition_lines, ordered, reading_o
 from homein.lookup.find.patterns import Pattern, Span, TooSlowError
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan
 from homein.lookup.find.unsearched import MAX_NAMED, idle_globs, look_into
-from homein.lookup.paths import is_linked_folder
+from homein.lookup.paths import READ_IN_PARTS, is_linked_folder
 from homein.remarks import Remark
 from homein.reply.candidate import Candidate, Page, Stop
 from homein.reply.files import FileCache
 from homein.result import Match, PathCount, Tally
 from homein.sessions.state import Seen, Unfinished
-from homein.workspace import PathFilter, Unreadable, decode, mask, read_bytes
+from homein.workspace import FileReader, PathFilter, Unreadable, decode, holds_credentials, mask, read_bytes
 
 MAX_TEXT = 160
 SHARE_BESIDE_SEARCH = 0.6  # of the room
@@ -28,7 +28,7 @@ Rows = Callable[[Group], Iterator[Match | PathCount | None]]  # one for each of 
 
 def find(asked: Unfinished, files: FileCache, control: Control) -> Answer | None:
     if not asked.find:
-        return _selected_files(asked, files) if asked.files_only else None
+        return _selected_files(asked, files, control) if asked.files_only else None
     selects, listing, deadline = PathFilter(asked.patterns, asked.excludes), files.listing, deadline_from_now()
     paths = list(filter(selects.allows, listing.files) if selects.active else listing.files)
     typed = list(map(Pattern, asked.find))
@@ -61,7 +61,7 @@ def find(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
     return replace(answer, fields={**answer.fields, **fields}, notes=notes, skipped=skipped, is_capped=found.is_capped)
 
 
-def _selected_files(asked: Unfinished, files: FileCache) -> Answer:
+def _selected_files(asked: Unfinished, files: FileCache, control: Control) -> Answer:
     """Images and other skipped files are listed too, but no secret one."""
 
     def rows(group: Group) -> Iterator[PathCount]:
@@ -74,9 +74,20 @@ def _selected_files(asked: Unfinished, files: FileCache) -> Answer:
     skipped = (path for path, reason in listing.skipped.items() if reason != "secret" and not path.endswith("/"))
     known = [*listing.files, *skipped]
     allowed = filter(PathFilter(asked.patterns, asked.excludes).allows, known)
-    paths = sorted(allowed, key=lambda path: reading_order(path, files))
+    paths = sorted(_without_secrets(allowed, files, control), key=lambda path: reading_order(path, files))
     answer = _paged(asked, [Group(path, [0]) for path in paths], rows, [], files)
     return replace(answer, notes=[] if asked.find_offset else _on_filters(asked, paths, known, files))
+
+
+def _without_secrets(paths: Iterable[str], files: FileCache, control: Control) -> Iterator[str]:
+    """The listing knows a secret file only by its name."""
+    with files.project.turn_to_read(), closing(FileReader(files.project.root)) as reader:
+        for path in paths:
+            control.check_cancelled()
+            with suppress(Unreadable):
+                if path in files.listing.files and holds_credentials(reader.read(path)):
+                    continue
+            yield path
 
 
 def _paged(asked: Unfinished, groups: Sequence[Group], rows: Rows, patterns: list[str], files: FileCache) -> Answer:
@@ -154,6 +165,8 @@ def _on_patterns(typed: Sequence[Pattern], found: Findings) -> Iterator[Remark]:
             yield Remark("also_literal", pattern=mask(given.written), count=count, ask=mask(given.as_literal))
         if not (found.line_counts[pattern] or pattern.crosses_lines) and regexes.means_to_cross_lines(pattern.source):
             yield Remark("line_by_line")
+        if not found.line_counts[pattern] and regexes.has_grep_word_edges(given.written):
+            yield Remark("word_edges")
 
 
 def _on_filters(asked: Unfinished, selected: Sequence[str], known: Sequence[str], files: FileCache) -> list[Remark]:
@@ -167,10 +180,11 @@ def _skipped(
     """Those with a hit. Without any, those that may have one, lest "none" be taken for certain."""
     holders, unknown = look_into(skipped, found.patterns, files, control, deadline)
     doubtful = [path for path in unknown if not found.lines or skipped[path] == "unreadable"]
-    named = holders or doubtful
-    notes = [Remark("skipped_hits", count=len(holders), named=MAX_NAMED)] if holders else []
+    named = (list(holders) or doubtful)[:MAX_NAMED]
+    places = [f"{path}:{holders[path]}" for path in named if holders and skipped[path] in READ_IN_PARTS]
+    notes = [Remark("skipped_hits", count=len(holders), named=MAX_NAMED, places=places)] if holders else []
     if unnamed := len(doubtful) - (0 if holders else min(len(doubtful), MAX_NAMED)):
         notes.append(Remark("more_unsearched", count=unnamed))
     if not (found.lines or holders) and (links := [path for path in sorted(skipped) if is_linked_folder(path, files)]):
         notes.append(Remark("links_outside", paths=links[:MAX_NAMED], count=len(links)))
-    return {path: skipped[path] for path in named[:MAX_NAMED]}, notes
+    return {path: skipped[path] for path in named}, notes

@@ -14,7 +14,7 @@ from homein.lookup.find.scanning import Findings, deadline_from_now, scan_all
 from homein.lookup.lookalikes import lookalikes
 from homein.reply.files import FileCache
 from homein.syntax import Definition
-from homein.workspace import MAX_FILES, Kind, Unreadable, decode, read_bytes
+from homein.workspace import MAX_FILES, Kind, Unreadable, read_bytes
 
 PARSED_FILES = 150  # after so many, only those that seem to define a word of a pattern
 MAX_SKIMMED, MAX_SKIMMED_HITS = 500, 10  # files and hits of each, while the index cannot say which those are
@@ -83,9 +83,9 @@ def _likely_definers(found: Findings, paths: Iterable[str], files: FileCache, co
 
 
 def _text_of(files: FileCache, path: str) -> str:
-    """Unmasked, since it only orders hits that the masked text has."""
+    """Masked, since the order of hits could tell a secret too."""
     try:
-        return decode(read_bytes(files.project.root, path)) or ""
+        return files.project.searchable_text(path, read_bytes(files.project.root, path))
     except Unreadable:
         return ""
 

@@ -82,12 +82,23 @@ class Pattern:
                 return True
         return False
 
+    def may_match(self, text: str) -> bool:
+        """Likewise, of decoded text."""
+        if self._ignores_case:
+            if not text.isascii():
+                return True
+            text = text.lower()
+        return any(needle in text for needle in self._needles)
+
     def span_in(self, line: str) -> Span | None:
         with self._in_time():
             return self._search(self._whole if len(line) < LONG_LINE else self._quick, line, 0)
 
     def lines_in(self, text: str, most: float = math.inf) -> list[int]:
         """Each line that a match touches, until there are `most`. Raises `TooSlowError`."""
+        # `may_be_in` saw the secrets. If its answer chose the files on which a regex is slow, that would tell them.
+        if self.source and MASK in text and not self.may_match(text):
+            return []
         lines: list[int] = []
         at, counted, line, size = 0, 0, 1, len(text)
         expression = self._whole if self.crosses_lines else self._quick

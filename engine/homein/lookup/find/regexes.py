@@ -52,6 +52,10 @@ def means_to_cross_lines(source: str) -> bool:
     return bool(_DOT_ALL.search(source) or _ANY_CHARACTER.search(source))
 
 
+def has_grep_word_edges(source: str) -> bool:
+    return not {r"\<", r"\>"}.isdisjoint(_TOKEN.findall(source))
+
+
 def within_line(source: str) -> str:
     """A regex that finds in a whole text what `source` finds in its lines, since nothing in it takes a line break."""
     dot = r"[^\n]" if _DOT_ALL.search(source) else "."

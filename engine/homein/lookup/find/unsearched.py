@@ -35,9 +35,9 @@ def idle_globs(patterns: Sequence[str], paths: Sequence[str], files: FileCache) 
 
 def look_into(
     skipped: Mapping[str, str], patterns: Sequence[Pattern], files: FileCache, control: Control, deadline: float
-) -> tuple[list[str], list[str]]:
-    """The skipped files that hold a hit, and those of which that is not known. Secret ones are in neither."""
-    holders, unknown, room = [], [], MAX_SKIPPED_BYTES
+) -> tuple[dict[str, int], list[str]]:
+    """The skipped files with a hit and its line, and those of which that is not known. Secret ones are in neither."""
+    holders, unknown, room = {}, [], MAX_SKIPPED_BYTES
     texts = [path for path, reason in skipped.items() if reason in TEXT_REASONS]
     with closing(FileReader(files.project.root)) as reader:
         for path in sorted(texts, key=lambda path: (TEXT_REASONS.index(skipped[path]), path)):
@@ -48,17 +48,17 @@ def look_into(
                     continue
                 data = reader.read(path, room if time.monotonic() < deadline else 0)
                 room -= len(data)
-                if _holds(path, data, patterns):
-                    holders.append(path)
+                if line := _first_hit(path, data, patterns):
+                    holders[path] = line
             except (Unreadable, TooSlowError) as error:
                 if getattr(error, "reason", "") not in ("secret", "missing", "symlink"):
                     unknown.append(path)
     return holders, unknown
 
 
-def _holds(path: str, data: bytes, patterns: Sequence[Pattern]) -> bool:
-    """Only a hit in the masked text counts, lest `find` confirm a secret. Masking is slow, so it comes last."""
+def _first_hit(path: str, data: bytes, patterns: Sequence[Pattern]) -> int:
+    """Patterns run on the masked text only, lest `find` confirm a secret. 0 if there is no hit."""
     text = skipped_text(data)
-    hitting = [pattern for pattern in patterns if pattern.lines_in(text, 1)]
-    masked = mask(text, path) if hitting else ""
-    return any(pattern.lines_in(masked, 1) for pattern in hitting)
+    possible = [pattern for pattern in patterns if pattern.may_match(text)]
+    masked = mask(text, path) if possible else ""
+    return min((line for pattern in possible for line in pattern.lines_in(masked, 1)), default=0)

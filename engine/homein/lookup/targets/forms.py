@@ -1,6 +1,7 @@
 """Tells the forms of a target apart: a path, a range, a symbol of a file, or a bare name."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 from homein.control import Control
@@ -9,28 +10,36 @@ from homein.lookup.paths import folder_meant, located, missing, names_in
 from homein.lookup.rows import starts_with_span
 from homein.lookup.targets.dependencies import dependency_hint
 from homein.lookup.targets.meaning import MAX_LISTED, Defined, Lines, Meant
-from homein.lookup.targets.names import (
-    is_symbol,
-    undecorated,
-)
+from homein.lookup.targets.names import is_symbol, undecorated
 from homein.lookup.targets.overloads import fitting
 from homein.lookup.targets.symbols import bare_symbol, symbol_in
+from homein.ranking.task.frames import find_places
 from homein.remarks import Remark
 from homein.reply.files import FileCache
 from homein.workspace import mask
 
-_RANGE = re.compile(r"(?P<path>.+?)(?::|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
+_RANGE = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:,])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
 _SYMBOL_MARK = re.compile(r"#|::?")
 _ABSENT = ("not_defined", "no_such_path", "not_in_file", "refused")
 
 
-def meant_by(target: str, files: FileCache, control: Control) -> Meant:
-    meant = _meant(target, files, control)
+def meant_by(target: str, files: FileCache, control: Control, also: Collection[str] = ()) -> Meant:
+    """`also` has skipped files that may be opened."""
+    meant = _meant(target, files, control, also)
+    if any(note.kind in _ABSENT for note in meant.notes) and (frame := _frame(target)):
+        there = _meant(frame, files, control, also)
+        meant = there if there.lines or there.skipped else meant
     if meant.definitions:
         return _capped(_picked(meant, target))
     if meant.skipped or any(note.kind in _ABSENT for note in meant.notes):
         return replace(meant, notes=[*meant.notes, *dependency_hint(target, files, control)])
     return meant
+
+
+def _frame(target: str) -> str:
+    """A line of a stack trace, as `path:line`."""
+    places = [place for place in find_places(target) if place.line]
+    return f"{places[0].path}:{places[0].line}" if len(places) == 1 else ""
 
 
 def _picked(meant: Meant, target: str) -> Meant:
@@ -50,28 +59,29 @@ def _capped(meant: Meant) -> Meant:
     return replace(meant, definitions=meant.definitions[:MAX_LISTED], notes=[*meant.notes, note])
 
 
-def _meant(target: str, files: FileCache, control: Control) -> Meant:
+def _meant(target: str, files: FileCache, control: Control, also: Collection[str]) -> Meant:
     whole, name = located(target, files), undecorated(target)
     if name != target and not _is_path(target, whole, files):
-        plain = _meant(name, files, control)
-        if plain.definitions or plain.is_ambiguous or any(note.kind == "not_defined" for note in plain.notes):
+        plain = _meant(name, files, control, also)
+        is_known = plain.definitions or plain.file or plain.is_ambiguous
+        if is_known or any(note.kind == "not_defined" for note in plain.notes):
             return plain
     if isinstance(whole, Remark):
         return Meant(notes=[whole])
     if whole not in files.listing.files:
         if ranged := _RANGE.fullmatch(target):
             start, end = int(ranged["start"]), ranged["end"]
-            if ranged["dash"] == ":" and int(end or 0) < start:  # a compiler's line and column
+            if ranged["dash"] in (":", ",") and int(end or 0) < start:  # a compiler's line and column
                 end = None
-            opened = _open(ranged["path"], files)
+            opened = _open(ranged["path"], files, also)
             return _lines(opened.file, start, end) if opened.file else opened
         if parts := _path_and_symbol(target, files):
-            opened = _open(parts[0], files)
+            opened = _open(parts[0], files, also)
             return symbol_in(opened.file, undecorated(parts[1]).strip(), files, control) if opened.file else opened
         is_name = is_symbol(target) and not files.why_skipped(whole)
         if is_name and (named := bare_symbol(target.strip(), files, control)):
             return named
-    return _open(target, files)
+    return _open(target, files, also)
 
 
 def _is_path(typed: str, whole: str | Remark, files: FileCache) -> bool:
@@ -108,7 +118,8 @@ def definition_at(lines: Lines) -> Defined | None:
 def _path_and_symbol(target: str, files: FileCache) -> tuple[str, str] | None:
     """Paths may hold `#` and `:` too, so a split that gives a listed file comes first."""
     splits = [(target[: mark.start()], target[mark.end() :]) for mark in _SYMBOL_MARK.finditer(target)]
-    listed = (split for split in splits if split[0].removeprefix("./") in files.listing.files)
+    known = (files.listing.files, files.listing.skipped)
+    listed = (split for split in splits if any(split[0].removeprefix("./") in paths for paths in known))
     if found := next(listed, None):
         return found
     if splits and "." in splits[0][0] and any(path.endswith(f"/{splits[0][0]}") for path in files.listing.files):
@@ -119,11 +130,11 @@ def _path_and_symbol(target: str, files: FileCache) -> tuple[str, str] | None:
     return (path, symbol) if mark else splits[0]
 
 
-def _open(typed: str, files: FileCache) -> Meant:
+def _open(typed: str, files: FileCache, also: Collection[str]) -> Meant:
     listed, path = files.listing.files, located(typed, files)
     if isinstance(path, Remark):
         return Meant(notes=[path])
-    if path in listed:
+    if path in listed or path in also:
         document = files.document(path)
         return Meant(file=document) if document else Meant(skipped={path: files.unreadable[path]})
     if (folder := folder_meant(path, files)) is not None:
@@ -135,7 +146,7 @@ def _open(typed: str, files: FileCache) -> Meant:
     ends = [other for other in listed if other.endswith("/" + path)]
     ends = ends or list({other.rpartition(f"/{path}/")[0] + f"/{path}" for other in listed if f"/{path}/" in other})
     if len(ends) == 1:
-        return _open(ends[0], files)
+        return _open(ends[0], files, also)
     span = starts_with_span(typed)
     return Meant(notes=[Remark("not_listed", span=span) if span else missing(path, listed)])
 

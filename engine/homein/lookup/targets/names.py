@@ -18,16 +18,21 @@ _KEYWORDS = """
 # What a language writes around a name, and what is left of it. They apply in this order.
 _AROUND = (
     (rf"^`|`$|^(?:(?:{'|'.join(_KEYWORDS.split())}) )+(?=[\w$(])", ""),
+    (r"^(.*[/)]\w*\.\w+)\.func\d+(?:\.\d+)*(?=$|\()", r"\1"),  # a closure in Go's traces
+    (r"(?:::\{\{closure\}\}|::h[0-9a-f]{16})+$|::class$", ""),  # Rust's traces, and PHP's name of a class
+    (r"\.lambda\$(\w+)\$\d+", r".\1"),
+    (r"(?<=\w)(?:`\d|\[T[\w,]*\](?=\())", ""),  # type arguments in .NET's traces
     (r"^(?:[\w-]+(?:\.[\w-]+)+/(?:[\w.~-]+/)*(?=\w+\.[\w(])|(?:\w+/)+(?=\w+\.\())", ""),  # Go's import path
     (r"(?<![\w$)])\((?:\w+ )?\*?((?:\w+\.)?\w+)(?:\[[\w, ]*\])?\)[. ](?=\w)", r"\1."),  # Go's (*Store).Close
     (r"^(?:[\w:<>\[\]*&?,]+ )+[*&]*(?=[\w$.:~<>]+\()", ""),  # a return type
     (r"^<([\w:]+)(?:<.*>)? as [^()]+>(?=::)", r"\1"),  # Rust's <Purse as Pay>::pay
-    (r"(\w+)\.<init>", r"\1.\1"),
-    (r"\.<locals>\.|(?<=\w)\$(?=[A-Z]\w*\.)", "."),  # nested, in Python's and the JVM's traces
+    (r"(\w+)\.(?:<init>|\.ctor)", r"\1.\1"),
+    (r"\.<locals>\.|(?<=\w)[$+](?=[A-Z]\w*(?:\.|$))", "."),  # nested, in the traces of Python, the JVM and .NET
     (r"(?<=[\w$])(?<!operator)(?:::)?<[\w\s,.:'&*?<>]+>(?=$|[.:(#])", ""),  # type arguments
     (r"(?<=[\w$?!])(?<!operator)\(.*\)[^/]*$", ""),  # parameters, and what follows them
     (r"(?<=[\w?!])/\d\d?$", ""),  # an arity
     (r"^(?:\\|::|&|Elixir\.|\$?this->|(?:self|this|cls)\.|(?:(?:crate|super|self|Self|static)::)+)(?=[\w$])", ""),
+    (r"^(?:module\.)?exports\.(?=[\w$])", ""),
     (r"\.prototype\.", "."),
     (r"(?<=\w)(?:\\\\?|@|::\$)(?=\w)", "::"),
 )
@@ -67,6 +72,7 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
         return _keys_named(document.keys, symbol)
     wanted = "." + dotted(symbol)
     definitions, last = document.facts.definitions, wanted.rpartition(".")[2].lower()
+    is_doubled = wanted.lower().endswith(f".{last}.{last}")
     for fold in (str, str.lower):
         found = [
             item
@@ -77,7 +83,8 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
                 and any(fold(name).endswith(fold(wanted)) for name in _full_names(document, item))
             )
         ]
-        if found:
+        if found:  # `Cart.Cart` is the constructor, and not also the class in Cart.java
+            found = [item for item in found if f".{item.qualified}".endswith(wanted)] or found if is_doubled else found
             return [item for item in found if item.kind != "declaration"] or found
     # A companion object or a named extension holds members that it does not qualify.
     scope, _, name = wanted.rpartition(".")
@@ -112,6 +119,8 @@ def _full_names(document: Document, item: Definition) -> Iterator[str]:
     module, inner = module_of(document.path), _in_namespaces(document, item)
     yield f"{module.replace('/', '.')}.{item.qualified}"
     yield f"{module.replace('/src', '').replace('/', '.')}.{dotted(inner)}"  # a crate's name goes before its modules
+    if document.facts.language == "cpp":  # a macro may open the namespace that its folder is named for
+        yield f"{module.rpartition('/')[0].replace('/', '.')}.{dotted(inner)}"
     yield "." + dotted(f"{document.facts.package}.{inner}").replace("\\", ".")
 
 

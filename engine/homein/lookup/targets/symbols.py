@@ -73,6 +73,13 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
         folder_meant(symbol, files) or any(f"/{path}".endswith(f"/{symbol}") for path in files.listing.files)
     ):
         return None
+    if not found and symbol.endswith("!") and (macro := _macro(symbol, files, control)):
+        return macro
+    if not found and (module := _rust_module(name if name == symbol else "", files)):
+        return Meant(file=module)
+    is_qualified = name != dotted(symbol) and any(definitions_named(document, name) for document in documents)
+    if not found and not snapshot and is_qualified and files.awaited(control):  # imports and bases need the index
+        return bare_symbol(symbol, files, control)
     if not found and (holder := dotted(symbol).rpartition(".")[0].rpartition(".")[2]):
         holding = snapshot.holders("defines", holder) if snapshot else paths
         if keys := _entries(filter(None, map(files.document, holding[:MAX_FILES_PARSED])), symbol):
@@ -178,6 +185,19 @@ def _modules_named(symbol: str, files: FileCache) -> list[str]:
     ending = "/" + dotted(symbol).replace(".", "/")
     paths = (path for path in files.listing.files if ending in f"/{path}" and files.kind_of(path) not in _PROSE)
     return [path for path in paths if module_of(path).endswith(ending)]
+
+
+def _macro(symbol: str, files: FileCache, control: Control) -> Meant | None:
+    """Rust defines `name!` without its mark."""
+    meant = bare_symbol(symbol.removesuffix("!"), files, control)
+    found = [item for item in meant.definitions if item.document.facts.language == "rust"] if meant else []
+    return Meant(definitions=found) if found else None
+
+
+def _rust_module(name: str, files: FileCache) -> Document | None:
+    """`crate::money` is left with one part. In other languages, one part is too little to mean a file."""
+    paths = [path for path in _modules_named(name, files) if path.endswith(".rs")] if name else []
+    return files.document(paths[0]) if len(paths) == 1 else None
 
 
 def _unindexed(
