@@ -169,6 +169,13 @@ def test_a_model_that_does_not_name_its_table_leads_to_its_migration(project, mo
     assert joined(project({model: text, migration: change}), f"{model}#TeaCaddy") == [f"{migration}:1"]
 
 
+def test_a_schema_s_model_may_map_to_another_name(project):
+    schema = 'model Tea {\n  id Int\n}\nmodel Cup {\n  id Int\n  @@map("cups")\n}\n'
+    served = project({"db/schema.prisma": schema, "db/1.sql": 'CREATE TABLE "Tea" ();\nCREATE TABLE "cups" ();\n'})
+    assert joined(served, '"Tea"') == ["db/1.sql:1", "db/schema.prisma:1"]
+    assert joined(served, "cups") == ["db/1.sql:2", "db/schema.prisma:4"]
+
+
 def test_words_on_screen_lead_to_their_key_and_its_users(project):
     entries = {"en-US": "Pay now!", "de-DE": "Jetzt zahlen", "pirate": "Pay now"}
     served = project({

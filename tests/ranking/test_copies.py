@@ -88,6 +88,9 @@ def test_uses_in_sources_do_not_lead_into_a_single_header(project):
         + "void Scale::weigh() {\n  Pan::tare();" + body("scale", "weigh"),
         "parts/till.cpp": '#include "scale.h"\nvoid ring(Scale& scale) {\n  scale.weigh();' + body("till", "ring"),
     }  # fmt: skip
+    parts = {
+        path: re.sub(r"(?s)(struct|int|void) .*", r"namespace shop {\n\g<0>}\n", text) for path, text in parts.items()
+    }
     served = project({**parts, "all.h": re.sub("#include.*", "", "".join(parts.values()))})
     uses = served.retrieve(usages=["tare"])["usages"]
     assert [row["path"] for row in uses if row["kind"] == "call"] == ["parts/scale.cpp"]

@@ -10,6 +10,7 @@ from homein.graph.resolver.values import UNKNOWN, Context, Named
 from homein.graph.strings.joins import Join, Joins
 from homein.graph.symbols import FileSymbols, Symbol
 from homein.graph.users import Users
+from homein.index.copies import made_from
 from homein.index.snapshot import Snapshot
 from homein.syntax import Definition, Reference, is_builtin
 from homein.workspace import Kind
@@ -69,7 +70,14 @@ class Graph:
             targets = [(symbol, False) for symbol in self._guesses(path, file, reference)]
         bodies = [target for target in targets if target[0].definition.kind != "declaration"]
         kind = USE_KINDS[reference.kind]
-        return [Use(path, reference.line, kind, is_sure, symbol) for symbol, is_sure in bodies or targets]
+        return self._in_sources([Use(path, reference.line, kind, sure, symbol) for symbol, sure in bodies or targets])
+
+    def _in_sources(self, uses: list[Use]) -> list[Use]:
+        """A single header repeats its sources' definitions. It counts only for its own lines."""
+        if len({use.target.path for use in uses}) < 2:
+            return uses
+        kept = [use for use in uses if use.target.path == use.path or not made_from(self.snapshot, use.target.path)]
+        return kept or uses
 
     def _guesses(self, path: str, file: FileSymbols, reference: Reference) -> list[Symbol]:
         name, files = reference.name, self.snapshot.files

@@ -10,12 +10,10 @@ from homein.graph.resolver.naming.modules import Modules
 from homein.graph.resolver.naming.parts import identity_of
 from homein.graph.resolver.values import Module, Named, Values, symbols_among
 from homein.graph.symbols import FileSymbols, Imported, Symbol
-from homein.index.copies import made_from
 from homein.syntax import Definition, is_builtin
 from homein.workspace import Kind
 
 MAX_INCLUDED = 200  # headers that are followed from one file
-MAX_NAMESAKES = 12  # files that are checked for copies
 _GO_VERSION = re.compile(r"/v\d+$|\.v\d+$")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl")
 
@@ -128,7 +126,6 @@ class Names:
         imported = self._included(path) if file.dialect.kin == "c" else set(self._imports.files(path))
         found = [item for item in found if self._may_see(path, item, imported)]
         found = [item for item in found if entries[item.path].kind in (Kind.SOURCE, entries[path].kind)] or found
-        found = self._originals(found, {path, *imported})
         kinds = {item.definition.kind for item in found}
         # `typedef struct A A` and the struct are one, and so are the parts of a class.
         lesser = (
@@ -144,14 +141,6 @@ class Names:
             found, bodies = [item for item in found if item.path in near | imported], near
         is_guess = len(bodies) > 1 or (is_builtin(file.language, name) and imported.isdisjoint(paths))
         return tuple(Named(symbol, is_guess=is_guess or file.dialect.needs_import) for symbol in found)
-
-    def _originals(self, found: list[Symbol], included: set[str]) -> list[Symbol]:
-        """A single header repeats its sources' definitions, and counts only where it is included."""
-        paths = {item.path for item in found}
-        if not 1 < len(paths) <= MAX_NAMESAKES:
-            return found
-        copies = {other for other in paths - included if made_from(self._files.snapshot, other)}
-        return [item for item in found if item.path not in copies] or found
 
     def _included(self, path: str) -> set[str]:
         """Headers, with those that they include."""
