@@ -181,11 +181,13 @@ def test_words_on_screen_lead_to_their_key_and_its_users(project):
     served = project({
         **{f"app/_translations/{name}.json": json.dumps({"cart": {"pay": text}}) for name, text in entries.items()},
         "app/Cart.jsx": "t('cart.pay');\n",
-        "app/cart.py": "label = _('Empty the cart')\n",
+        "app/cart.py": "label = _('Empty the cart')\nhint = _('Go back')\n",
+        "locale/fr/app.po": 'msgid "Go back"\nmsgstr "Revenir"\n',
     })  # fmt: skip
     english, german = ([f"app/_translations/{name}.json:1", "app/Cart.jsx:1"] for name in ("en-US", "de-DE"))
     expected = {
-        "cart.pay": english, "pay now": english, "Jetzt zahlen": german, "Empty the cart": ["app/cart.py:1"], "Pay": []
+        "cart.pay": english, "pay now": english, "Jetzt zahlen": german, "Empty the cart": ["app/cart.py:1"], "Pay": [],
+        "Revenir": ["locale/fr/app.po:1", "app/cart.py:2"],
     }  # fmt: skip
     assert {target: joined(served, target) for target in expected} == expected
 

@@ -96,9 +96,12 @@ class Sites:
 
     def saying(self, path: str, words: str) -> list[Site]:
         """A catalog's entries whose whole text is some words, whatever their case and their closing marks."""
-        text = self._text(path)
-        value = re.compile(rf"""[:=>]\s*["']?{re.escape(words.rstrip(_MARKS))}[{_MARKS}]*(?:["'<]|$)""", re.IGNORECASE)
-        return [site for site in self.of(path, "key").all if text and value.search(text.lines[site.line - 1])]
+        if (text := self._text(path)) is None:
+            return []
+        said = rf"""(?:[:=>]|^msgstr)\s*["']?{re.escape(words.rstrip(_MARKS))}[{_MARKS}]*(?:["'<]|$)"""
+        value, below = re.compile(said, re.IGNORECASE), int(path.endswith(".po"))  # there the text has its own line
+        lines = {number - below for number, line in enumerate(text.lines, 1) if value.search(line)}
+        return [site for site in self.of(path, "key").all if site.line in lines]
 
     def _text(self, path: str) -> Text | None:
         """None for a file that has changed since it was indexed."""
