@@ -27,6 +27,7 @@ FILES = {
     "src/lib.rs": "pub mod money;\nmacro_rules! shout {\n    () => {};\n}\n",
     "Box.java": "class Box {\n  Box() {}\n  class Lid {}\n}\n",
     "Bag.cs": "namespace Shop;\nclass Bag<T> {\n  Bag() {}\n  class Strap {\n    void Pull<U>(int n) {}\n  }\n}\n",
+    "crates/Crate.java": "package crates;\nclass Crate {\n  Crate() {}\n}\n",
     "scale.js": "exports.weigh = function () {}\n",
     "include/paint/colors.hpp": "namespace detail {\nvoid mix() {}\n}\n",
     "grid.hpp": "namespace geo {\nstruct Grid {\n  ~Grid();\n};\n}\n",
@@ -68,6 +69,7 @@ WRITTEN = {
     "com.shop.Cart.lambda$total$0": "Cart.total",
     "Box$Lid": "Box.Lid",
     "Box.<init>": "Box.Box",
+    "crates.Crate.<init>": "Crate.Crate",
     "Shop.Bag`1..ctor": "Bag.Bag",
     "Shop.Bag+Strap.Pull[T](Int32 n)": "Bag.Strap.Pull",
     "module.exports.weigh": "weigh",
@@ -149,6 +151,12 @@ def test_parameters_and_arity_pick_an_overload(project):
     reply = served.retrieve(calls="Tag.put(int[])", history="Tag.put(int[])", usages="Tag.put(int[])")
     assert [row["symbol"] for row in reply["calls"]] == ["Tag.put", "Tag.own1"]
     assert (reply["history"][0]["target"], "count as one" in reply["text"]) == ("Tag.java:3-3", True)
+
+
+def test_an_overload_may_have_its_body_outside_and_its_namespace_unwritten(project):
+    header = "namespace io {\nstruct File {\n  void dup() {}\n  void dup(int fd);\n};\n}\n"
+    served = project({"f.hpp": header, "f.cpp": "using namespace io;\nvoid File::dup(int fd) {}\n"})
+    assert [chunk["path"] for chunk in served.retrieve(read="io::File::dup(int)")["chunks"]] == ["f.cpp"]
 
 
 def test_a_path_stays_a_path_and_a_wrong_namespace_means_nothing(project):

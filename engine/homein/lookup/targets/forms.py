@@ -45,7 +45,8 @@ def _frame(target: str) -> str:
 def _picked(meant: Meant, target: str) -> Meant:
     """The overloads that a target's parameters or arity fit."""
     functions = [item for item in meant.definitions if item.definition.kind in ("function", "declaration")]
-    if len({item.label for item in functions}) == len(functions) or (kept := fitting(target, functions)) is None:
+    names = {item.definition.qualified for item in functions}
+    if len(names) == len(functions) or (kept := fitting(target, functions)) is None:
         return meant
     if not kept:
         return replace(meant, notes=[*meant.notes, Remark("no_overload")])

@@ -72,7 +72,7 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
         return _keys_named(document.keys, symbol)
     wanted = "." + dotted(symbol)
     definitions, last = document.facts.definitions, wanted.rpartition(".")[2].lower()
-    is_doubled = wanted.lower().endswith(f".{last}.{last}")
+    doubled = f".{last}.{last}"
     for fold in (str, str.lower):
         found = [
             item
@@ -84,7 +84,8 @@ def definitions_named(document: Document, symbol: str) -> list[Definition]:
             )
         ]
         if found:  # `Cart.Cart` is the constructor, and not also the class in Cart.java
-            found = [item for item in found if f".{item.qualified}".endswith(wanted)] or found if is_doubled else found
+            if wanted.lower().endswith(doubled):
+                found = [item for item in found if f".{item.qualified.lower()}".endswith(doubled)] or found
             return [item for item in found if item.kind != "declaration"] or found
     # A companion object or a named extension holds members that it does not qualify.
     scope, _, name = wanted.rpartition(".")

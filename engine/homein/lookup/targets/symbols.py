@@ -59,8 +59,9 @@ def bare_symbol(symbol: str, files: FileCache, control: Control) -> Meant | None
         for item in definitions_named(document, symbol)
         if item.kind != "section"
     ]
-    if found and all(item.definition.kind == "declaration" for item in found):
-        found += [Defined(document, item) for document in documents for item in bodies_outside(document, symbol)]
+    if found:  # some overloads may have their bodies in the class, and others not
+        outside = [Defined(document, item) for document in documents for item in bodies_outside(document, symbol)]
+        found += [item for item in outside if item not in found]
     found = [item for item in found if item.definition.name == name] or found
     found = without_copies(snapshot, found, lambda item: item.document.path) if snapshot else found
     in_source = [item for item in found if files.kind_of(item.document.path) == Kind.SOURCE]
