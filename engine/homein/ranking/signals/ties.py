@@ -1,0 +1,271 @@
+"""What ties the candidate files, and their chunks, to lines that the host has read."""
+
+import math
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from homein.graph.imports import imports_in
+from homein.index.facts import Terms
+from homein.index.snapshot import stem_of
+from homein.index.terms import terms_of
+from homein.ranking.signals.evidence import Evidence, relative
+from homein.ranking.signals.matches import Matches, saturate
+from homein.ranking.signals.reading import MAX_TERMS, Reading
+from homein.ranking.task.query import Floats
+
+RECENT_COMMITS = 300  # the half-life of a joint change
+NEAR_LINES, FAR_LINES = 40, 250
+RARE_FILES = 20  # a term in no more files is a thread worth following
+
+
+class Ties:
+    """A reading and the candidates of one ranking. Chunks are numbered as in the evidence's matches."""
+
+    def __init__(self, reading: Reading, evidence: Evidence) -> None:
+        self.reading = reading
+        self.evidence = evidence
+        self.chunks = evidence.matches
+
+    def matches_of(self, terms: Terms) -> Matches:
+        return Matches(replace(self.evidence.query, terms=terms, pairs={}), self.evidence.facts)
+
+    @cached_property
+    def shared(self) -> Matches:
+        """Where the reading's vocabulary stands."""
+        return self.matches_of(self.reading.vocabulary[0])
+
+    def likeness(self, weights: Floats) -> Floats:
+        """Each chunk's BM25 for the reading's vocabulary, from zero to one."""
+        return self.shared.in_chunks.total(weights, self.shared.chunk_strength) / max(float(weights.sum()), 1e-9)
+
+    @cached_property
+    def on_task(self) -> Floats:
+        """For each term of the vocabulary, how well the best line that has it matches the task."""
+        terms, weights = self.reading.vocabulary[0], self.evidence.weights("all")
+        best = np.zeros(len(terms))
+        for (_, start, end), facts in self.reading.passages.items():
+            offsets = facts.line_offsets[start - 1 : end + 1]
+            own, lines = facts.terms[offsets[0] : offsets[-1]], np.repeat(np.arange(end - start + 1), np.diff(offsets))
+            positions, found = self.chunks.locate(own)
+            worth = np.bincount(lines[positions], weights[found], end - start + 1)
+            positions, found = self.shared.locate(own)
+            np.maximum.at(best, found, worth[lines[positions]])
+        return relative(best)
+
+    @cached_property
+    def lines_away(self) -> Floats:
+        """From each chunk's middle to the nearest passage in its file."""
+        away, middles = np.full(len(self.chunks.rows), np.inf), self.chunks.rows[:, :2].mean(axis=1)
+        for path, start, end in self.reading.passages:
+            if path in self.evidence.index:
+                own = self.chunks.chunks_of(self.evidence.index[path])
+                away[own] = np.minimum(away[own], np.maximum(0, np.maximum(start - middles[own], middles[own] - end)))
+        return away
+
+    def best(self, values: Floats) -> Floats:
+        """Each file's highest value among the chunks that were not read."""
+        return self.chunks.best_per_file(values * (self.lines_away > 0))
+
+    def owning(self, names: dict[str, float]) -> tuple[Floats, dict[str, str]]:
+        """The weights of the names that each chunk defines, and each file's best name."""
+        values, named = np.zeros(len(self.chunks.rows)), {}
+        for name in sorted(names, key=names.__getitem__):
+            for path in self.evidence.snapshot.holders("defines", name):
+                if (file := self.evidence.index.get(path)) is not None:
+                    facts = self.evidence.facts[file]
+                    for definition in (facts.definitions[at] for at in facts.named.get(name.lower(), ())):
+                        at = self.chunks.first_chunk[file] + facts.chunk_at(definition.line)
+                        if definition.name == name and self.lines_away[at]:
+                            values[at], named[path] = names[name], name
+        return values, named
+
+    @cached_property
+    def definers(self) -> tuple[Floats, dict[str, str]]:
+        return self.owning(self.reading.used)
+
+    @cached_property
+    def namesakes(self) -> tuple[Floats, dict[str, str]]:
+        return self.owning(self.reading.defined)
+
+    def using(self, names: dict[str, float]) -> tuple[Floats, dict[str, str]]:
+        """The weights of the names that each chunk uses, and each file's best name."""
+        values, named = np.zeros(len(self.chunks.rows)), {}
+        for name in sorted(names, key=names.__getitem__)[-MAX_TERMS:]:
+            for path in self.evidence.snapshot.holders("uses", name):
+                if (file := self.evidence.index.get(path)) is not None:
+                    facts, first = self.evidence.facts[file], self.chunks.first_chunk[file]
+                    for at in {first + facts.chunk_at(reference.line) for reference in facts.references_to(name)}:
+                        if self.lines_away[at]:
+                            values[at], named[path] = values[at] + names[name], name
+        return values, named
+
+    @cached_property
+    def users(self) -> tuple[Floats, dict[str, str]]:
+        return self.using(self.reading.defined)
+
+    @cached_property
+    def fellows(self) -> tuple[Floats, dict[str, str]]:
+        return self.using(self.reading.used)
+
+    @cached_property
+    def joined(self) -> tuple[Floats, dict[str, str]]:
+        """How rare the strings are that each chunk shares with the reading, and each file's rarest."""
+        values, strings = np.zeros(len(self.chunks.rows)), {}
+        for join in sorted(self.reading.joins, key=lambda join: -join.files):
+            if (file := self.evidence.index.get(join.path)) is not None:
+                at = self.chunks.first_chunk[file] + self.evidence.facts[file].chunk_at(join.line)
+                values[at], strings[join.path] = 1 / math.sqrt(max(join.files - 1, 1)), join.string
+        return values, strings
+
+
+Tie = Callable[[Ties], Floats]
+
+
+def resembles(ties: Ties) -> Floats:
+    return 3 * ties.likeness(ties.reading.vocabulary[1])
+
+
+def resembles_on_task(ties: Ties) -> Floats:
+    """It has the terms of the lines that match the task."""
+    return 3 * ties.likeness(ties.reading.vocabulary[1] * ties.on_task**2)
+
+
+def shares_rare_terms(ties: Ties) -> Floats:
+    files = np.array([ties.evidence.snapshot.frequency(term) for term in ties.reading.vocabulary[0].tolist()])
+    return np.log1p(ties.shared.in_chunks.total((files <= RARE_FILES) * 2 / np.maximum(files, 1)))
+
+
+def defines_used(ties: Ties) -> Floats:
+    return ties.definers[0]
+
+
+def defines_same(ties: Ties) -> Floats:
+    return ties.namesakes[0]
+
+
+def uses_defined(ties: Ties) -> Floats:
+    return np.log1p(ties.users[0])
+
+
+def uses_same(ties: Ties) -> Floats:
+    return np.log1p(ties.fellows[0])
+
+
+def shares_string(ties: Ties) -> Floats:
+    return ties.joined[0]
+
+
+def near(ties: Ties) -> Floats:
+    return np.exp(-ties.lines_away / NEAR_LINES)
+
+
+def not_far(ties: Ties) -> Floats:
+    return np.exp(-ties.lines_away / FAR_LINES)
+
+
+def leads_on_task(ties: Ties) -> Floats:
+    return ties.evidence.within_file(resembles_on_task(ties) * (ties.lines_away > 0))
+
+
+def leads_in_likeness(ties: Ties) -> Floats:
+    return ties.evidence.within_file(resembles(ties) * (ties.lines_away > 0))
+
+
+def file_resembles(ties: Ties) -> Floats:
+    lengths = (ties.shared.file_terms / ties.evidence.snapshot.mean_length)[:, None]
+    weights = ties.reading.vocabulary[1]
+    return saturate(ties.shared.in_files, lengths, 0.75) @ weights / max(float(weights.sum()), 1e-9)
+
+
+def _together(ties: Ties, commits: Floats, doubt: float) -> Floats:
+    history = ties.evidence.snapshot.history
+    return np.sqrt(history.per_path(commits)[ties.evidence.in_history] / (commits.sum() + doubt))
+
+
+def changed_together(ties: Ties) -> Floats:
+    ages = np.arange(len(ties.reading.commits))
+    return _together(ties, ties.reading.commits * 0.5 ** (ages / RECENT_COMMITS), 0.5)
+
+
+def changed_together_on_task(ties: Ties) -> Floats:
+    return _together(ties, np.sqrt(ties.reading.commits) * ties.evidence.past.likeness("all") ** 2, 0.2)
+
+
+def changed_only_together(ties: Ties) -> Floats:
+    history = ties.evidence.snapshot.history
+    return np.sqrt(history.per_path(ties.reading.commits) / (history.effort + 1))[ties.evidence.in_history]
+
+
+def is_imported(ties: Ties) -> Floats:
+    return ties.evidence.per_path((path, 1.0) for path in ties.reading.imported)
+
+
+def imports(ties: Ties) -> Floats:
+    files, read = imports_in(ties.evidence.snapshot).files, set(ties.reading.paths)
+    found = np.array([not read.isdisjoint(files(path)) for path in ties.evidence.paths], dtype=float)
+    return found / max(found.sum(), 1) ** 0.25
+
+
+def _compared(ties: Ties, likeness: Callable[[str, str], float]) -> Floats:
+    return np.array([max(likeness(read, path) for read in ties.reading.paths) for path in ties.evidence.paths], float)
+
+
+def same_branch(ties: Ties) -> Floats:
+    def share(read: str, path: str) -> float:
+        folders = [read.split("/")[:-1], path.split("/")[:-1]]
+        return len(os.path.commonprefix(folders)) / max(*map(len, folders), 1)
+
+    return _compared(ties, share)
+
+
+def same_folder(ties: Ties) -> Floats:
+    return _compared(ties, lambda read, path: read.rpartition("/")[0] == path.rpartition("/")[0])
+
+
+def same_suffix(ties: Ties) -> Floats:
+    return _compared(ties, lambda read, path: read.rpartition(".")[2] == path.rpartition(".")[2])
+
+
+def named_alike(ties: Ties) -> Floats:
+    def share(read: str, path: str) -> float:
+        own, other = set(terms_of(stem_of(read))), set(terms_of(stem_of(path)))
+        return len(own & other) / max(len(own | other), 1)
+
+    return _compared(ties, share)
+
+
+def is_read(ties: Ties) -> Floats:
+    return ties.evidence.per_path((path, 1.0) for path in ties.reading.paths)
+
+
+def unread_size(ties: Ties) -> Floats:
+    return np.log1p(np.bincount(ties.chunks.file_of, ties.chunks.code_lines * (ties.lines_away > 0))) / 4
+
+
+def is_source(ties: Ties) -> Floats:
+    return ties.evidence.is_source.astype(float)
+
+
+_IN_BOTH = (
+    *(resembles, resembles_on_task, shares_rare_terms),
+    *(defines_used, defines_same, uses_defined, uses_same, shares_string),
+)
+CHUNK_TIES: dict[str, Tie] = {tie.__name__: tie for tie in (*_IN_BOTH, near, not_far, leads_on_task, leads_in_likeness)}
+_OF_FILES = (
+    *(file_resembles, changed_together, changed_together_on_task, changed_only_together, is_imported, imports),
+    *(same_branch, same_folder, same_suffix, named_alike),
+)
+FILE_TIES = [*(tie.__name__ for tie in (*_IN_BOTH, *_OF_FILES)), "is_read", "read_size", "unread_size", "is_source"]
+
+
+def tie_signals(ties: Ties) -> tuple[Floats, Floats]:
+    """A row for each file with a column for each of FILE_TIES, and likewise for the chunks and CHUNK_TIES."""
+    chunks = {name: tie(ties) for name, tie in CHUNK_TIES.items()}
+    own, size = is_read(ties), unread_size(ties)
+    others = [*(ties.best(chunks[tie.__name__]) for tie in _IN_BOTH), *(tie(ties) for tie in _OF_FILES)]
+    files = [*(values * (1 - own) for values in others), own, own * size, size, is_source(ties)]
+    return np.column_stack(files), np.column_stack(list(chunks.values()))
