@@ -65,7 +65,7 @@ def play_small(work: Path, models: Mapping[str, Model], tasks: list[Task]) -> li
 
 
 @contextmanager
-def _toolbox(work: Path, model: Model, task: Task) -> Iterator[Toolbox]:
+def toolbox_of(work: Path, model: Model, task: Task) -> Iterator[Toolbox]:
     settings = replace(settings_of(work, task), encoding=ENCODING)
     with Engine(settings, cost, model) as engine:
         yield Toolbox(settings, engine)
@@ -73,13 +73,13 @@ def _toolbox(work: Path, model: Model, task: Task) -> Iterator[Toolbox]:
 
 def _play_small(work: Path, models: Mapping[str, Model], tasks: list[Task]) -> list[Played]:
     caps = [cap for cap in CURVE_CAPS if cap < REPLY_TOKENS]
-    with _toolbox(work, models[tasks[0].repo], tasks[0]) as toolbox:
+    with toolbox_of(work, models[tasks[0].repo], tasks[0]) as toolbox:
         return [Played(task, None, [_session(toolbox, task, cap=cap)[0] for cap in caps], None) for task in tasks]
 
 
 def _play_tree(work: Path, models: Mapping[str, Model], page: bool, tasks: list[Task]) -> list[Played]:
     model, played = models[tasks[0].repo], []
-    with _toolbox(work, model, tasks[0]) as toolbox:
+    with toolbox_of(work, model, tasks[0]) as toolbox:
         for task in tasks:
             [places] = _session(toolbox, task, cap=LIST_TOKENS, show="places")
             steps = _session(toolbox, task, follow=task.is_issue) if task.files else []

@@ -63,7 +63,7 @@ def fields_of(result: Result) -> dict[str, Any]:
         "totals": [vars(tally) for tally in result.tallies],
         "sections": list(map(_section_fields, result.sections)),
         **{kind.field: list(map(vars, result.rows(kind))) for kind in ROW_TYPES},
-        "places": [vars(place) for place in (*result.overview, *result.places)],
+        "places": [vars(place) for place in (*result.overview, *result.places, *result.leads)],
         "terms": [vars(term) for term in result.terms],
         "gaps": [gap_fields(gap) for gap in result.gaps],
         "questions": [vars(question) for question in result.questions],

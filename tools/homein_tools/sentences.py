@@ -107,6 +107,13 @@ _REASONS: Sentences = {
     "linked_definition": "defines {keyword}, which the best code needs",
     "linked_type": "defines {keyword}, which the best code needs",
     "linked_config": "sets {keyword}",
+    "led_defines_used": "defines {name}",
+    "led_uses_defined": "uses {name}",
+    "led_uses_same": "also uses {name}",
+    "led_shares_string": lambda name: f'shares "{name[:60]}"',
+    "changes_with_read": "changes with what was read",
+    "resembles_read": "like what was read",
+    "near_read": "near what was read",
     "for_part": lambda part: f'for "{textwrap.shorten(part, 40, placeholder="…")}"',
     "names": "names {name}",
 }

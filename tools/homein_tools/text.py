@@ -35,6 +35,7 @@ def render(result: Result) -> str:
         _pointers(result.pointers),
         find_lines(result),
         *map(section_lines, result.sections),
+        map(_lead, result.leads),
         _closing(result),
     )
     return "\n\n".join(filter(None, map(lines_of, blocks)))
@@ -89,6 +90,11 @@ def _places(result: Result, path: str) -> Iterator[str]:
             is_sent = any(chunk.start_line <= row.line <= chunk.end_line for chunk in chunks)
             span = f"{'*' if row is result.places[0] else ' '}{row.start_line}-{row.end_line} {_names(row)}"
             yield f" {span.rstrip()}  {row.line}: {'see below' if is_sent else row.text}"
+
+
+def _lead(row: Place) -> str:
+    where = f"{place(row.path, row.start_line, row.end_line)} {_names(row)}"
+    return f"lead {where.rstrip()} ({row.reason})  {row.line}: {row.text}"
 
 
 def _names(row: Place) -> str:

@@ -71,6 +71,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         has_more=bool(left),
         next=following | {"show": call.show} if following and call.request.show else following,
         places=packed.places,
+        leads=packed.leads,
         show=call.show,
         is_search=in_full,
         ranking=[path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH],

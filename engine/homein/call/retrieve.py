@@ -1,6 +1,7 @@
 """One call of `iterative_retrieve`: gather, pack, decide."""
 
 from homein.call.decide import decide
+from homein.call.follow import follow
 from homein.call.gather import gather
 from homein.call.state import Call, Outcome
 from homein.reply.packer import pack
@@ -18,4 +19,6 @@ def retrieve(call: Call) -> Outcome | None:
     packed = pack(gathered.pages, gathered.tables, gathered.selection, call.files, call.sent, call.budget, room)
     if packed.passed_over and call.budget.cap < MIN_REPLY_TOKENS:
         return None
+    if not gathered.round:
+        follow(call, packed)
     return call.charged(decide(call, gathered, packed))

@@ -41,6 +41,8 @@ class Model:
 
     file: Mapping[str, Sequence[float]]
     chunk: Mapping[str, Sequence[float]]
+    led_file: Mapping[str, float]  # once the host has read some lines
+    led_chunk: Mapping[str, float]
     credibility: Mapping[str, float]
     confidence: Mapping[str, float]
     located: Mapping[str, float]

@@ -121,6 +121,7 @@ class Ranking:
     hits: int
     copies: Mapping[str, Sequence[str]]  # that matched, each with its sources
     added: Sequence[AddedSignal] = ()
+    chunk_trust: float = 1.0  # the weight of the chunks' own logits beside the added ones
 
     @property
     def query(self) -> Query:
@@ -185,7 +186,7 @@ class Ranking:
         logits += OPERATOR_LEAD * named_operator(evidence)
         shares = {}
         for at, path in enumerate(evidence.paths):
-            own = logits[evidence.matches.chunks_of(at)]
+            own = self.chunk_trust * logits[evidence.matches.chunks_of(at)]
             more = (signal.chunks(path, len(own)) for signal in self.added)
             shares[path] = softmax(sum((values for values in more if values is not None), own))
         return shares

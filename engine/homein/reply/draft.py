@@ -32,6 +32,7 @@ class Packed:
     matches: list[Match] = field(default_factory=list)
     paths: list[PathCount] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
+    leads: list[Place] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
     listed: list[ListedRow] = field(default_factory=list)
     lines: dict[str, set[int]] = field(default_factory=dict)  # of each file with code here, copies included

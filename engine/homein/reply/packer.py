@@ -1,6 +1,6 @@
 """Packs the candidates of one call into its reply: no line twice, and no more than there is room for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from homein.reply.pages import add_page
 from homein.reply.sent import SentLines
 from homein.reply.tables import Table, add_tables
 from homein.result import Place
+from homein.sessions.state import ListedRow
 
 MIN_CHUNK_TOKENS, MIN_PLACE_TOKENS = 40, 15  # with less room, no further one is tried
 MAX_PLACE_TEXT, SHORT_PLACE_TEXT = 72, 48  # characters of a place's line
@@ -70,29 +71,52 @@ def _add_selection(draft: Draft, selection: Selection) -> None:
 
 
 def _add_place(draft: Draft, document: Document, candidate: Candidate, selection: Selection, room: int) -> bool:
-    packed, path, start, end = draft.packed, candidate.path, candidate.start, candidate.end
-    others = [place for place in packed.places if place.path == path]
-    if function := function_at(document, end):
-        latest = min([start + MAX_PLACE_LINES, *(place.start_line for place in others if place.start_line > end)]) - 1
-        end = block_end(document.lines, function, max(start, function[0]), end, end, min(latest, end + MAX_BLOCK_REACH))
-    start = max([start, *(place.end_line + 1 for place in others if place.start_line <= start <= place.end_line)])
-    if start > candidate.line:  # an earlier place has grown over it
+    packed, file = draft.packed, selection.describe(candidate.path)
+    others = [place for place in packed.places if place.path == file.path]
+    if not (made := _place(draft, document, candidate, others, file.reason, selection.sought)):
         return True
-    file = selection.describe(path)
-    width = MAX_PLACE_TEXT if candidate.value >= LIKELY_PLACE or candidate.reason == "named" else SHORT_PLACE_TEXT
-    text = cut_around(document.lines[candidate.line - 1], min(draft.width, width), selection.sought)
-    beside = [name[: draft.width] for name in candidate.beside]
-    row = listed_row(replace(candidate, start=start, end=end))
-    place = Place(
-        path, start, end, candidate.symbol[: draft.width], candidate.line, text, row.score, file.reason, beside
-    )
-    paid = draft.budget.price({"files": [file], "places": others}) if others or path in packed.lines else 0
+    place, row = made
+    paid = draft.budget.price({"files": [file], "places": others}) if others or file.path in packed.lines else 0
     if (price := draft.budget.price({"files": [file], "places": [*others, place]}) - paid) > room:
         return False
     packed.room -= price
     packed.places.append(place)
     packed.listed.append(row)
     return True
+
+
+def add_leads(draft: Draft, leads: Iterable[tuple[Candidate, str]], sought: Sequence[str]) -> None:
+    """Each with its reason, in the room that all else has left."""
+    packed = draft.packed
+    for candidate, reason in leads:
+        document = draft.files.document(candidate.path)
+        others = [place for place in packed.leads if place.path == candidate.path]
+        if document and document.facts.key == candidate.version:
+            made = _place(draft, document, candidate, others, reason, sought)
+            if made and (price := draft.budget.price({"leads": [made[0]]})) <= packed.room:
+                packed.room -= price
+                packed.leads.append(made[0])
+                packed.listed.append(made[1])
+
+
+def _place(
+    draft: Draft, document: Document, candidate: Candidate, others: Sequence[Place], reason: str, sought: Sequence[str]
+) -> tuple[Place, ListedRow] | None:
+    """None if another place of its file has grown over it."""
+    path, start, end = candidate.path, candidate.start, candidate.end
+    if function := function_at(document, end):
+        latest = min([start + MAX_PLACE_LINES, *(place.start_line for place in others if place.start_line > end)]) - 1
+        end = block_end(document.lines, function, max(start, function[0]), end, end, min(latest, end + MAX_BLOCK_REACH))
+    start = max([start, *(place.end_line + 1 for place in others if place.start_line <= start <= place.end_line)])
+    if start > candidate.line:
+        return None
+    width = MAX_PLACE_TEXT if candidate.value >= LIKELY_PLACE or candidate.reason == "named" else SHORT_PLACE_TEXT
+    text = cut_around(document.lines[candidate.line - 1], min(draft.width, width), sought)
+    beside = [name[: draft.width] for name in candidate.beside]
+    row = listed_row(replace(candidate, start=start, end=end))
+    return Place(
+        path, start, end, candidate.symbol[: draft.width], candidate.line, text, row.score, reason, beside
+    ), row
 
 
 def _add_found(draft: Draft, document: Document, candidate: Candidate, selection: Selection, room: int) -> bool:

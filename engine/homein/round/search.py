@@ -10,8 +10,10 @@ import numpy as np
 from homein.graph.imports import imports_in
 from homein.index.facts import Facts
 from homein.index.snapshot import Snapshot
+from homein.ranking.leads import Leads
 from homein.ranking.ranker import Ranking, Scope
 from homein.ranking.signals.naming import NamedFile
+from homein.ranking.signals.reading import MAX_PASSAGES, Passage, Reading
 from homein.ranking.task.parsing import Task, read_task
 from homein.ranking.task.parts import parts_of_task
 from homein.ranking.task.query import Floats
@@ -31,6 +33,7 @@ ANSWERING_COVERAGE = 0.45
 RELEVANT_BONUS, NEIGHBOUR_BONUS, QUOTED_BONUS = 3.0, 1.0, 4.0  # in logits
 TASK_SHARE = 0.25  # of a later round: the host's new wording knows more than the task did
 QUESTIONS_SHARE = 0.5
+LED_SHARE = 0.5  # of the task's share, for where the host's reads lead: it also reads what turns out not to matter
 MAX_QUOTED_PLACES = 2  # a message that stands in more places points at none
 MAX_PARTS = 6
 PART_PRIOR = 0.3  # of a file's lead in the whole task's logits: "its validator" is the one near the form
@@ -50,6 +53,15 @@ def scope_of(session: Session, wording: Wording, snapshot: Snapshot) -> Scope:
     return Scope(among, [path for path in bonus if among is None or path in among], bonus)
 
 
+def passages_read(session: Session, sent: SentLines) -> list[Passage]:
+    """The last lines that the host picked and that are unchanged, where they stand now."""
+    passages = []
+    for chunk in [chunk for chunk in session.sent if chunk.asked][-MAX_PASSAGES:]:
+        if lines := [line for line, number in sent.delivered(chunk.path).items() if number == chunk.number]:
+            passages.append(Passage(chunk.path, min(lines), max(lines)))
+    return passages
+
+
 def search_for(
     session: Session,
     wording: Wording,
@@ -61,6 +73,7 @@ def search_for(
 ) -> "Search":
     """Ranks the task, the round's own wording, and each question. `also` are scored whether they match or not."""
     scope = scope_of(session, wording, snapshot)
+    reading = Reading(snapshot, passages_read(session, sent))
     in_source = KeywordFinder(
         snapshot, files, sent, lambda path: scope.allows(path) and snapshot.files[path].kind == Kind.SOURCE
     )
@@ -79,13 +92,15 @@ def search_for(
         return rank(task, replace(scope, also=[*scope.also, *also, *bonus], bonus={**bonus, **scope.bonus}))
 
     defined = (defining(keyword, snapshot, scope.allows)[:MAX_SPANS] for keyword in wording.keywords)
-    also = [*(span.path for spans in defined for span in spans), *also]
+    also = [*(span.path for spans in defined for span in spans), *also, *filter(scope.allows, reading.neighbours)]
     # The server's own keywords fetch what the best code needs. They are no evidence of where the task lies.
     is_worded = (wording.query or wording.keywords) and not wording.suggested
     own = ranked(wording.query, wording.keywords, also) if is_worded else None
     task = own if own and wording.query == session.task else ranked(session.task, also=also)
     questions = {question: ranked(question) for question in wording.questions}
     shares = {task: TASK_SHARE if own is not task and (own or questions) else 1.0}
+    if reading.passages and task.probability:
+        shares = {task: (1 - LED_SHARE) * shares[task], Leads(task, reading).ranking: LED_SHARE * shares[task]}
     if own and own is not task:
         shares[own] = (1 - TASK_SHARE) * own.credibility
     shares |= {ranking: QUESTIONS_SHARE * ranking.credibility / len(questions) for ranking in questions.values()}

@@ -130,5 +130,7 @@ class Reading:
 
     def _first_sources(self, paths: Iterable[str]) -> list[str]:
         files = self.snapshot.files
-        others = (path for path in paths if path in files and files[path].kind == Kind.SOURCE and path not in self.paths)
+        others = (
+            path for path in paths if path in files and files[path].kind == Kind.SOURCE and path not in self.paths
+        )
         return list(dict.fromkeys(others))[:NEIGHBOURS]

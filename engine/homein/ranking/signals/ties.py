@@ -1,25 +1,36 @@
 """What ties the candidate files, and their chunks, to lines that the host has read."""
 
-import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from homein.graph.imports import imports_in
-from homein.index.facts import Terms
+from homein.index.facts import Facts, Terms
 from homein.index.snapshot import stem_of
 from homein.index.terms import terms_of
 from homein.ranking.signals.evidence import Evidence, relative
 from homein.ranking.signals.matches import Matches, saturate
-from homein.ranking.signals.reading import MAX_TERMS, Reading
+from homein.ranking.signals.reading import Reading
 from homein.ranking.task.query import Floats
 
 RECENT_COMMITS = 300  # the half-life of a joint change
 NEAR_LINES, FAR_LINES = 40, 250
 RARE_FILES = 20  # a term in no more files is a thread worth following
+MAX_FOLLOWED = 40  # names of each kind
+# A chunk defines a name that the lines use, uses one that they define or use, or shares a string with them.
+THREADS = ("defines_used", "uses_defined", "uses_same", "shares_string")
+
+
+class Thread(NamedTuple):
+    """A name or a string that leads to a line."""
+
+    strength: float
+    name: str
+    line: int
 
 
 class Ties:
@@ -70,56 +81,35 @@ class Ties:
         """Each file's highest value among the chunks that were not read."""
         return self.chunks.best_per_file(values * (self.lines_away > 0))
 
-    def owning(self, names: dict[str, float]) -> tuple[Floats, dict[str, str]]:
-        """The weights of the names that each chunk defines, and each file's best name."""
-        values, named = np.zeros(len(self.chunks.rows)), {}
-        for name in sorted(names, key=names.__getitem__):
-            for path in self.evidence.snapshot.holders("defines", name):
-                if (file := self.evidence.index.get(path)) is not None:
-                    facts = self.evidence.facts[file]
-                    for definition in (facts.definitions[at] for at in facts.named.get(name.lower(), ())):
-                        at = self.chunks.first_chunk[file] + facts.chunk_at(definition.line)
-                        if definition.name == name and self.lines_away[at]:
-                            values[at], named[path] = names[name], name
-        return values, named
-
     @cached_property
-    def definers(self) -> tuple[Floats, dict[str, str]]:
-        return self.owning(self.reading.used)
+    def threads(self) -> dict[str, dict[int, Thread]]:
+        """For each of THREADS, the strongest one that leads to each chunk."""
+        reading = self.reading
+        joined = ((join.path, Thread(max(join.files - 1, 1) ** -0.5, join.string, join.line)) for join in reading.joins)
+        found = (self._defining(reading.used), self._using(reading.defined), self._using(reading.used), joined)
+        return dict(zip(THREADS, map(self._by_chunk, found), strict=True))
 
-    @cached_property
-    def namesakes(self) -> tuple[Floats, dict[str, str]]:
-        return self.owning(self.reading.defined)
+    def _by_chunk(self, threads: Iterable[tuple[str, Thread]]) -> dict[int, Thread]:
+        chunks = {}
+        for path, thread in sorted(threads, key=lambda item: (item[1].strength, -item[1].line)):
+            if (file := self.evidence.index.get(path)) is not None:
+                chunks[int(self.chunks.first_chunk[file]) + self.evidence.facts[file].chunk_at(thread.line)] = thread
+        return {at: thread for at, thread in chunks.items() if self.lines_away[at]}
 
-    def using(self, names: dict[str, float]) -> tuple[Floats, dict[str, str]]:
-        """The weights of the names that each chunk uses, and each file's best name."""
-        values, named = np.zeros(len(self.chunks.rows)), {}
-        for name in sorted(names, key=names.__getitem__)[-MAX_TERMS:]:
-            for path in self.evidence.snapshot.holders("uses", name):
-                if (file := self.evidence.index.get(path)) is not None:
-                    facts, first = self.evidence.facts[file], self.chunks.first_chunk[file]
-                    for at in {first + facts.chunk_at(reference.line) for reference in facts.references_to(name)}:
-                        if self.lines_away[at]:
-                            values[at], named[path] = values[at] + names[name], name
-        return values, named
+    def _holders(self, field: str, names: Mapping[str, float]) -> Iterator[tuple[str, str, Facts]]:
+        for name in sorted(names, key=names.__getitem__)[-MAX_FOLLOWED:]:
+            for path in self.evidence.snapshot.holders(field, name):
+                if path in self.evidence.index:
+                    yield name, path, self.evidence.facts[self.evidence.index[path]]
 
-    @cached_property
-    def users(self) -> tuple[Floats, dict[str, str]]:
-        return self.using(self.reading.defined)
+    def _defining(self, names: Mapping[str, float]) -> Iterator[tuple[str, Thread]]:
+        for name, path, facts in self._holders("defines", names):
+            definitions = (facts.definitions[at] for at in facts.named.get(name.lower(), ()))
+            yield from ((path, Thread(names[name], name, item.line)) for item in definitions if item.name == name)
 
-    @cached_property
-    def fellows(self) -> tuple[Floats, dict[str, str]]:
-        return self.using(self.reading.used)
-
-    @cached_property
-    def joined(self) -> tuple[Floats, dict[str, str]]:
-        """How rare the strings are that each chunk shares with the reading, and each file's rarest."""
-        values, strings = np.zeros(len(self.chunks.rows)), {}
-        for join in sorted(self.reading.joins, key=lambda join: -join.files):
-            if (file := self.evidence.index.get(join.path)) is not None:
-                at = self.chunks.first_chunk[file] + self.evidence.facts[file].chunk_at(join.line)
-                values[at], strings[join.path] = 1 / math.sqrt(max(join.files - 1, 1)), join.string
-        return values, strings
+    def _using(self, names: Mapping[str, float]) -> Iterator[tuple[str, Thread]]:
+        for name, path, facts in self._holders("uses", names):
+            yield from ((path, Thread(names[name], name, reference.line)) for reference in facts.references_to(name))
 
 
 Tie = Callable[[Ties], Floats]
@@ -139,24 +129,10 @@ def shares_rare_terms(ties: Ties) -> Floats:
     return np.log1p(ties.shared.in_chunks.total((files <= RARE_FILES) * 2 / np.maximum(files, 1)))
 
 
-def defines_used(ties: Ties) -> Floats:
-    return ties.definers[0]
-
-
-def defines_same(ties: Ties) -> Floats:
-    return ties.namesakes[0]
-
-
-def uses_defined(ties: Ties) -> Floats:
-    return np.log1p(ties.users[0])
-
-
-def uses_same(ties: Ties) -> Floats:
-    return np.log1p(ties.fellows[0])
-
-
-def shares_string(ties: Ties) -> Floats:
-    return ties.joined[0]
+def threaded(name: str, ties: Ties) -> Floats:
+    values, threads = np.zeros(len(ties.chunks.rows)), ties.threads[name]
+    values[list(threads)] = [thread.strength for thread in threads.values()]
+    return values
 
 
 def near(ties: Ties) -> Floats:
@@ -250,22 +226,26 @@ def is_source(ties: Ties) -> Floats:
     return ties.evidence.is_source.astype(float)
 
 
-_IN_BOTH = (
-    *(resembles, resembles_on_task, shares_rare_terms),
-    *(defines_used, defines_same, uses_defined, uses_same, shares_string),
-)
-CHUNK_TIES: dict[str, Tie] = {tie.__name__: tie for tie in (*_IN_BOTH, near, not_far, leads_on_task, leads_in_likeness)}
-_OF_FILES = (
+def _by_name(*ties: Tie) -> dict[str, Tie]:
+    return {tie.__name__: tie for tie in ties}
+
+
+# These rank a file by its best chunk, and the chunks in it.
+_IN_BOTH = _by_name(resembles, resembles_on_task, shares_rare_terms) | {
+    name: partial(threaded, name) for name in THREADS
+}
+_OF_FILES = _by_name(
     *(file_resembles, changed_together, changed_together_on_task, changed_only_together, is_imported, imports),
     *(same_branch, same_folder, same_suffix, named_alike),
 )
-FILE_TIES = [*(tie.__name__ for tie in (*_IN_BOTH, *_OF_FILES)), "is_read", "read_size", "unread_size", "is_source"]
+CHUNK_TIES = _IN_BOTH | _by_name(near, not_far, leads_on_task, leads_in_likeness)
+FILE_TIES = [*_IN_BOTH, *_OF_FILES, "is_read", "read_size", "unread_size", "is_source"]
 
 
 def tie_signals(ties: Ties) -> tuple[Floats, Floats]:
     """A row for each file with a column for each of FILE_TIES, and likewise for the chunks and CHUNK_TIES."""
     chunks = {name: tie(ties) for name, tie in CHUNK_TIES.items()}
     own, size = is_read(ties), unread_size(ties)
-    others = [*(ties.best(chunks[tie.__name__]) for tie in _IN_BOTH), *(tie(ties) for tie in _OF_FILES)]
+    others = [*(ties.best(chunks[name]) for name in _IN_BOTH), *(tie(ties) for tie in _OF_FILES.values())]
     files = [*(values * (1 - own) for values in others), own, own * size, size, is_source(ties)]
     return np.column_stack(files), np.column_stack(list(chunks.values()))

@@ -1,0 +1,100 @@
+"""Ends the reply to a `read` with the new places that its lines lead to. It costs no round."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from homein.call.state import Call
+from homein.index.snapshot import Snapshot
+from homein.ranking.leads import Leads
+from homein.ranking.ranker import rank
+from homein.ranking.signals.reading import Passage, Reading
+from homein.ranking.task.parsing import read_task
+from homein.remarks import Remark
+from homein.reply.candidate import Candidate
+from homein.reply.draft import Draft, Packed
+from homein.reply.packer import add_leads
+from homein.round.context import link_reason
+from homein.round.gathering import SOUGHT_WORDS
+from homein.round.known import Known
+from homein.round.links import Links, focus_among
+from homein.round.places import named_places, ranked_places
+from homein.round.search import DETAILED_FILES_LATER, Search, scope_of
+from homein.workspace import Kind
+
+MAX_LEADS = 3
+MIN_LEAD_TOKENS = 30
+# The least probability, if the task needs another place, that it is this one: for an issue, a short request and a
+# short question, which mostly needs none.
+MIN_VALUE = (0.008, 0.008, 0.05)
+MIN_CREDIBILITY = 0.2
+CHANGES = ("bugfix", "feature")  # the task types that need a test
+
+
+def follow(call: Call, packed: Packed) -> None:
+    """Only a session that has searched has a list to go beyond. A read never waits for a long build of the index."""
+    session = call.session
+    passages = [Passage(chunk.path, chunk.start_line, chunk.end_line) for chunk in packed.sent if chunk.asked]
+    if not (passages and session.round and session.credibility >= MIN_CREDIBILITY and packed.room >= MIN_LEAD_TOKENS):
+        return
+    if not (snapshot := call.files.project.completed(call.control)):
+        return
+    if found := _led_search(call, snapshot, Reading(snapshot, passages)):
+        search, leads = found
+        known = Known(snapshot, packed.has, session.listed)
+        chosen = islice(_led_places(call, search, leads, known), MAX_LEADS)
+        worded = [(place, call.say(reason)) for place, reason in chosen]
+        add_leads(Draft(packed, call.files, call.budget), worded, search.main.query.telling_words[:SOUGHT_WORDS])
+
+
+def _led_search(call: Call, snapshot: Snapshot, reading: Reading) -> tuple[Search, Leads] | None:
+    """The host's last own words, under its last filters, ranked for what they need beside the reading."""
+    session = call.session
+    wording = next((each for each in reversed(session.wordings) if not each.suggested), session.wordings[-1])
+    scope, ranked = scope_of(session, wording, snapshot), partial(rank, snapshot=snapshot, model=call.model)
+    if not reading.passages:
+        return None
+    task = read_task(wording.query or session.task)
+    before = ranked(task, scope=replace(scope, also=[*scope.also, *filter(scope.allows, reading.neighbours)]))
+    if not before.probability:
+        return None
+    leads = Leads(before, reading)
+    led = leads.ranking
+    search = Search(
+        wording,
+        snapshot,
+        scope,
+        lambda task, scope: ranked(task, scope=scope),
+        led,
+        led,
+        {},
+        {led: 1.0},
+        (),
+        DETAILED_FILES_LATER,
+    )
+    return search, leads
+
+
+def _led_places(call: Call, search: Search, leads: Leads, known: Known) -> Iterator[tuple[Candidate, Remark]]:
+    """The likeliest places that something ties to the reading, and then its test."""
+    least = float(search.main.traits @ MIN_VALUE)
+    places = ranked_places(search, known, (), is_later=True, inside=())
+    for place in sorted(places, key=lambda place: -place.value):
+        if place.value >= least and (found := leads.reason(place.path, place.start, place.end)):
+            reason, line = found
+            yield replace(place, line=line if place.start <= line <= place.end else place.line), reason
+    if call.session.task_type in CHANGES:
+        yield from _test_places(Links(search, call.files), leads.reading, known)
+
+
+def _test_places(links: Links, reading: Reading, known: Known) -> Iterator[tuple[Candidate, Remark]]:
+    """One test, from a file of which the host knows no line."""
+    search = links.search
+    read = (search.candidate_at(path, (start + end) // 2, "asked") for path, start, end in reading.passages)
+    for focus in focus_among((item for item in read if item and links.kind(item.path) == Kind.SOURCE), links.files, 1):
+        site = links.test_of(focus)
+        chunk = site and search.candidate_at(site.path, site.line, "linked")
+        if site and chunk and not known.places(site.path) and not known.has(site.path, site.line):
+            reason = link_reason("test", site.name, focus)
+            yield from ((place, reason) for place in named_places(search, [chunk]) if reason)
