@@ -106,7 +106,7 @@ def _mine(clones: Path, tasks: Sequence[Task]) -> list[dict[str, object]]:
         if spans := _spans(clone, commit, base):
             origin = {"id": f"commit-{commit.id[:12]}", "repo": tasks[0].repo, "clone": tasks[0].clone, "commit": base}
             files = list(dict.fromkeys(span["path"] for span in spans))
-            rows.append({**origin, "query": commit.query, "files": files, "spans": spans})
+            rows.append({**origin, "query": commit.query, "files": files, "spans": spans, "mined": True})
     return rows
 
 

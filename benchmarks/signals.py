@@ -2,21 +2,37 @@
 
 import pickle
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchmarks.prepare import by_tree, in_parallel, snapshot_of
 from benchmarks.tasks import Task
 from homein.index.snapshot import Snapshot
-from homein.ranking.model import shipped_model
-from homein.ranking.ranker import Scope, rank
+from homein.ranking.leads import prior_of
+from homein.ranking.model import shipped_model, style_of
+from homein.ranking.ranker import Ranking, Scope, rank
 from homein.ranking.signals.chunks import chunk_signals
 from homein.ranking.signals.evidence import Evidence
+from homein.ranking.signals.reading import Passage, Reading
+from homein.ranking.signals.ties import Ties, tie_signals
 from homein.ranking.task.parsing import read_task
 from homein.ranking.task.query import Floats
+
+Flags = NDArray[np.bool_]
+Rows = tuple[Floats, Floats]  # signals, and each row's share of the gold spans
+
+
+@dataclass(frozen=True)
+class Led:
+    """A task's signals after a read: the probability before it, and then the ties."""
+
+    files: Rows
+    chunks: list[Rows]
 
 
 @dataclass(frozen=True)
@@ -24,10 +40,11 @@ class Example:
     """One task's signals."""
 
     task: Task
-    traits: Floats
+    style: Floats
     paths: list[str]
     signals: Floats
-    chunks: list[tuple[Floats, Floats]]  # for each gold file: its chunks' signals, and their share of the gold spans
+    chunks: list[Rows]  # of each gold file
+    led: Led | None
 
 
 def misplaced(tasks: list[Task]) -> list[Task]:
@@ -71,17 +88,53 @@ def _examples(work: Path, tasks: list[Task]) -> list[Example]:
 def _example(task: Task, snapshot: Snapshot) -> Example:
     ranking = rank(read_task(task.query), snapshot, shipped_model(), Scope())
     gold = [task.inside(path) for path in task.files]
+    spans = [Passage(task.inside(path), start, end) for path, start, end in task.spans]
     evidence = Evidence(ranking.shortlist, dict.fromkeys([*gold, *list(ranking.probability)[:8]]))
-    chunks = []
-    signals = chunk_signals(evidence) if task.spans and evidence.paths else None
-    for path in gold:
-        if signals is not None and path in evidence.index:
-            own = evidence.matches.chunks_of(evidence.index[path])
-            rows = evidence.matches.rows[own]
-            target = np.zeros(len(rows))
-            for _, start, end in (span for span in task.spans if task.inside(span[0]) == path):
-                touched = (rows[:, 0] <= end) & (rows[:, 1] >= start)
-                target += touched / max(touched.sum(), 1) / len(task.spans)
-            if target.any():
-                chunks.append((signals[own].astype(np.float32), target))
-    return Example(task, ranking.traits, ranking.evidence.paths, ranking.signals.astype(np.float32), chunks)
+    chunks = _by_file(evidence, chunk_signals(evidence), _targets(evidence, spans)) if spans and evidence.paths else []
+    led = _led(ranking, spans) if len(gold) > 1 else None
+    return Example(
+        task, style_of(ranking.task), ranking.evidence.paths, ranking.signals.astype(np.float32), chunks, led
+    )
+
+
+def _targets(evidence: Evidence, spans: Sequence[Passage]) -> Floats:
+    """Each chunk's share of some spans."""
+    rows, targets = evidence.matches.rows, np.zeros(len(evidence.matches.rows))
+    for path, start, end in spans:
+        touched = (evidence.matches.file_of == evidence.index.get(path)) & (rows[:, 0] <= end) & (rows[:, 1] >= start)
+        targets += touched / max(touched.sum(), 1) / len(spans)
+    return targets
+
+
+def _by_file(evidence: Evidence, signals: Floats, targets: Floats, kept: Flags | bool = True) -> list[Rows]:
+    """The chunks of each file that has a target."""
+    files = evidence.matches.file_of
+    chosen = (kept & (files == file) for file in np.unique(files[kept & (targets > 0)]))
+    return [(signals[rows].astype(np.float32), targets[rows]) for rows in chosen]
+
+
+def _led(ranking: Ranking, spans: Sequence[Passage]) -> Led | None:
+    """The likeliest gold chunk is read, and the other spans are to be found."""
+    snapshot = ranking.evidence.snapshot
+    shares = ranking.chunk_shares({span.path for span in spans} & ranking.probability.keys())
+    values = {}
+    for path, start, _ in spans:
+        if path in shares and (facts := snapshot.facts(path)):
+            at = facts.chunk_at(start)
+            values[Passage(path, *facts.chunk(at)[:2])] = ranking.probability[path] * shares[path][at]
+    if not values:
+        return None
+    read = max(values, key=values.__getitem__)
+    rest = [span for span in spans if span.path != read.path or span.end < read.start or read.end < span.start]
+    reading = Reading(snapshot, [read])
+    ranking = rank(ranking.task, snapshot, ranking.model, Scope(also=reading.neighbours))
+    evidence, ties = ranking.evidence, Ties(reading, ranking.evidence)
+    targets, (files, chunks) = _targets(evidence, rest), tie_signals(ties)
+    if not targets.any():
+        return None
+    shares = ranking.chunk_shares(dict.fromkeys([*(span.path for span in rest), *list(ranking.probability)[:8]]))
+    priors = [shares.get(path, np.ones(len(evidence.facts[at].chunk_rows))) for path, at in evidence.index.items()]
+    return Led(
+        (np.column_stack([prior_of(ranking), files]), np.bincount(evidence.matches.file_of, targets)),
+        _by_file(evidence, np.column_stack([np.log(np.concatenate(priors)), chunks]), targets, ties.lines_away > 0),
+    )

@@ -22,6 +22,7 @@ class Task:
     root: str
     meant_for: str = ""  # for a task that is put to the wrong project, the repository that it is about
     tests: tuple[str, ...] = ()  # that the fix edits, where the set knows them
+    is_mined: bool = False  # from a commit's message; such tasks only fit the rankers
 
     @property
     def is_issue(self) -> bool:
@@ -51,6 +52,7 @@ def load_tasks(files: Iterable[Path]) -> list[Task]:
                     spans=tuple((span["path"], span["start"], span["end"]) for span in row.get("spans") or ()),
                     root=(row.get("root") or "").strip("/"),
                     tests=tuple(row.get("tests") or ()),
+                    is_mined=row.get("mined", False),
                 )
             )
     return tasks

@@ -90,6 +90,7 @@ _REASONS: Sentences = {
     "named_in_task": "named in the task",
     "defines": "defines {names}",
     "quoted": "has text that the task quotes",
+    "shows_key": lambda key: f'shows the task\'s words as "{key[:60]}"',
     "matches": "matches {words}",
     "name_matches": "its name matches",
     "folder_matches": "its folder matches",

@@ -15,7 +15,8 @@ from homein.ranking.task.parsing import Task
 from homein.ranking.task.query import Floats
 
 SHORT_WORDS = 12  # up to here a task is wholly short; at eight times that, not at all
-TRAITS = ("issue", "request", "question")
+STYLES = ("issue", "request", "question", "report")
+NAMES_TO_HALVE = 2  # so many code-like names make a long task half an issue
 
 
 def traits_of(task: Task) -> Floats:
@@ -23,6 +24,13 @@ def traits_of(task: Task) -> Floats:
     short = min(1.0, max(0.0, 1 - math.log(max(task.words, 1) / SHORT_WORDS, 8)))
     question = short * (type_of(task) in ("lookup", "explain"))
     return np.array([1 - short, short - question, question])
+
+
+def style_of(task: Task) -> Floats:
+    """The same for STYLES, where a long task that names no code is a user's report."""
+    long, request, question = traits_of(task)
+    plain = 0.5 ** (sum(mention.marked for mention in task.mentions) / NAMES_TO_HALVE)
+    return np.array([long * (1 - plain), request, question, long * plain])
 
 
 def softmax(logits: Floats) -> Floats:
@@ -37,7 +45,7 @@ def logistic(weights: Mapping[str, float], signals: Mapping[str, float]) -> floa
 
 @dataclass(frozen=True)
 class Model:
-    """Weights by signal name, one for each of TRAITS. A signal without any counts for nothing until the next fit."""
+    """Weights by signal name, one for each of STYLES. A signal without any counts for nothing until the next fit."""
 
     file: Mapping[str, Sequence[float]]
     chunk: Mapping[str, Sequence[float]]
@@ -52,8 +60,8 @@ class Model:
         return cls(**json.loads(text))
 
 
-def weights_for(table: Mapping[str, Sequence[float]], names: Sequence[str], traits: Floats) -> Floats:
-    weights: Floats = np.array([table.get(name, [0.0] * len(TRAITS)) for name in names]) @ traits
+def weights_for(table: Mapping[str, Sequence[float]], names: Sequence[str], task: Task) -> Floats:
+    weights: Floats = np.array([table.get(name, [0.0] * len(STYLES)) for name in names]) @ style_of(task)
     return weights
 
 

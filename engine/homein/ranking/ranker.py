@@ -71,7 +71,7 @@ def rank(task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> "Ranking
     evidence = Evidence(shortlist, sorted({*found, *scope.also}))
     signals = file_signals(evidence) if evidence.paths else np.zeros((0, len(FILE_SIGNALS)))
     traits = traits_of(task)
-    weights = weights_for(model.file, _NAMES, traits)
+    weights = weights_for(model.file, _NAMES, task)
     logits = signals @ weights
     if evidence.paths:
         # The fit's short tasks hardly ever give a path or quote a message. One that does means just that.
@@ -181,7 +181,7 @@ class Ranking:
         evidence = Evidence(self.shortlist, paths)
         if not evidence.paths:
             return {}
-        logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.traits)
+        logits = chunk_signals(evidence) @ weights_for(self.model.chunk, list(CHUNK_SIGNALS), self.task)
         logits -= UNMATCHED_LAG * self.shortness * (evidence.chunk_match("all") + evidence.chunk_scores("related") == 0)
         logits += OPERATOR_LEAD * named_operator(evidence)
         shares = {}

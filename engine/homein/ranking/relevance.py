@@ -29,7 +29,7 @@ def score_of(ranking: Ranking, path: str) -> float:
     score = 0.97 + 0.14 * math.log(max(ranking.probability[path], 1e-9))
     if ranking.evidence.kinds[at] == Kind.SOURCE or ranking.is_short:
         score = max(score, 0.45 * coverage**2)  # a clear winner does not make the others irrelevant
-    has_other_reason = any(path in signal.reasons for signal in ranking.added)
+    has_other_reason = path in ranking.evidence.shown or any(path in signal.reasons for signal in ranking.added)
     if not has_other_reason and not ranking.evidence.matches.in_files[at] @ ranking.query.view("all"):
         is_named = at in ranking.evidence.in_stems[0].row or any(
             item.path == path for item in ranking.evidence.named_files
@@ -43,7 +43,7 @@ def score_of(ranking: Ranking, path: str) -> float:
 def matched_words(ranking: Ranking, path: str) -> list[str]:
     """The task's words that count most in a file."""
     evidence = ranking.evidence
-    weights = evidence.body_strength[evidence.index[path]] * evidence.weights("all") * (1 + ranking.query.view("title"))
+    weights = evidence.body_strength[evidence.index[path]] * evidence.weights("gist")
     return [
         ranking.query.words[at]
         for at in np.argsort(-weights, kind="stable")[: 2 * MAX_WORDS].tolist()
@@ -70,6 +70,8 @@ def reasons_for(ranking: Ranking, path: str, *, brief: bool) -> list[Remark]:
         reasons.append(Remark("defines", names=names))
     if added["phrase:message"] > _NOTABLE:
         reasons.append(Remark("quoted"))
+    if path in evidence.shown and added["shows_words"] > _NOTABLE:
+        reasons.append(Remark("shows_key", key=evidence.shown[path].key))
     said = " ".join(names).lower()
     words: list[str] = []
     for word in matched_words(ranking, path):

@@ -86,6 +86,14 @@ def at_line(evidence: Evidence) -> Floats:
     return values
 
 
+def shows_words(evidence: Evidence) -> Floats:
+    values = np.zeros(len(evidence.matches.rows))
+    for path, shown in evidence.shown.items():
+        if (file := evidence.index.get(path)) is not None:
+            values[evidence.matches.first_chunk[file] + evidence.facts[file].chunk_at(shown.line)] = shown.strength
+    return values
+
+
 def in_frame(evidence: Evidence) -> Floats:
     """A stack frame names the function, the inner frames counting more."""
     values = np.zeros(len(evidence.matches.rows))
@@ -155,10 +163,10 @@ def comment_share(evidence: Evidence) -> Floats:
 
 
 CHUNK_EVIDENCE: dict[str, Signal] = {
-    **each_view(text, "prose related"),
-    **each_view(distinctive, "all"),
-    **each_view(code_only, "all"),
-    **each_view(name, "all title"),
+    **each_view(text, "prose related gist"),
+    **each_view(distinctive, "all gist"),
+    **each_view(code_only, "all gist"),
+    **each_view(name, "all title gist"),
     **each_view(scope, "all title"),
     "pairs:spoken": partial(pairs, (Zone.TITLE, Zone.PROSE)),
     "pairs:code": partial(pairs, (Zone.CODE, Zone.MESSAGE)),
@@ -166,7 +174,7 @@ CHUNK_EVIDENCE: dict[str, Signal] = {
     "named:prose": partial(named, (Zone.PROSE,)),
     "named:code": partial(named, (Zone.CODE, Zone.MESSAGE)),
     "in_named_class:title": partial(in_named_class, (Zone.TITLE,)),
-    **by_name(phrase, at_line, in_frame, neighbours, called, resembles_best),
+    **by_name(phrase, at_line, shows_words, in_frame, neighbours, called, resembles_best),
 }
 CHUNK_SIGNALS: dict[str, Signal] = {
     **CHUNK_EVIDENCE,

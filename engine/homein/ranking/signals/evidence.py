@@ -17,6 +17,8 @@ from homein.ranking.task.parsing import Zone
 from homein.ranking.task.query import Floats
 from homein.workspace import Kind
 
+IN_CODE, REPEATED = 1.4, 0.3
+
 
 def relative(values: Floats) -> Floats:
     """Scaled so that the highest is one."""
@@ -31,6 +33,7 @@ class Evidence:
         self.query = shortlist.query
         self.snapshot = snapshot = shortlist.snapshot
         self.named_files = shortlist.named_files
+        self.shown = shortlist.shown
         self.past = shortlist.past
         loaded = {path: facts for path in paths if (facts := snapshot.facts(path)) and len(facts.chunk_rows)}
         self.paths = list(loaded)
@@ -62,7 +65,16 @@ class Evidence:
         return named_definitions(self.query.task, self.snapshot, self.paths, self.facts)
 
     def weights(self, view: str) -> Floats:
-        return self.query.view(view) * self.query.rarity
+        weights = self.query.view(view) * self.query.rarity
+        return weights * self._standing_in_code if view == "gist" else weights
+
+    @cached_property
+    def _standing_in_code(self) -> Floats:
+        """A word that the candidates' code has, and repeats, counts for more than one that a comment happens to use."""
+        counts, in_code = self.matches.in_files[self.is_source], self.matches.per_file(self.matches.in_code)
+        share = (in_code[self.is_source].sum(axis=0) + 0.5) / (counts.sum(axis=0) + 2)
+        repeats = counts.sum(axis=0) / np.maximum((counts > 0).sum(axis=0), 1)
+        return np.asarray(np.exp(IN_CODE * share) * (1 + repeats) ** REPEATED)
 
     @cached_property
     def body_strength(self) -> Floats:

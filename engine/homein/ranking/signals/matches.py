@@ -151,7 +151,7 @@ class Matches:
         return Counts.of(_row_of(_starts(sizes), positions), found, len(sizes), self.size), sizes
 
     @cached_property
-    def _pair_hits(self) -> tuple[Ints, Ints]:
+    def pair_hits(self) -> tuple[Ints, Ints]:
         """The hits that begin a pair of the task's neighbouring terms, and which pair."""
         table = np.zeros((self.size, self.size), dtype=np.int64)
         for number, pair in enumerate(self.query.pairs, 1):
@@ -163,7 +163,7 @@ class Matches:
     @cached_property
     def in_pairs(self) -> tuple[Counts, Floats, NDArray[np.int64]]:
         """Pair matches per chunk, each pair's rarity among the candidates, and its zone."""
-        at, pairs = self._pair_hits
+        at, pairs = self.pair_hits
         size = len(self.query.pairs)
         counts = Counts.of(self.hit_chunks[at], pairs, len(self.rows), size)
         files = (counts.dense(self.file_of, len(self.facts), size) > 0).sum(axis=0)
@@ -180,7 +180,7 @@ class Matches:
 
     def phrases(self, zones: Sequence[Zone], *, weighed: bool = True) -> Floats:
         """For each chunk, the weight or length of its longest word-for-word quotation of these parts of the task."""
-        at, pairs = self._pair_hits
+        at, pairs = self.pair_hits
         best = np.zeros(len(self.rows))
         if len(at) >= MIN_PHRASE_PAIRS and self.pair_weights(zones).any():
             run = np.cumsum(np.diff(at, prepend=-2) != 1) - 1

@@ -14,6 +14,8 @@ from homein.ranking.task.parsing import Zone
 from homein.ranking.task.query import Floats
 
 MIN_QUOTED_PAIRS = 4
+KEY_WORDS = 5
+SMOOTHING = 1_500  # terms of the usual mix that are added to each file
 FULL_PHRASE = 25.0  # the weight of about six rare words in a row
 
 
@@ -37,6 +39,31 @@ def dense(view: str, evidence: Evidence) -> Floats:
     """A term counts for the files that are most about it."""
     density = evidence.matches.in_files / (evidence.matches.file_terms[:, None] + 300)
     return relative(_shared_out(density, evidence) @ evidence.weights(view))
+
+
+def likelihood(view: str, evidence: Evidence) -> Floats:
+    """How well the file's own mix of words explains the task's. Unlike BM25, it counts a missing word against it."""
+    counts, lengths, is_source = evidence.matches.in_files, evidence.matches.file_terms[:, None], evidence.is_source
+    usual = (counts[is_source].sum(axis=0) + 1) / (lengths[is_source].sum() + SMOOTHING)
+    weights = evidence.weights(view) / np.maximum(evidence.query.rarity, 0.3)
+    scores = np.log((counts / usual + SMOOTHING) / (lengths + SMOOTHING)) @ weights
+    return np.asarray((scores - scores.mean()) / (3 * scores.std() + 1e-9))
+
+
+def key_words(view: str, evidence: Evidence) -> Floats:
+    """The file has each of the few words that say most."""
+    weights = evidence.weights(view)
+    best = np.argsort(-weights, kind="stable")[:KEY_WORDS]
+    return np.asarray((evidence.matches.in_files[:, best] > 0) @ weights[best] / max(float(weights[best].sum()), 1e-9))
+
+
+def path(view: str, evidence: Evidence) -> Floats:
+    return relative(evidence.in_paths @ evidence.weights(view))
+
+
+def shows_words(evidence: Evidence) -> Floats:
+    """The file asks for an entry of a translation catalog that the task repeats."""
+    return evidence.per_path((path, shown.strength) for path, shown in evidence.shown.items())
 
 
 def best_chunk(view: str, evidence: Evidence) -> Floats:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from homein.index.fulltext import Weights
 from homein.index.snapshot import Snapshot
 from homein.index.terms import spell, term_of, terms_of, words_of
+from homein.ranking.task.gist import emphasis
 from homein.ranking.task.parsing import Task, Zone
 from homein.ranking.task.vocabulary import filler, synonyms_in
 
@@ -21,7 +22,7 @@ MAX_STAND_INS = 3
 STAND_IN_WEIGHT = 0.7
 # What one occurrence of a word counts for, in the order of `Zone`.
 ZONE_TRUST = np.array([3.0, 1.0, 0.6, 0.8, 0.3, 0.1])
-VIEWS = ("all", "title", "prose", "code", "names", "lead", "closing", "stressed", "related")
+VIEWS = ("all", "title", "prose", "code", "names", "lead", "closing", "stressed", "gist", "related")
 OPENING_CHARACTERS = 250  # of the prose, where the complaint is; as many at its end often hold a diagnosis
 _RUN = re.compile(r"\w+")
 
@@ -140,6 +141,7 @@ def build_query(task: Task, snapshot: Snapshot) -> Query:
             [term in closing for term in present],
             np.minimum(counts[:, Zone.TITLE], 1)
             * np.minimum(np.log1p(counts[:, Zone.PROSE : Zone.TRACE].sum(axis=1)), 2),
+            overall * emphasis(task, present, snapshot),
             [term in related for term in present],
         ]
     )
