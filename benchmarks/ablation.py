@@ -13,27 +13,25 @@ import click
 import numpy as np
 
 from benchmarks import measures
-from benchmarks.fit import CHUNK_PENALTY, FILE_PENALTY, bounds_of, chunk_choices, file_choices, importances
+from benchmarks.fit import RANKERS, Ranker, importances
 from benchmarks.options import task_options
 from benchmarks.prepare import grouped, prepare
-from benchmarks.regression import Choice, fit_softmax
+from benchmarks.regression import fit_softmax
 from benchmarks.report import percent, table
 from benchmarks.signals import Example, load_examples
 from benchmarks.tasks import load_tasks
-from homein.ranking.signals.chunks import CHUNK_EVIDENCE, CHUNK_SIGNALS
-from homein.ranking.signals.files import EVIDENCE, FILE_SIGNALS
 from homein.ranking.task.query import Floats
 
 FOLDS = 5
 BEST_CHUNKS = 3
 # A signal belongs to the first group that has a pattern for it.
 FILE_GROUPS = {
-    "Words in the file's text": "body:* frequent:* dense:* opening:* leads_in:body:*",
+    "Words in the file's text": "body:* frequent:* dense:* opening:* likelihood:* key_words:* leads_in:body:*",
     "Kind, language, size and depth": "kind:* main_language size package_file depth",
     "Words in its best definition": "best_chunk:* *best_definition:* *best_function matches_in_*",
     "Words in its defined names": "names:* best_name:* best_class_name:*",
-    "Words in its path": "stem* folder:*",
-    "Word pairs and quoted messages": "pairs:* phrase:*",
+    "Words in its path": "stem* folder:* path:*",
+    "Word pairs and quoted messages": "pairs:* phrase:* shows_words",
     "Names that the task gives": "define* match_i* uses:*",
     "Paths and stack frames that it gives": "in_trace:* path_named module_named",
     "Imports, calls and namesakes": "*imported* namesake:* beside_best_tests called_by_best same_folder",
@@ -45,7 +43,7 @@ CHUNK_GROUPS = {
     "Kind, size and share of comments": "kind:* size code_lines comment_share",
     "Words that are rare in its file": "distinctive:*",
     "Words in its name and class": "name:* scope:*",
-    "Word pairs and quoted messages": "pairs:* phrase",
+    "Word pairs and quoted messages": "pairs:* phrase shows_words",
     "Names, lines and frames that the task gives": "named:* in_named_class:* at_line in_frame",
     "Neighbours, calls and likeness": "neighbours called resembles_best",
 }
@@ -57,10 +55,7 @@ class Stage:
     """One of the two rankers, and the columns in which it is scored."""
 
     groups: Mapping[str, str]
-    names: Sequence[str]
-    evidence: Collection[str]
-    penalty: Floats
-    choices: Callable[[Example, float], list[Choice]]
+    ranker: Ranker
     scorers: Mapping[str, Scorer]
 
     def group_of(self, name: str) -> str:
@@ -96,18 +91,12 @@ def _among_best_chunks(example: Example, weights: Floats) -> list[float]:
 
 FILES = Stage(
     FILE_GROUPS,
-    list(FILE_SIGNALS),
-    EVIDENCE,
-    FILE_PENALTY,
-    file_choices,
+    RANKERS["file"],
     {"Changes, Acc@1": _first, "Changes, Acc@5": _first_five, "Questions, NDCG@10": _answered},
 )
 CHUNKS = Stage(
     CHUNK_GROUPS,
-    list(CHUNK_SIGNALS),
-    CHUNK_EVIDENCE,
-    CHUNK_PENALTY,
-    chunk_choices,
+    RANKERS["chunk"],
     {f"Gold in a gold file's best {BEST_CHUNKS} chunks": _among_best_chunks},
 )
 
@@ -119,17 +108,19 @@ def folds_of(examples: Sequence[Example]) -> dict[str, int]:
 
 
 def held_out_scores(stage: Stage, examples: Sequence[Example], groups: Collection[str]) -> list[str]:
-    kept = [at for at, name in enumerate(stage.names) if stage.group_of(name) in groups]
-    bounds, folds = bounds_of([stage.names[at] for at in kept], stage.evidence), folds_of(examples)
+    kept = [at for at, name in enumerate(stage.ranker.names) if stage.group_of(name) in groups]
+    bounds, folds = stage.ranker.bounds([stage.ranker.names[at] for at in kept]), folds_of(examples)
     choices = [
         (folds[example.task.repo], replace(choice, signals=choice.signals[:, kept]))
         for example, importance in zip(examples, importances(examples), strict=True)
-        for choice in stage.choices(example, importance)
+        for choice in stage.ranker.choices(example, importance)
     ]
-    weights = np.zeros((FOLDS, len(stage.names), len(stage.penalty)))
+    weights = np.zeros((FOLDS, len(stage.ranker.names), len(stage.ranker.penalty)))
     for fold in range(FOLDS):
-        weights[fold, kept] = fit_softmax([choice for own, choice in choices if own != fold], stage.penalty, bounds)
-    scored = [(item, weights[folds[item.task.repo]] @ item.traits) for item in examples]
+        weights[fold, kept] = fit_softmax(
+            [choice for own, choice in choices if own != fold], stage.ranker.penalty, bounds
+        )
+    scored = [(item, weights[folds[item.task.repo]] @ item.style) for item in examples if not item.task.is_mined]
     return [percent(value for item in scored for value in scorer(*item)) for scorer in stage.scorers.values()]
 
 

@@ -7,9 +7,10 @@ fitted without that repository.
 import json
 import pickle
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -20,19 +21,24 @@ from benchmarks.options import task_options
 from benchmarks.play import Played, play
 from benchmarks.prepare import prepare
 from benchmarks.regression import Bounds, Choice, fit_logistic, fit_softmax
-from benchmarks.signals import Example, load_examples, misplaced
+from benchmarks.signals import Example, Rows, load_examples, misplaced
 from benchmarks.tasks import Task, load_tasks
-from homein.ranking.model import TRAITS, Model, shipped_model
+from homein.ranking.leads import PRIOR
+from homein.ranking.model import STYLES, Model, shipped_model
 from homein.ranking.signals.chunks import CHUNK_EVIDENCE, CHUNK_SIGNALS
 from homein.ranking.signals.files import EVIDENCE, FILE_SIGNALS
+from homein.ranking.signals.ties import CHUNK_TIES, FILE_TIES
 from homein.ranking.task.query import Floats
 
 WEIGHTS = Path(homein.ranking.__file__).parent / "data" / "weights.json"
 EVERY_REPOSITORY = ""
-# Penalised: the issue, request and question weights, and how far each lies from the next.
-_PENALISED = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -1, 0], [0, 1, -1]])
-FILE_PENALTY = _PENALISED.T @ np.diag([0.4, 0.4, 1.5, 3.0, 0.3]) @ _PENALISED
-CHUNK_PENALTY = _PENALISED.T @ np.diag([0.2, 0.1, 0.0, 3.0, 3.0]) @ _PENALISED  # questions have no spans to fit
+# Penalised: the weights of each of STYLES, and how far an issue's lie from a request's, a request's from a
+# question's, and a report's from an issue's.
+_PENALISED = np.array([*np.eye(len(STYLES)), [1, -1, 0, 0], [0, 1, -1, 0], [1, 0, 0, -1]])
+FILE_PENALTY = _PENALISED.T @ np.diag([0.4, 0.4, 1.5, 0.4, 3.0, 0.3, 1.0]) @ _PENALISED
+CHUNK_PENALTY = _PENALISED.T @ np.diag([0.2, 0.1, 0.0, 0.2, 3.0, 3.0, 2.0]) @ _PENALISED  # questions have no spans
+TIE_PENALTY = np.array([[0.5]])
+MINED_IMPORTANCE = 0.5  # a commit's message is written after the change, by someone who knows the code
 # What the tasks are too few or too one-sided to teach: their gold is only ever edited source.
 KNOWN_BOUNDS: dict[str, Bounds] = {
     "body:all": (0.5, None),
@@ -40,6 +46,7 @@ KNOWN_BOUNDS: dict[str, Bounds] = {
     "defines:title": (0.3, None),
     "defines_the_symbol": (1.5, None),
     "path_named": (1.5, None),
+    "shows_words": (1.0, None),
     "kind:test": (None, -3.0),
     "kind:docs": (None, -1.5),
     "kind:example": (None, -1.0),
@@ -54,49 +61,73 @@ Models = dict[str, Model]
 def importances(examples: Sequence[Example]) -> list[float]:
     counts = Counter((example.task.repo, example.task.set) for example in examples)
     return [
-        min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.25 for task in (example.task for example in examples)
+        min(1.0, TYPICAL_TASKS / counts[task.repo, task.set]) ** 0.25 * (MINED_IMPORTANCE if task.is_mined else 1.0)
+        for task in (example.task for example in examples)
     ]
 
 
 def file_choices(example: Example, importance: float) -> list[Choice]:
     gold, secondary = gold_files(example.task), set(map(example.task.inside, example.task.secondary))
     target = np.array([1.0 if path in gold else SECONDARY_WEIGHT * (path in secondary) for path in example.paths])
-    return [Choice(example.signals, importance * target / target.sum(), example.traits)] if target.any() else []
+    return [Choice(example.signals, importance * target / target.sum(), example.style)] if target.any() else []
 
 
 def chunk_choices(example: Example, importance: float) -> list[Choice]:
-    return [Choice(signals, importance * target, example.traits) for signals, target in example.chunks]
+    return [Choice(signals, importance * target, example.style) for signals, target in example.chunks]
 
 
-def bounds_of(names: Sequence[str], evidence: Collection[str]) -> list[Bounds]:
-    return [KNOWN_BOUNDS.get(name, (0.0 if name in evidence else None, None)) for name in names for _ in TRAITS]
+def _led_choices(rows: Sequence[Rows], importance: float) -> list[Choice]:
+    return [Choice(signals, importance * target, np.ones(1)) for signals, target in rows]
 
 
-def _tables(
-    choices: list[tuple[str, Choice]],
-    names: Sequence[str],
-    evidence: Collection[str],
-    penalty: Floats,
-    held_out: Sequence[str],
-) -> dict[str, dict[str, list[float]]]:
-    bounds = bounds_of(names, evidence)
-    tables = {}
-    start = fit_softmax([choice for _, choice in choices], penalty, bounds)
+@dataclass(frozen=True)
+class Ranker:
+    """One table of a model: its signals, those that may not count against a candidate, and what it is fitted on."""
+
+    names: Sequence[str]
+    evidence: Collection[str]
+    penalty: Floats
+    choices: Callable[[Example, float], list[Choice]]
+
+    def bounds(self, names: Sequence[str]) -> list[Bounds]:
+        bounds = (KNOWN_BOUNDS.get(name, (0.0 if name in self.evidence else None, None)) for name in names)
+        return [bound for bound in bounds for _ in self.penalty]
+
+
+RANKERS = {
+    "file": Ranker(list(FILE_SIGNALS), EVIDENCE, FILE_PENALTY, file_choices),
+    "chunk": Ranker(list(CHUNK_SIGNALS), CHUNK_EVIDENCE, CHUNK_PENALTY, chunk_choices),
+    "led_file": Ranker(
+        [PRIOR, *FILE_TIES],
+        FILE_TIES,
+        TIE_PENALTY,
+        lambda example, importance: _led_choices([example.led.files] if example.led else [], importance),
+    ),
+    "led_chunk": Ranker(
+        [PRIOR, *CHUNK_TIES],
+        CHUNK_TIES,
+        TIE_PENALTY,
+        lambda example, importance: _led_choices(example.led.chunks if example.led else [], importance),
+    ),
+}
+
+
+def _tables(ranker: Ranker, examples: Sequence[Example], held_out: Sequence[str]) -> dict[str, dict[str, Any]]:
+    weighed = zip(examples, importances(examples), strict=True)
+    choices = [(item[0].task.repo, choice) for item in weighed for choice in ranker.choices(*item)]
+    bounds, tables = ranker.bounds(ranker.names), {}
+    start = fit_softmax([choice for _, choice in choices], ranker.penalty, bounds)
     for repo in held_out:
         # The loss is convex, so where the search starts changes only how long it takes.
-        weights = fit_softmax([choice for other, choice in choices if other != repo], penalty, bounds, start)
-        tables[repo] = dict(zip(names, weights.round(3).tolist(), strict=True))
+        weights = fit_softmax([choice for other, choice in choices if other != repo], ranker.penalty, bounds, start)
+        tables[repo] = dict(zip(ranker.names, weights.round(3).squeeze().tolist(), strict=True))
     return tables
 
 
 def fit_rankers(examples: Sequence[Example]) -> Models:
     held_out = [EVERY_REPOSITORY, *sorted({example.task.repo for example in examples})]
-    weighed = list(zip(examples, importances(examples), strict=True))
-    files = [(item[0].task.repo, choice) for item in weighed for choice in file_choices(*item)]
-    chunks = [(item[0].task.repo, choice) for item in weighed for choice in chunk_choices(*item)]
-    file_tables = _tables(files, list(FILE_SIGNALS), EVIDENCE, FILE_PENALTY, held_out)
-    chunk_tables = _tables(chunks, list(CHUNK_SIGNALS), CHUNK_EVIDENCE, CHUNK_PENALTY, held_out)
-    return {repo: replace(shipped_model(), file=file_tables[repo], chunk=chunk_tables[repo]) for repo in held_out}
+    tables = {name: _tables(ranker, examples, held_out) for name, ranker in RANKERS.items()}
+    return {repo: replace(shipped_model(), **{name: tables[name][repo] for name in tables}) for repo in held_out}
 
 
 def fit_certainty(models: Models, played: Sequence[Played]) -> Models:
@@ -123,7 +154,8 @@ def fit_certainty(models: Models, played: Sequence[Played]) -> Models:
 
 def fit(work: Path, tasks: list[Task], *, fresh: bool) -> Models:
     models = fit_rankers(load_examples(work, tasks, fresh=fresh))
-    models = fit_certainty(models, play(work, models, tasks + misplaced(tasks), page=False))
+    given = [task for task in tasks if not task.is_mined]
+    models = fit_certainty(models, play(work, models, given + misplaced(given), page=False))
     (work / "models.pickle").write_bytes(pickle.dumps(models))
     return models
 

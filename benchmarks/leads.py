@@ -56,7 +56,7 @@ def _rows_within(page: Reply, characters: int) -> Iterator[Lines]:
 
 def _follow(toolbox: Toolbox, task: Task) -> Followed | None:
     def call(**arguments: object) -> Reply:
-        return toolbox.call("iterative_retrieve", arguments, PATIENT)
+        return toolbox.call("iterative_retrieve", {**arguments, "show": "places"}, PATIENT)
 
     first = call(task=task.query, max_tokens=LIST_TOKENS).structured
     gold = [row for row in _lines(first["places"]) if measures.spans_covered(task, [row])]

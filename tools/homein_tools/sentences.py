@@ -112,9 +112,9 @@ _REASONS: Sentences = {
     "led_uses_defined": "uses {name}",
     "led_uses_same": "also uses {name}",
     "led_shares_string": lambda name: f'shares "{name[:60]}"',
-    "changes_with_read": "changes with what was read",
-    "resembles_read": "like what was read",
-    "near_read": "near what was read",
+    "changes_with_read": "changes with the read file",
+    "resembles_read": "like the read lines",
+    "near_read": "near the read lines",
     "for_part": lambda part: f'for "{textwrap.shorten(part, 40, placeholder="…")}"',
     "names": "names {name}",
 }

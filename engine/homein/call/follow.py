@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 from homein.call.state import Call
-from homein.index.snapshot import Snapshot
 from homein.ranking.leads import Leads
-from homein.ranking.ranker import rank
+from homein.ranking.ranker import Ranking, Scope, rank
 from homein.ranking.signals.reading import Passage, Reading
-from homein.ranking.task.parsing import read_task
+from homein.ranking.task.parsing import Task, read_task
 from homein.remarks import Remark
 from homein.reply.candidate import Candidate
 from homein.reply.draft import Draft, Packed
@@ -40,40 +38,21 @@ def follow(call: Call, packed: Packed) -> None:
         return
     if not (snapshot := call.files.project.completed(call.control)):
         return
-    if found := _led_search(call, snapshot, Reading(snapshot, passages)):
-        search, leads = found
-        known = Known(snapshot, packed.has, session.listed)
-        chosen = islice(_led_places(call, search, leads, known), MAX_LEADS)
-        worded = [(place, call.say(reason)) for place, reason in chosen]
-        add_leads(Draft(packed, call.files, call.budget), worded, search.main.query.telling_words[:SOUGHT_WORDS])
-
-
-def _led_search(call: Call, snapshot: Snapshot, reading: Reading) -> tuple[Search, Leads] | None:
-    """The host's last own words, under its last filters, ranked for what they need beside the reading."""
-    session = call.session
+    # The host's last own words, under its last filters.
     wording = next((each for each in reversed(session.wordings) if not each.suggested), session.wordings[-1])
-    scope, ranked = scope_of(session, wording, snapshot), partial(rank, snapshot=snapshot, model=call.model)
-    if not reading.passages:
-        return None
-    task = read_task(wording.query or session.task)
-    before = ranked(task, scope=replace(scope, also=[*scope.also, *filter(scope.allows, reading.neighbours)]))
-    if not before.probability:
-        return None
-    leads = Leads(before, reading)
-    led = leads.ranking
-    search = Search(
-        wording,
-        snapshot,
-        scope,
-        lambda task, scope: ranked(task, scope=scope),
-        led,
-        led,
-        {},
-        {led: 1.0},
-        (),
-        DETAILED_FILES_LATER,
-    )
-    return search, leads
+    scope, reading = scope_of(session, wording, snapshot), Reading(snapshot, passages)
+
+    def ranked(task: Task, scope: Scope) -> Ranking:
+        return rank(task, snapshot, call.model, scope)
+
+    also = [*scope.also, *filter(scope.allows, reading.neighbours)]
+    leads = Leads(ranked(read_task(wording.query or session.task), replace(scope, also=also)), reading)
+    if reading.passages and leads.before.probability:
+        led = leads.ranking
+        search = Search(wording, snapshot, scope, ranked, led, led, {}, {led: 1.0}, (), DETAILED_FILES_LATER)
+        chosen = islice(_led_places(call, search, leads, Known(snapshot, packed.has, session.listed)), MAX_LEADS)
+        worded = [(place, call.say(reason)) for place, reason in chosen]
+        add_leads(Draft(packed, call.files, call.budget), worded, led.query.telling_words[:SOUGHT_WORDS])
 
 
 def _led_places(call: Call, search: Search, leads: Leads, known: Known) -> Iterator[tuple[Candidate, Remark]]:
@@ -83,6 +62,7 @@ def _led_places(call: Call, search: Search, leads: Leads, known: Known) -> Itera
     for place in sorted(places, key=lambda place: -place.value):
         if place.value >= least and (found := leads.reason(place.path, place.start, place.end)):
             reason, line = found
+            line = leads.line_for(place.path, place.start, place.end) if reason.kind == "resembles_read" else line
             yield replace(place, line=line if place.start <= line <= place.end else place.line), reason
     if call.session.task_type in CHANGES:
         yield from _test_places(Links(search, call.files), leads.reading, known)

@@ -97,3 +97,6 @@ class Leads:
                 )
         worth, remark, line = max(options, key=lambda option: option[0])
         return (remark, line) if worth >= least else None
+
+    def line_for(self, path: str, start: int, end: int) -> int:
+        return self.ties.likest_line(self.before.evidence.index[path], start, end)

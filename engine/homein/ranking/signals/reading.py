@@ -19,6 +19,7 @@ from homein.workspace import Kind
 
 MAX_PASSAGES = 4
 MAX_TERMS_WEIGHED, MAX_TERMS = 600, 60
+COMMON_SHARE = 0.3  # of the files; a term in more is the language's own
 MAX_NAMES = 150  # of those that the lines use, and of those that they define
 MAX_DEFINERS, MAX_USERS = 6, 40  # files; a name in more ties the lines to none of them
 NEIGHBOURS = 8  # by each kind of tie
@@ -57,7 +58,7 @@ class Reading:
         weights = {
             term: self.snapshot.rarity(term) * math.log1p(count)
             for term, count in counts.most_common(MAX_TERMS_WEIGHED)
-            if self.snapshot.frequency(term) > 1
+            if 1 < self.snapshot.frequency(term) <= max(2, COMMON_SHARE * len(self.snapshot.files))
         }
         best = sorted(weights, key=lambda term: -weights[term])[:MAX_TERMS]
         return np.array(best, dtype=np.uint32), np.array([weights[term] for term in best])

@@ -1,9 +1,10 @@
 """What ties the candidate files, and their chunks, to lines that the host has read."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from homein.index.facts import Facts, Terms
 from homein.index.snapshot import stem_of
 from homein.index.terms import terms_of
 from homein.ranking.signals.evidence import Evidence, relative
-from homein.ranking.signals.matches import Matches, saturate
+from homein.ranking.signals.matches import Counts, Matches, saturate
 from homein.ranking.signals.reading import Reading
 from homein.ranking.task.query import Floats
 
 RECENT_COMMITS = 300  # the half-life of a joint change
 NEAR_LINES, FAR_LINES = 40, 250
 RARE_FILES = 20  # a term in no more files is a thread worth following
+DOUBT = 5.0  # the weight of a rare term that is not shared: a word or two in common are no likeness
 MAX_FOLLOWED = 40  # names of each kind
 # A chunk defines a name that the lines use, uses one that they define or use, or shares a string with them.
 THREADS = ("defines_used", "uses_defined", "uses_same", "shares_string")
@@ -51,7 +53,7 @@ class Ties:
 
     def likeness(self, weights: Floats) -> Floats:
         """Each chunk's BM25 for the reading's vocabulary, from zero to one."""
-        return self.shared.in_chunks.total(weights, self.shared.chunk_strength) / max(float(weights.sum()), 1e-9)
+        return self.shared.in_chunks.total(weights, self.shared.chunk_strength) / (float(weights.sum()) + DOUBT)
 
     @cached_property
     def on_task(self) -> Floats:
@@ -76,6 +78,14 @@ class Ties:
                 own = self.chunks.chunks_of(self.evidence.index[path])
                 away[own] = np.minimum(away[own], np.maximum(0, np.maximum(start - middles[own], middles[own] - end)))
         return away
+
+    def likest_line(self, file: int, start: int, end: int) -> int:
+        """The line with most of the reading's vocabulary, where its terms on the task count double."""
+        facts, weights = self.evidence.facts[file], self.reading.vocabulary[1] * (1 + self.on_task)
+        offsets = facts.line_offsets[start - 1 : end + 1]
+        positions, found = self.shared.locate(facts.terms[offsets[0] : offsets[-1]])
+        lines = (offsets - offsets[0]).searchsorted(positions, side="right") - 1
+        return start + int(Counts.of(lines, found, len(offsets), len(weights)).total(weights).argmax())
 
     def best(self, values: Floats) -> Floats:
         """Each file's highest value among the chunks that were not read."""
@@ -154,7 +164,7 @@ def leads_in_likeness(ties: Ties) -> Floats:
 def file_resembles(ties: Ties) -> Floats:
     lengths = (ties.shared.file_terms / ties.evidence.snapshot.mean_length)[:, None]
     weights = ties.reading.vocabulary[1]
-    return saturate(ties.shared.in_files, lengths, 0.75) @ weights / max(float(weights.sum()), 1e-9)
+    return saturate(ties.shared.in_files, lengths, 0.75) @ weights / (float(weights.sum()) + DOUBT)
 
 
 def _together(ties: Ties, commits: Floats, doubt: float) -> Floats:
@@ -193,7 +203,7 @@ def _compared(ties: Ties, likeness: Callable[[str, str], float]) -> Floats:
 def same_branch(ties: Ties) -> Floats:
     def share(read: str, path: str) -> float:
         folders = [read.split("/")[:-1], path.split("/")[:-1]]
-        return len(os.path.commonprefix(folders)) / max(*map(len, folders), 1)
+        return sum(takewhile(bool, map(eq, *folders))) / max(*map(len, folders), 1)
 
     return _compared(ties, share)
 
