@@ -13,7 +13,7 @@ export async function giraffeFeedingChart(pen: string) {
   return scaleRation(portions);
 }
 """,
-    "web/rations.ts": "export function scaleRation(amounts: any) {\n  return amounts.map((kilos: number) => kilos * 2);\n}\n",
+    "web/rations.ts": "export function scaleRation(amounts: any) {\n  return amounts.map(twice);\n}\n",
     "server/pens.py": """\
 from flask import Flask
 
@@ -27,14 +27,7 @@ def menu(pen):
     "web/clock.ts": "export function openingHour(day: number) {\n  return day > 5 ? 10 : 9;\n}\n",
     "server/tills.py": "def admission_price(age):\n    return 5 if age < 12 else 9\n",
 }
-CHART_TEST = {
-    "web/chart.test.ts": 'import { giraffeFeedingChart } from "./chart";\n\nit("draws", () => giraffeFeedingChart("a"));\n'
-}
-
-
-def searched(project, files=ZOO, **arguments):
-    zoo = project(files)
-    return zoo, zoo.retrieve(task=TASK, show="places", **arguments)
+RATIONS_TEST = 'import { scaleRation } from "./rations";\n\nit("doubles", () => scaleRation([1]));\n'
 
 
 def read(zoo, first, *targets, **arguments):
@@ -48,7 +41,8 @@ def reasons(reply):
 def quiet(project, files=ZOO, **arguments):
     """A session that has listed the chart, and has none of its code."""
     padded = files[CHART].replace("  return scale", "  console.debug(pen);\n" * 60 + "  return scale")
-    zoo, first = searched(project, files | {CHART: padded}, **arguments)
+    zoo = project(files | {CHART: padded})
+    first = zoo.retrieve(task=TASK, show="places", **arguments)
     assert (first["places"][0]["path"], first["chunks"]) == (CHART, [])
     return zoo, first
 
@@ -71,15 +65,7 @@ def test_a_lead_can_be_read_and_is_not_offered_again(project):
 
 
 def test_a_read_leads_to_its_test(project):
-    zoo, first = quiet(
-        project,
-        ZOO
-        | {
-            "web/rations.test.ts": CHART_TEST["web/chart.test.ts"]
-            .replace("./chart", "./rations")
-            .replace("giraffeFeedingChart", "scaleRation")
-        },
-    )
+    zoo, first = quiet(project, ZOO | {"web/rations.test.ts": RATIONS_TEST})
     assert reasons(read(zoo, first, "web/rations.ts#scaleRation"))["web/rations.test.ts"] == "tests scaleRation"
 
 

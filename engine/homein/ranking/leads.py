@@ -17,7 +17,6 @@ from homein.remarks import Remark
 PRIOR = "prior"  # the weight of the log of the probability before the read
 ALREADY_READ = -30.0  # in logits, as are these:
 MIN_TIE, NOTABLE_TIE = 0.15, 1.0
-NAMED = 3.0  # as a reason, a tie that shows a name is preferred to a broad one up to this many times as strong
 # The ties without a name to show, by the reason that they give.
 _BROAD = {"changes_with_read": "changed_", "resembles_read": "resembles", "near_read": "near"}
 
@@ -78,25 +77,24 @@ class Leads:
         )
 
     def reason(self, path: str, start: int, end: int, least: float = MIN_TIE) -> tuple[Remark, int] | None:
-        """The tie that adds most to some lines, and the line that shows it, or zero."""
+        """The tie that adds most to some lines, and the line that shows it, or zero. One with a name goes first."""
         evidence = self.before.evidence
         file = evidence.index[path]
         facts, first = evidence.facts[file], int(evidence.matches.first_chunk[file])
         own = range(first + facts.chunk_at(start), first + facts.chunk_at(end) + 1)
         of_file = dict(zip(FILE_TIES, self._added[0][file].tolist(), strict=True))
         of_lines = dict(zip(CHUNK_TIES, self._added[1][own.start : own.stop].max(axis=0).tolist(), strict=True))
-        options = [
-            (sum(value for name, value in (*of_file.items(), *of_lines.items()) if part in name), Remark(kind), 0)
-            for kind, part in _BROAD.items()
+        threads = [
+            (of_file[tie] + of_lines[tie], thread, tie)
+            for tie in THREADS
+            for at, thread in self.ties.threads[tie].items()
+            if at in own
         ]
-        for tie in THREADS:
-            if threads := [thread for at, thread in self.ties.threads[tie].items() if at in own]:
-                best = max(threads)
-                options.append(
-                    (NAMED * (of_file[tie] + of_lines[tie]), Remark(f"led_{tie}", name=best.name), best.line)
-                )
-        worth, remark, line = max(options, key=lambda option: option[0])
-        return (remark, line) if worth >= least else None
+        if threads and (best := max(threads))[0] >= least:
+            return Remark(f"led_{best[2]}", name=best[1].name), best[1].line
+        added = (*of_file.items(), *of_lines.items())
+        worth, kind = max((sum(value for name, value in added if part in name), kind) for kind, part in _BROAD.items())
+        return (Remark(kind), 0) if worth >= least else None
 
     def line_for(self, path: str, start: int, end: int) -> int:
         return self.ties.likest_line(self.before.evidence.index[path], start, end)

@@ -9,6 +9,7 @@ import numpy as np
 
 from homein.index.snapshot import Snapshot
 from homein.ranking.certainty import credibility_signals, title_coverage
+from homein.ranking.layers import layered
 from homein.ranking.model import Model, logistic, softmax, traits_of, weights_for
 from homein.ranking.originals import originals
 from homein.ranking.signals.chunks import CHUNK_SIGNALS, chunk_signals, named_operator
@@ -80,7 +81,7 @@ def rank(task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> "Ranking
     logits += evidence.per_path(scope.bonus.items())
     shares = softmax(logits)
     order = np.argsort(-logits.round(6), kind="stable").tolist()
-    probability = {evidence.paths[at]: float(shares[at]) for at in order}
+    probability = layered({evidence.paths[at]: float(shares[at]) for at in order})
     return Ranking(task, model, traits, shortlist, evidence, signals, weights, shares, probability, len(found), copies)
 
 
