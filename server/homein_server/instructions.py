@@ -8,7 +8,8 @@ lies, call iterative_retrieve before you grep or open files. Search, pick, read:
 places by file: a line range, its symbol and one telling line. `*` marks the best.
 2. Pick the rows that the task needs. You judge this better than their order does.
 3. Read them in one call: `session_id` and `read` (path:10-40, path#Symbol). Some 20 lines around a telling line \
-usually do, and a row that shows the answer needs no read. No line is sent twice.
+usually do, and a row that shows the answer needs no read. No line is sent twice. A `lead` at the end is a new \
+place that those lines are tied to.
 
 `sufficient` means that the task's lines are most likely in the list. After `refine` some may be missing: `find` a \
 name that you saw (every line, like grep; takes `context`, `files_only`), or search again with `query`. `read` and \

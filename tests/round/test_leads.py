@@ -35,7 +35,7 @@ def read(zoo, first, *targets, **arguments):
 
 
 def reasons(reply):
-    return {row["path"]: row["reason"] for row in reply["places"]}
+    return {row["path"]: row["reason"] for row in reversed(reply["places"])}
 
 
 def quiet(project, files=ZOO, **arguments):

@@ -35,4 +35,4 @@ def emphasis(task: Task, terms: Sequence[int], snapshot: Snapshot) -> NDArray[np
         + FOR_RARITY * snapshot.rarity(term)
         for term in terms
     ]
-    return np.exp(np.array(logarithms, dtype=float))
+    return np.asarray(np.exp(logarithms), dtype=float)
