@@ -89,7 +89,7 @@ PRIORS: dict[str, Signal] = {
     "kind:config": partial(links.is_kind, (Kind.CONFIG, Kind.DATA)),
     "kind:derived": partial(links.is_kind, (Kind.GENERATED, Kind.VENDORED)),
     **by_name(links.often_changed, links.recently_changed, links.size, links.package_file, links.depth),
-    **by_name(links.widely_imported),
+    **by_name(links.widely_imported, links.markup),
 }
 FILE_SIGNALS = EVIDENCE | PRIORS
 

@@ -15,6 +15,7 @@ from homein.ranking.signals.evidence import Evidence, relative
 from homein.ranking.task.query import Floats
 from homein.workspace import Kind
 
+_MARKUP = (".html", ".css", ".scss", ".less", ".vue", ".svelte", ".erb", ".twig", ".blade.php")
 _TEST_AFFIX = re.compile(r"^(?:unit)?tests?[_\-]?|[_\-]?(?:tests?|spec)$", re.I)
 
 
@@ -134,6 +135,11 @@ def package_file(evidence: Evidence) -> Floats:
     return np.array(
         [path.rpartition("/")[2].partition(".")[0] in PACKAGE_STEMS for path in evidence.paths], dtype=float
     )
+
+
+def markup(evidence: Evidence) -> Floats:
+    """A page or a style sheet has no function to match, and is where much of what a user sees is changed."""
+    return np.array([path.endswith(_MARKUP) for path in evidence.paths]) * evidence.is_source.astype(float)
 
 
 def depth(evidence: Evidence) -> Floats:
