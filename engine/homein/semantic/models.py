@@ -76,7 +76,7 @@ def download(name: str, cache: Path) -> StoredModel:
     except ModelError:
         trust_files = False
     try:
-        info = huggingface_hub.model_info(name)
+        info = huggingface_hub.model_info(name, revision="main")
         folder = huggingface_hub.snapshot_download(
             name,
             revision=info.sha,
