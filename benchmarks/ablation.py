@@ -29,7 +29,7 @@ FILE_GROUPS = {
     "Words in the file's text": "body:* frequent:* dense:* opening:* likelihood:* key_words:* leads_in:body:*",
     "Kind, language, size and depth": "kind:* main_language size package_file depth markup",
     "Words in its best definition": "best_chunk:* *best_definition:* *best_function matches_in_*",
-    "Words in its defined names": "names:* best_name:* best_class_name:*",
+    "Words in its defined names": "names:* best_name:*",
     "Words in its path": "stem* folder:* path:*",
     "Word pairs and quoted messages": "pairs:* phrase:* shows_words",
     "Names that the task gives": "define* match_i* uses:*",

@@ -35,7 +35,7 @@ EVERY_REPOSITORY = ""
 # Penalised: the weights of each of STYLES, and how far an issue's lie from a request's, a request's from a
 # question's, and a report's from an issue's.
 _PENALISED = np.array([*np.eye(len(STYLES)), [1, -1, 0, 0], [0, 1, -1, 0], [1, 0, 0, -1]])
-FILE_PENALTY = _PENALISED.T @ np.diag([0.4, 0.4, 1.5, 0.4, 3.0, 0.3, 1.0]) @ _PENALISED
+FILE_PENALTY = _PENALISED.T @ np.diag([0.4, 0.4, 1.5, 0.4, 3.0, 0.3, 0.3]) @ _PENALISED
 CHUNK_PENALTY = _PENALISED.T @ np.diag([0.2, 0.1, 0.0, 0.2, 3.0, 3.0, 2.0]) @ _PENALISED  # questions have no spans
 TIE_PENALTY = np.array([[0.5]])
 MINED_IMPORTANCE = 0.5  # a commit's message is written after the change, by someone who knows the code
@@ -47,6 +47,7 @@ KNOWN_BOUNDS: dict[str, Bounds] = {
     "defines_the_symbol": (1.5, None),
     "path_named": (1.5, None),
     "shows_words": (1.0, None),
+    "shares_string": (0.8, None),
     "kind:test": (None, -3.0),
     "kind:docs": (None, -1.5),
     "kind:example": (None, -1.0),

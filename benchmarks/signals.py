@@ -14,7 +14,7 @@ from benchmarks.prepare import by_tree, in_parallel, snapshot_of
 from benchmarks.tasks import Task
 from homein.index.snapshot import Snapshot
 from homein.ranking.leads import prior_of
-from homein.ranking.model import shipped_model, style_of
+from homein.ranking.model import STYLES, shipped_model, style_of
 from homein.ranking.ranker import Ranking, Scope, rank
 from homein.ranking.signals.chunks import chunk_signals
 from homein.ranking.signals.evidence import Evidence
@@ -91,10 +91,10 @@ def _example(task: Task, snapshot: Snapshot) -> Example:
     spans = [Passage(task.inside(path), start, end) for path, start, end in task.spans]
     evidence = Evidence(ranking.shortlist, dict.fromkeys([*gold, *list(ranking.probability)[:8]]))
     chunks = _by_file(evidence, chunk_signals(evidence), _targets(evidence, spans)) if spans and evidence.paths else []
+    # A commit's message is no issue and no request, so it teaches only the weights that have few tasks of their own.
+    style = np.eye(len(STYLES))[STYLES.index("report")] if task.is_mined else style_of(ranking.task)
     led = _led(ranking, spans) if len(gold) > 1 else None
-    return Example(
-        task, style_of(ranking.task), ranking.evidence.paths, ranking.signals.astype(np.float32), chunks, led
-    )
+    return Example(task, style, ranking.evidence.paths, ranking.signals.astype(np.float32), chunks, led)
 
 
 def _targets(evidence: Evidence, spans: Sequence[Passage]) -> Floats:
@@ -136,5 +136,5 @@ def _led(ranking: Ranking, spans: Sequence[Passage]) -> Led | None:
     priors = [shares.get(path, np.ones(len(evidence.facts[at].chunk_rows))) for path, at in evidence.index.items()]
     return Led(
         (np.column_stack([prior_of(ranking), files]), np.bincount(evidence.matches.file_of, targets)),
-        _by_file(evidence, np.column_stack([np.log(np.concatenate(priors)), chunks]), targets, ties.lines_away > 0),
+        _by_file(evidence, np.column_stack([np.log(np.concatenate(priors)), chunks]), targets, ties.is_unread),
     )

@@ -114,7 +114,7 @@ _REASONS: Sentences = {
     "led_shares_string": lambda name: f'shares "{name[:60]}"',
     "changes_with_read": "changes with the read file",
     "resembles_read": "like the read lines",
-    "near_read": "near the read lines",
+    "in_read_file": "in the read file",
     "for_part": lambda part: f'for "{textwrap.shorten(part, 40, placeholder="…")}"',
     "names": "names {name}",
 }

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from homein.index.terms import parts_of
 
 FILES_A_LAYER = 4  # before the best of each other layer
-MIN_SHARE = 0.25  # of the probability of the file that it goes ahead of
+MIN_SHARE = 0.5  # of the probability of the file that it goes ahead of
 HEAD = 12
 _LAYERS = {
     "screen": "component components page pages screen screens view views widget widgets template templates",
@@ -20,9 +20,9 @@ _LAYER_OF = {word: layer for layer, words in _LAYERS.items() for word in words.s
 
 
 def layer_of(path: str) -> tuple[str, str]:
-    """A file's extension, and the role that its name or its nearest folder gives it."""
+    """A file's extension, and the role that its name or its nearest folder gives it. Those without are one layer."""
     name, _, suffix = path.rpartition(".")
-    return suffix, next((_LAYER_OF[word] for word in reversed(parts_of(name)) if word in _LAYER_OF), "")
+    return next(((suffix, _LAYER_OF[word]) for word in reversed(parts_of(name)) if word in _LAYER_OF), ("", ""))
 
 
 def layered(probability: Mapping[str, float]) -> dict[str, float]:

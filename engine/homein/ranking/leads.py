@@ -18,7 +18,7 @@ PRIOR = "prior"  # the weight of the log of the probability before the read
 ALREADY_READ = -30.0  # in logits, as are these:
 MIN_TIE, NOTABLE_TIE = 0.15, 1.0
 # The ties without a name to show, by the reason that they give.
-_BROAD = {"changes_with_read": "changed_", "resembles_read": "resembles", "near_read": "near"}
+_BROAD = {"changes_with_read": "changed_", "resembles_read": "resembles"}
 
 
 def vector(table: Mapping[str, float], names: Iterable[str]) -> Floats:
@@ -52,7 +52,7 @@ class Leads:
         evidence, model = before.evidence, before.model
         shares = softmax(model.led_file.get(PRIOR, 1.0) * prior_of(before) + files.sum(axis=1))
         order = np.argsort(-shares.round(9), kind="stable").tolist()
-        logits = chunks.sum(axis=1) + ALREADY_READ * (self.ties.lines_away == 0)
+        logits = chunks.sum(axis=1) + ALREADY_READ * ~self.ties.is_unread
         others = (path for path in evidence.paths if path not in self.reading.paths)
         reasons = {path: self.reason(path, 1, sys.maxsize, NOTABLE_TIE) for path in others}
 
@@ -94,7 +94,9 @@ class Leads:
             return Remark(f"led_{best[2]}", name=best[1].name), best[1].line
         added = (*of_file.items(), *of_lines.items())
         worth, kind = max((sum(value for name, value in added if part in name), kind) for kind, part in _BROAD.items())
-        return (Remark(kind), 0) if worth >= least else None
+        if worth >= least:
+            return Remark(kind), 0
+        return (Remark("in_read_file"), 0) if path in self.reading.paths else None
 
     def line_for(self, path: str, start: int, end: int) -> int:
         return self.ties.likest_line(self.before.evidence.index[path], start, end)

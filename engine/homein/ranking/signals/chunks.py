@@ -163,10 +163,10 @@ def comment_share(evidence: Evidence) -> Floats:
 
 
 CHUNK_EVIDENCE: dict[str, Signal] = {
-    **each_view(text, "prose related gist"),
+    **each_view(text, "prose related"),
     **each_view(distinctive, "all gist"),
-    **each_view(code_only, "all gist"),
-    **each_view(name, "all title gist"),
+    **each_view(code_only, "all"),
+    **each_view(name, "all title"),
     **each_view(scope, "all title"),
     "pairs:spoken": partial(pairs, (Zone.TITLE, Zone.PROSE)),
     "pairs:code": partial(pairs, (Zone.CODE, Zone.MESSAGE)),

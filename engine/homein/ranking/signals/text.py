@@ -102,16 +102,9 @@ def names(view: str, evidence: Evidence) -> Floats:
 
 def best_name(view: str, evidence: Evidence) -> Floats:
     """One definition whose name is made of the task's words."""
-    return relative(evidence.matches.best_per_file(_name_match(view, evidence)))
-
-
-def best_class_name(view: str, evidence: Evidence) -> Floats:
-    return relative(evidence.matches.best_per_file(_name_match(view, evidence) * evidence.matches.is_kind("class")))
-
-
-def _name_match(view: str, evidence: Evidence) -> Floats:
     counts, lengths = evidence.matches.in_names
-    return counts.total(evidence.weights(view)) * counts.total(np.ones(evidence.matches.size)) / np.maximum(lengths, 1)
+    shares = counts.total(np.ones(evidence.matches.size)) / np.maximum(lengths, 1)
+    return relative(evidence.matches.best_per_file(counts.total(evidence.weights(view)) * shares))
 
 
 def stem(view: str, evidence: Evidence) -> Floats:

@@ -3,23 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from homein.graph.imports import imports_in
 from homein.index.facts import Facts, Terms
-from homein.index.snapshot import stem_of
-from homein.index.terms import terms_of
 from homein.ranking.signals.evidence import Evidence, relative
 from homein.ranking.signals.matches import Counts, Matches, saturate
 from homein.ranking.signals.reading import Reading
 from homein.ranking.task.query import Floats
 
 RECENT_COMMITS = 300  # the half-life of a joint change
-NEAR_LINES, FAR_LINES = 40, 250
 RARE_FILES = 20  # a term in no more files is a thread worth following
 DOUBT = 5.0  # the weight of a rare term that is not shared: a word or two in common are no likeness
 MAX_FOLLOWED = 40  # names of each kind
@@ -70,14 +65,12 @@ class Ties:
         return relative(best)
 
     @cached_property
-    def lines_away(self) -> Floats:
-        """From each chunk's middle to the nearest passage in its file."""
-        away, middles = np.full(len(self.chunks.rows), np.inf), self.chunks.rows[:, :2].mean(axis=1)
+    def is_unread(self) -> NDArray[np.bool_]:
+        """Whether each chunk's middle lies outside the passages."""
+        unread, middles = np.ones(len(self.chunks.rows), dtype=bool), self.chunks.rows[:, :2].mean(axis=1)
         for path, start, end in self.reading.passages:
-            if path in self.evidence.index:
-                own = self.chunks.chunks_of(self.evidence.index[path])
-                away[own] = np.minimum(away[own], np.maximum(0, np.maximum(start - middles[own], middles[own] - end)))
-        return away
+            unread &= (self.chunks.file_of != self.evidence.index.get(path)) | (middles < start) | (end < middles)
+        return unread
 
     def likest_line(self, file: int, start: int, end: int) -> int:
         """The line with most of the reading's vocabulary, where its terms on the task count double."""
@@ -89,7 +82,7 @@ class Ties:
 
     def best(self, values: Floats) -> Floats:
         """Each file's highest value among the chunks that were not read."""
-        return self.chunks.best_per_file(values * (self.lines_away > 0))
+        return self.chunks.best_per_file(values * self.is_unread)
 
     @cached_property
     def threads(self) -> dict[str, dict[int, Thread]]:
@@ -104,7 +97,7 @@ class Ties:
         for path, thread in sorted(threads, key=lambda item: (item[1].strength, -item[1].line)):
             if (file := self.evidence.index.get(path)) is not None:
                 chunks[int(self.chunks.first_chunk[file]) + self.evidence.facts[file].chunk_at(thread.line)] = thread
-        return {at: thread for at, thread in chunks.items() if self.lines_away[at]}
+        return {at: thread for at, thread in chunks.items() if self.is_unread[at]}
 
     def _holders(self, field: str, names: Mapping[str, float]) -> Iterator[tuple[str, str, Facts]]:
         for name in sorted(names, key=names.__getitem__)[-MAX_FOLLOWED:]:
@@ -136,7 +129,7 @@ def resembles_on_task(ties: Ties) -> Floats:
 
 def shares_rare_terms(ties: Ties) -> Floats:
     files = np.array([ties.evidence.snapshot.frequency(term) for term in ties.reading.vocabulary[0].tolist()])
-    return np.log1p(ties.shared.in_chunks.total((files <= RARE_FILES) * 2 / np.maximum(files, 1)))
+    return np.asarray(np.log1p(ties.shared.in_chunks.total((files <= RARE_FILES) * 2 / np.maximum(files, 1))))
 
 
 def threaded(name: str, ties: Ties) -> Floats:
@@ -145,31 +138,23 @@ def threaded(name: str, ties: Ties) -> Floats:
     return values
 
 
-def near(ties: Ties) -> Floats:
-    return np.exp(-ties.lines_away / NEAR_LINES)
-
-
-def not_far(ties: Ties) -> Floats:
-    return np.exp(-ties.lines_away / FAR_LINES)
-
-
 def leads_on_task(ties: Ties) -> Floats:
-    return ties.evidence.within_file(resembles_on_task(ties) * (ties.lines_away > 0))
+    return ties.evidence.within_file(resembles_on_task(ties) * ties.is_unread)
 
 
 def leads_in_likeness(ties: Ties) -> Floats:
-    return ties.evidence.within_file(resembles(ties) * (ties.lines_away > 0))
+    return ties.evidence.within_file(resembles(ties) * ties.is_unread)
 
 
 def file_resembles(ties: Ties) -> Floats:
     lengths = (ties.shared.file_terms / ties.evidence.snapshot.mean_length)[:, None]
     weights = ties.reading.vocabulary[1]
-    return saturate(ties.shared.in_files, lengths, 0.75) @ weights / (float(weights.sum()) + DOUBT)
+    return np.asarray(saturate(ties.shared.in_files, lengths, 0.75) @ weights / (weights.sum() + DOUBT))
 
 
 def _together(ties: Ties, commits: Floats, doubt: float) -> Floats:
     history = ties.evidence.snapshot.history
-    return np.sqrt(history.per_path(commits)[ties.evidence.in_history] / (commits.sum() + doubt))
+    return np.asarray(np.sqrt(history.per_path(commits)[ties.evidence.in_history] / (commits.sum() + doubt)))
 
 
 def changed_together(ties: Ties) -> Floats:
@@ -178,10 +163,12 @@ def changed_together(ties: Ties) -> Floats:
 
 
 def changed_together_on_task(ties: Ties) -> Floats:
+    """In commits that read like the task."""
     return _together(ties, np.sqrt(ties.reading.commits) * ties.evidence.past.likeness("all") ** 2, 0.2)
 
 
 def changed_only_together(ties: Ties) -> Floats:
+    """The share of the file's own changes that a read file was part of."""
     history = ties.evidence.snapshot.history
     return np.sqrt(history.per_path(ties.reading.commits) / (history.effort + 1))[ties.evidence.in_history]
 
@@ -190,38 +177,9 @@ def is_imported(ties: Ties) -> Floats:
     return ties.evidence.per_path((path, 1.0) for path in ties.reading.imported)
 
 
-def imports(ties: Ties) -> Floats:
-    files, read = imports_in(ties.evidence.snapshot).files, set(ties.reading.paths)
-    found = np.array([not read.isdisjoint(files(path)) for path in ties.evidence.paths], dtype=float)
-    return found / max(found.sum(), 1) ** 0.25
-
-
-def _compared(ties: Ties, likeness: Callable[[str, str], float]) -> Floats:
-    return np.array([max(likeness(read, path) for read in ties.reading.paths) for path in ties.evidence.paths], float)
-
-
-def same_branch(ties: Ties) -> Floats:
-    def share(read: str, path: str) -> float:
-        folders = [read.split("/")[:-1], path.split("/")[:-1]]
-        return sum(takewhile(bool, map(eq, *folders))) / max(*map(len, folders), 1)
-
-    return _compared(ties, share)
-
-
 def same_folder(ties: Ties) -> Floats:
-    return _compared(ties, lambda read, path: read.rpartition("/")[0] == path.rpartition("/")[0])
-
-
-def same_suffix(ties: Ties) -> Floats:
-    return _compared(ties, lambda read, path: read.rpartition(".")[2] == path.rpartition(".")[2])
-
-
-def named_alike(ties: Ties) -> Floats:
-    def share(read: str, path: str) -> float:
-        own, other = set(terms_of(stem_of(read))), set(terms_of(stem_of(path)))
-        return len(own & other) / max(len(own | other), 1)
-
-    return _compared(ties, share)
+    folders = {path.rpartition("/")[0] for path in ties.reading.paths}
+    return np.array([path.rpartition("/")[0] in folders for path in ties.evidence.paths], dtype=float)
 
 
 def is_read(ties: Ties) -> Floats:
@@ -229,7 +187,7 @@ def is_read(ties: Ties) -> Floats:
 
 
 def unread_size(ties: Ties) -> Floats:
-    return np.log1p(np.bincount(ties.chunks.file_of, ties.chunks.code_lines * (ties.lines_away > 0))) / 4
+    return np.asarray(np.log1p(np.bincount(ties.chunks.file_of, ties.chunks.code_lines * ties.is_unread)) / 4)
 
 
 def is_source(ties: Ties) -> Floats:
@@ -245,10 +203,9 @@ _IN_BOTH = _by_name(resembles, resembles_on_task, shares_rare_terms) | {
     name: partial(threaded, name) for name in THREADS
 }
 _OF_FILES = _by_name(
-    *(file_resembles, changed_together, changed_together_on_task, changed_only_together, is_imported, imports),
-    *(same_branch, same_folder, same_suffix, named_alike),
+    *(file_resembles, changed_together, changed_together_on_task, changed_only_together, is_imported, same_folder)
 )
-CHUNK_TIES = _IN_BOTH | _by_name(near, not_far, leads_on_task, leads_in_likeness)
+CHUNK_TIES = _IN_BOTH | _by_name(leads_on_task, leads_in_likeness)
 FILE_TIES = [*_IN_BOTH, *_OF_FILES, "is_read", "read_size", "unread_size", "is_source"]
 
 
