@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from homein.index.facts import Facts
 from homein.index.record import CHUNK_KINDS
+from homein.ranking.model import style_of
 from homein.ranking.relevance import score_of
 from homein.ranking.task.query import Floats
 from homein.reply.candidate import MAX_PLACE_LINES, Candidate, listed_row
@@ -15,9 +16,9 @@ from homein.round.keywords import NamedSpan
 from homein.round.known import Known
 from homein.round.search import Search
 
-# The least probability of holding the task's lines for which a row is worth its tokens: for an issue, a short request
-# and a short question, whose answer is usually one place.
-MIN_VALUE = (0.003, 0.0012, 0.008)
+# The least probability of holding the task's lines for which a row is worth its tokens: for an issue, a short request,
+# a short question, whose answer is usually one place, and a user's report, whose lines are spread widely.
+MIN_VALUE = (0.003, 0.0012, 0.008, 0.001)
 NEW_FILE_COST = 1.6  # of a row that also brings its file's heading, beside one that does not
 LATER_SHARE = 0.1  # of that least probability, once the host has asked for more
 MIN_CREDIBLE = 1e-4  # below this, a place is not even worth a later page
@@ -46,7 +47,7 @@ def ranked_places(
     search: Search, known: Known, named: Sequence[Candidate], *, is_later: bool, inside: Sequence[NamedSpan]
 ) -> list[Candidate]:
     """The other places that the host does not know, by their worth; only `inside` some spans, if any are given."""
-    least = 0.0 if inside else float(search.main.traits @ MIN_VALUE) * (LATER_SHARE if is_later else 1.0)
+    least = 0.0 if inside else float(style_of(search.main.task) @ MIN_VALUE) * (LATER_SHARE if is_later else 1.0)
     known, found = replace(known, listed=[*known.listed, *map(listed_row, named)]), []
     for path in search.values:
         ranking = search.ranking_for(path)
