@@ -77,6 +77,7 @@ def rank(task: Task, snapshot: Snapshot, model: Model, scope: Scope) -> "Ranking
     if evidence.paths:
         # The fit's short tasks hardly ever give a path or quote a message. One that does means just that.
         logits += POINTED_LEAD * (1 - traits[0]) * (signals[:, _NAMES.index("path_named")] + quotes_title(evidence))
+        logits += POINTED_LEAD * evidence.per_path((path, shown.quoted) for path, shown in evidence.shown.items())
         logits = _behind_sources(_for_kinds(asked, logits, signals, weights, evidence), evidence)
     logits += evidence.per_path(scope.bonus.items())
     shares = softmax(logits)
