@@ -26,20 +26,21 @@ def test_words_on_screen_lead_to_the_code_that_has_only_their_key(project, task)
     assert (row["path"], row["reason"]) == ("web/Banner.tsx", 'shows the task\'s words as "notices.k17"')
 
 
-def layers(service):
-    screen = "export function Panel{0}() {{\n  const voucher = useVoucher();\n  return voucher.expiry;\n}}\n"
-    files = {f"src/components/Panel{at}.ts": screen.format(at) + f"// {'note ' * at}\n" for at in range(7)}
-    return files | {"src/services/sweep.ts": service}
+def ranking_with(project, others):
+    """Seven screens that match alike, and some other files."""
+    screen = "export function show() {\n  const voucher = loadVoucher();\n  return voucher.expiry;\n}\n"
+    files = {f"src/components/part{at}.ts": screen + f"// part {at}\n" for at in range(7)}
+    files |= {
+        path: text or screen + "// a longer note, which costs the file a little\n" for path, text in others.items()
+    }
+    return project(files).retrieve(task="the voucher expiry is wrong")["ranking"]
 
 
 def test_the_best_file_of_another_layer_comes_before_the_fifth_of_one(project):
-    files = layers("export function sweep() {\n  const voucher = loadVoucher();\n  return voucher.expiry;\n}\n")
-    files["src/components/Zebra.ts"] = files["src/services/sweep.ts"].replace("sweep", "zebra")
-    ranking = project(files).retrieve(task="the voucher expiry on the panel is wrong")["ranking"]
-    assert (ranking.index("src/services/sweep.ts"), ranking.index("src/components/Zebra.ts")) == (4, 8)
+    ranking = ranking_with(project, {"src/services/sweep.ts": "", "src/widgets/sweep.ts": ""})
+    assert (ranking.index("src/services/sweep.ts"), ranking.index("src/widgets/sweep.ts")) == (4, 8)
 
 
 def test_a_layer_that_hardly_matches_gets_no_such_place(project):
-    files = layers("export function sweep() {\n  return 1; // never wrong\n}\n")
-    ranking = project(files).retrieve(task="the voucher expiry on the panel is wrong")["ranking"]
-    assert all("components" in path for path in ranking[:7])
+    ranking = ranking_with(project, {"src/services/sweep.ts": "export const limit = 1; // of a voucher\n"})
+    assert ranking.index("src/services/sweep.ts") == 7

@@ -50,7 +50,10 @@ def quiet(project, files=ZOO, **arguments):
 def test_a_read_leads_to_what_its_lines_call_and_fetch_though_no_word_of_the_task_is_there(project):
     zoo, first = quiet(project)
     reply = read(zoo, first, CHART)
-    assert reasons(reply) == {"web/rations.ts": "defines scaleRation", "server/pens.py": 'shares "/api/pens/*/menu"'}
+    assert reasons(reply) == {
+        "web/rations.ts": "defines scaleRation",
+        "server/pens.py": 'shares "GET /api/pens/*/menu"',
+    }
     assert not reasons(first).keys() & reasons(reply).keys()
     assert reply["round"] == 1
     assert "\nlead web/rations.ts:1-3 scaleRation (defines scaleRation)  1: export function" in reply["text"]

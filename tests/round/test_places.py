@@ -108,8 +108,9 @@ def test_a_path_that_looks_like_a_row_is_a_path(project, target, path):
     assert lines_sent(project({path: "def pay():\n    return 1\n"}).retrieve(read=target)) == [(path, 1), (path, 2)]
 
 
-def test_two_ranges_on_one_line_are_not_taken_for_the_first(project):
-    assert project(SHOP).retrieve(read="shop/pricing.py:3-4 and 10-12")["status"] == "not_found"
+@pytest.mark.parametrize("lines", ["3-4 and 10-12", "3 and 10"])
+def test_two_ranges_on_one_line_are_not_taken_for_the_first(project, lines):
+    assert project(SHOP).retrieve(read=f"shop/pricing.py:{lines}")["status"] == "not_found"
 
 
 def test_a_row_of_a_file_that_has_changed_comes_with_a_warning(project):

@@ -27,7 +27,10 @@ _ROUTING_CALLS = words("""
     add_api_route include_router register_blueprint nest re_path
 """)
 _COMMON_CALLS = words("get post put patch delete use path mount handle register")
-_ROUTING_WORDS = words("router route mux express fastify fastapi hono gin echo sinatra urlpatterns ktor elysia koa")
+_ROUTING_WORDS = words("""
+    router route mux express fastify fastapi flask blueprint quart sanic hono gin echo sinatra urlpatterns
+    ktor elysia koa
+""")
 _ROUTING_FILE = re.compile(r"(?:^|/)(?:route[rs]?s?|routes/\w+|urls|server|app|main)\.\w+$")
 
 

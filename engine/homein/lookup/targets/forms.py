@@ -20,6 +20,7 @@ from homein.workspace import mask
 
 _RANGE = re.compile(r"(?P<path>.+?)(?::L?|#L)(?P<start>\d{1,9})(?:\s*(?P<dash>[-–:,])\s*L?(?P<end>\d{0,9}))?\s*", re.S)
 _SYMBOL_MARK = re.compile(r"#|::?")
+_SEVERAL_LINES = re.compile(r":\d+(?:-\d|\s+(?:and|or|to|&)\s+\d)")
 _ABSENT = ("not_defined", "no_such_path", "not_in_file", "refused")
 
 
@@ -37,8 +38,8 @@ def meant_by(target: str, files: FileCache, control: Control, also: Collection[s
 
 
 def _frame(target: str) -> str:
-    """A line of a stack trace, as `path:line`."""
-    places = [place for place in find_places(target) if place.line]
+    """A line of a stack trace, as `path:line`. A frame has one line, so a range or a second number is none."""
+    places = [] if _SEVERAL_LINES.search(target) else [place for place in find_places(target) if place.line]
     return f"{places[0].path}:{places[0].line}" if len(places) == 1 else ""
 
 
