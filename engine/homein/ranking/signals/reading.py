@@ -41,7 +41,11 @@ class Reading:
     @cached_property
     def passages(self) -> dict[Passage, Facts]:
         loaded = ((passage, self.snapshot.facts(passage.path)) for passage in self._given[-MAX_PASSAGES:])
-        return {passage: facts for passage, facts in loaded if facts and passage.end <= facts.line_count}
+        return {
+            passage: facts
+            for passage, facts in loaded
+            if facts and len(facts.chunk_rows) and passage.end <= facts.line_count
+        }
 
     @cached_property
     def paths(self) -> list[str]:
