@@ -139,7 +139,7 @@ def package_file(evidence: Evidence) -> Floats:
 
 def markup(evidence: Evidence) -> Floats:
     """A page or a style sheet has no function to match, and is where much of what a user sees is changed."""
-    return np.array([path.endswith(_MARKUP) for path in evidence.paths]) * evidence.is_source.astype(float)
+    return np.asarray(evidence.is_source & np.array([path.endswith(_MARKUP) for path in evidence.paths]), dtype=float)
 
 
 def depth(evidence: Evidence) -> Floats:

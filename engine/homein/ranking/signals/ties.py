@@ -191,7 +191,7 @@ def unread_size(ties: Ties) -> Floats:
 
 
 def is_source(ties: Ties) -> Floats:
-    return ties.evidence.is_source.astype(float)
+    return np.asarray(ties.evidence.is_source.astype(float))
 
 
 def _by_name(*ties: Tie) -> dict[str, Tie]:
