@@ -72,6 +72,11 @@ def test_a_read_leads_to_its_test(project):
     assert reasons(read(zoo, first, "web/rations.ts#scaleRation"))["web/rations.test.ts"] == "tests scaleRation"
 
 
+def test_a_test_that_is_only_named_after_the_file_is_not_said_to_test_the_lines(project):
+    zoo, first = quiet(project, ZOO | {"web/rations.test.ts": 'it("adds", () => 1 + 1);\n'})
+    assert "web/rations.test.ts" not in reasons(read(zoo, first, "web/rations.ts#scaleRation"))
+
+
 def test_a_read_leads_to_the_file_that_changes_with_it(project):
     zoo = project(ZOO)
     zoo.commit()

@@ -69,11 +69,11 @@ def _led_places(call: Call, search: Search, leads: Leads, known: Known) -> Itera
 
 
 def _test_places(links: Links, reading: Reading, known: Known) -> Iterator[tuple[Candidate, Remark]]:
-    """One test, from a file of which the host knows no line."""
+    """One test that uses what was read, unless the host knows of it or of a place in its file."""
     search = links.search
     read = (search.candidate_at(path, (start + end) // 2, "asked") for path, start, end in reading.passages)
     for focus in focus_among((item for item in read if item and links.kind(item.path) == Kind.SOURCE), links.files, 1):
-        site = links.test_of(focus)
+        site = links.test_of(focus) if links.callers(focus, (Kind.TEST,)) else None
         chunk = site and search.candidate_at(site.path, site.line, "linked")
         if site and chunk and not known.places(site.path) and not known.has(site.path, site.line):
             reason = link_reason("test", site.name, focus)
