@@ -18,6 +18,7 @@ from homein.settings import Settings, languages_by_extension
 from homein.workspace import Joined, Root, check_root, is_within_served
 from homein.workspace.mounts import joined
 from homein.workspace.names import VERSION_CONTROL
+from homein.workspace.roots import enclosing_repository
 from homein.workspace.secrets.files import is_secret
 
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ class Projects:
 
     @cached_property
     def roots(self) -> list[Path]:
-        return [check_root(root) for root in self._settings.roots or (Path.cwd(),)]
+        roots = [check_root(root) for root in self._settings.roots or (Path.cwd(),)]
+        return list(dict.fromkeys(map(enclosing_repository, roots))) if self._settings.repository else roots
 
     def start(self) -> None:
         """Begins indexing every root in the background, and clears out old indexes."""

@@ -57,6 +57,7 @@ class Settings:
         default=(),
         metadata={"name": "extension", "help": "Read an extension as a language, such as tpl=php. May repeat."},
     )
+    repository: bool = field(default=False, metadata={"help": "Search the whole git repository that the root lies in."})
 
     def __post_init__(self) -> None:
         for name in ("max_rounds", "budget_tokens", "context_window"):

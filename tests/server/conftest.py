@@ -12,7 +12,7 @@ from homein_server.cli import main
 from homein_server.hosts.plan import launcher
 
 MODERN = "2026-07-28"
-OUTSIDE_INFLUENCES = ("HOMEIN_", "CLAUDE_", "CODEX_", "XDG_", "FORCE_COLOR", "NO_COLOR", "TTY_")
+OUTSIDE_INFLUENCES = ("HOMEIN_", "CLAUDE_", "CODEX_", "GEMINI_", "XDG_", "FORCE_COLOR", "NO_COLOR", "TTY_")
 
 
 @pytest.fixture(autouse=True)

@@ -1,16 +1,17 @@
 import json
+import re
 import sys
 
 import pytest
 
-from homein_server import checks
+from homein_server import checks, host_checks
 from homein_server.hosts.plan import launcher
 
 
 @pytest.fixture
 def entries_only(monkeypatch):
     """Saves the second that the doctor's own handshake takes."""
-    monkeypatch.setattr(checks, "_own_server", lambda *_: checks.Finding("ok", "server", ""))
+    monkeypatch.setattr(checks, "own_server", lambda *_: checks.Finding("ok", "server", ""))
 
 
 def register(project, command, *arguments, **variables):
@@ -73,3 +74,55 @@ def test_no_other_program_that_a_project_names_is_run(homein, project, entries_o
     register(project, f"./{script.name}", "serve")
     assert "not started" in homein("doctor").stdout
     assert not (project / "ran").exists()
+
+
+@pytest.fixture
+def missing(homein, entries_only, monkeypatch):
+    """The steps that the doctor names."""
+    monkeypatch.setattr(host_checks, "shake_hands", lambda _: "answers")
+    return lambda: re.findall(r"(\w+) is missing: ", homein("doctor").stdout)
+
+
+def test_claude_codes_steps_are_named_until_each_is_taken(homein, project, home, missing):
+    homein("install", "claude-code")
+    assert missing() == ["trust", "approval", "permission"]
+    (home / ".claude.json").write_text(json.dumps({"projects": {project.as_posix(): {"hasTrustDialogAccepted": True}}}))
+    assert missing() == ["approval", "permission"]
+    (project / ".claude/settings.local.json").write_text('{"enabledMcpjsonServers": ["homein"]}')
+    assert missing() == ["permission"]
+    homein("install", "claude-code", "--allow")
+    assert missing() == []
+    refusal = {"disabledMcpjsonServers": ["homein"], "permissions": {"deny": ["mcp__homein__*"]}}
+    (project / ".claude/settings.json").write_text(json.dumps(refusal))
+    assert missing() == ["approval", "permission"]
+
+
+def test_codex_needs_trust_only_for_a_projects_entry(homein, project, home, missing):
+    homein("install", "codex", "--user")
+    assert missing() == []
+    homein("install", "codex")
+    assert missing() == ["trust"]
+    with (home / ".codex/config.toml").open("a") as config:
+        config.write(f"[projects.'{project}']\ntrust_level = 'trusted'\n")
+    assert missing() == []
+
+
+def test_geminis_longest_rule_decides_its_trust(homein, project, home, missing):
+    homein("install", "gemini", "--user")
+    assert missing() == ["trust", "permission"]
+    homein("install", "gemini", "--user", "--allow")
+    rules = {str(project.with_name("x")): "TRUST_PARENT"}
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps(rules))
+    assert missing() == []
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps({str(project): "DO_NOT_TRUST"} | rules))
+    assert missing() == ["trust"]
+
+
+def test_an_entry_that_the_host_does_not_wait_for_is_named(homein, project, missing):
+    register(project, *launcher(), "serve")
+    assert "lacks alwaysLoad" in homein("doctor").stdout
+
+
+def test_opencodes_entry_gets_a_real_handshake(homein, project, entries_only):
+    homein("install", "opencode", "--max-rounds", "2")
+    assert re.search("ok    opencode: .* answers with 3 tools", homein("doctor").stdout)

@@ -2,14 +2,17 @@ import json
 import os
 import re
 import stat
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+import tomlkit
 
 from homein_server.hosts.catalog import HOSTS
 from homein_server.hosts.config_file import ConfigFile
+from homein_server.hosts.plan import launcher
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes and links")
 
@@ -36,8 +39,8 @@ def test_install_is_repeatable_and_uninstall_undoes_it(name, scope, homein, proj
     assert "serve" in homein("install", name, "--dry-run", *scope).stdout
     assert snapshot(tmp_path) == before
 
-    assert homein("install", name, *scope).exit_code == 0
-    command = Path(entry_of(name, None if scope else project)["command"])
+    assert homein("install", name, "--allow", *scope).exit_code == 0
+    command = Path(HOSTS[name].words(entry_of(name, None if scope else project))[0])
     assert command.is_absolute()
     assert command.is_file()
     installed = snapshot(tmp_path)
@@ -51,19 +54,96 @@ def test_install_is_repeatable_and_uninstall_undoes_it(name, scope, homein, proj
 
 
 @pytest.mark.parametrize(
-    ("name", "file", "key", "arguments"),
+    ("name", "file", "key", "flags", "added"),
     [
-        ("claude-code", ".mcp.json", "mcpServers", ["serve"]),
-        ("cursor", ".cursor/mcp.json", "mcpServers", ["serve", "--root", "${workspaceFolder}"]),
-        ("vscode", ".vscode/mcp.json", "servers", ["serve", "--root", "${workspaceFolder}"]),
-        ("codex", ".codex/config.toml", "mcp_servers", ["serve"]),
-        ("gemini", ".gemini/settings.json", "mcpServers", ["serve"]),
+        ("claude-code", ".mcp.json", "mcpServers", [], {"type": "stdio", "alwaysLoad": True}),
+        ("cursor", ".cursor/mcp.json", "mcpServers", ["--root", "${workspaceFolder}"], {"type": "stdio"}),
+        ("vscode", ".vscode/mcp.json", "servers", ["--root", "${workspaceFolder}"], {"type": "stdio"}),
+        ("codex", ".codex/config.toml", "mcp_servers", [], {"required": True, "omit_tools_from": ["deferred"]}),
+        ("gemini", ".gemini/settings.json", "mcpServers", [], {"timeout": 30000}),
     ],
 )
-def test_each_host_gets_its_own_format(name, file, key, arguments, homein, project):
+@pytest.mark.parametrize("is_upgrade", [False, True])
+def test_each_host_gets_its_own_format(name, file, key, flags, added, is_upgrade, homein, project):
+    parse, dump = (tomllib.loads, tomlkit.dumps) if file.endswith(".toml") else (json.loads, json.dumps)
+    own = {"env": {"MINE": "1"}} if is_upgrade else {}
+    if is_upgrade:
+        write(project / file, dump({key: {"homein": {"command": "/old/homein", "args": ["serve", *flags], **own}}}))
     homein("install", name)
-    parse = tomllib.loads if file.endswith(".toml") else json.loads
-    assert parse((project / file).read_text())[key]["homein"]["args"] == arguments
+    command, *arguments = [*launcher(), "serve", *flags, "--repository"]
+    assert parse((project / file).read_text())[key]["homein"] == {"command": command, "args": arguments} | added | own
+
+
+@pytest.mark.parametrize("file", ["opencode.json", "opencode.jsonc"])
+def test_opencode_gets_one_list_in_the_file_that_it_has(file, homein, project):
+    path = write(project / file, '{"mcp": {"homein": {"command": ["homein", "serve", "-v"], "enabled": true}}}')
+    homein("install", "opencode", "--max-rounds", "2")
+    assert json.loads(path.read_text())["mcp"]["homein"] == {
+        "type": "local",
+        "command": [*launcher(), "serve", "-v", "--repository"],
+        "environment": {"HOMEIN_MAX_ROUNDS": "2"},
+        "enabled": True,
+    }
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"args": ["serve", "--root", "/srv/api"]},
+        {"args": ["serve", "--root=/srv/api"]},
+        {"args": ["serve", "--no-repository"]},
+        {"args": ["serve"], "env": {"HOMEIN_ROOT": "/srv/api"}},
+    ],
+)
+def test_a_folder_that_the_user_chose_is_not_widened(own, homein, project):
+    write(project / ".mcp.json", json.dumps({"mcpServers": {"homein": own}}))
+    homein("install", "claude-code")
+    assert entry_of("claude-code", project)["args"] == own["args"]
+
+
+def test_the_repository_can_be_declined(homein, project):
+    subprocess.run(["git", "init", "-q"], check=True)
+    homein("install", "gemini")
+    homein("install", "gemini", "--no-repository")
+    homein("install", "gemini", "--root", "shop")
+    for folder in (project, project / "shop"):
+        assert entry_of("gemini", folder)["args"] == ["serve", "--no-repository"]
+
+
+@pytest.mark.parametrize(("name", "grant"), [("claude-code", '"mcp__homein"'), ("gemini", '"trust": true')])
+def test_permission_is_granted_only_when_asked_for(name, grant, homein, project):
+    def is_granted():
+        return any(grant in path.read_text() for path in project.rglob("*.json"))
+
+    said = homein("install", name).stdout
+    assert ("will ask before" in said, "trust this folder" in said, is_granted()) == (True, True, False)
+    assert "will ask before" not in homein("install", name, "--allow").stdout
+    homein("install", name)
+    assert is_granted()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"permissions": {"allow": ["Bash(echo hunter2)", "Read"], "deny": []}}',
+        '{\r\n  "permissions": {\r\n    "allow": [\r\n      "Read"\r\n    ]\r\n  }\r\n}\r\n',
+        '{\n  "model": "m"\n}\n',
+    ],
+)
+def test_the_users_other_rules_stay(text, homein, project):
+    path = write(project / ".claude/settings.local.json", text)
+    homein("install", "claude-code", "--allow")
+    before = json.loads(text).get("permissions", {}).get("allow", [])
+    assert json.loads(path.read_text())["permissions"]["allow"] == [*before, "mcp__homein"]
+    homein("uninstall", "claude-code")
+    assert path.read_bytes() == text.encode()
+
+
+def test_broken_settings_stop_only_what_would_change_them(homein, project):
+    path = write(project / ".claude/settings.local.json", '{"permissions": {"allow": "all"}}')
+    assert f"Cannot parse {path}" in homein("install", "claude-code", "--allow").stderr
+    assert not (project / ".mcp.json").exists()
+    assert homein("install", "claude-code").exit_code == homein("uninstall", "claude-code").exit_code == 0
 
 
 def test_the_written_command_works_without_the_shell_that_wrote_it(homein, project, home, start):
@@ -118,6 +198,7 @@ def test_uninstall_keeps_the_comment_of_the_next_table(homein, project):
     ("name", "text"),
     [
         ("claude-code", '{"mcpServers": {"homein": {"command": "/gone", "args": ["serve", "-v"], "timeout": 9}}}'),
+        ("gemini", '{"mcpServers": {"homein": {"command": "/gone", "args": ["serve", "-v"], "timeout": 9}}}'),
         ("codex", '[mcp_servers.homein]\ncommand = "/gone"\nargs = ["serve", "-v"]\ntimeout = 9\n'),
     ],
 )
@@ -126,7 +207,7 @@ def test_reinstalling_mends_the_command_and_keeps_what_the_user_added(name, text
     homein("install", name)
     entry = entry_of(name, project)
     assert Path(entry["command"]).is_file()
-    assert (entry["args"], entry["timeout"]) == (["serve", "-v"], 9)
+    assert (entry["args"], entry["timeout"]) == (["serve", "-v", "--repository"], 9)
 
 
 @pytest.mark.parametrize("command", ["install", "uninstall"])

@@ -30,6 +30,16 @@ def check_root(value: str | Path) -> Path:
     return root
 
 
+def enclosing_repository(root: Path) -> Path:
+    """The top of a root's work tree. It stays the root where that top is no project, or git ignores the root."""
+    folders = find_git_folders(root)
+    if folders is None or (top := Path(folders.top)) == root or not os.path.isfile(os.path.join(folders.own, "HEAD")):
+        return root
+    if top == top.parent or Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(top):
+        return root
+    return root if run_git(top, "check-ignore", "--", f"./{root.relative_to(top).as_posix()}") else top
+
+
 def is_within_served(root: Path, served: Sequence[Path]) -> bool:
     """Whether `root` lies in a served root, or in the same folder of another worktree of its repository."""
     real = Path(os.path.realpath(root))

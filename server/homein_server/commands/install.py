@@ -9,7 +9,7 @@ import click
 from homein.errors import HomeinError
 from homein.settings import Settings
 from homein_server.commands.options import Refusal, read, refusing, with_settings
-from homein_server.hosts.catalog import HOSTS
+from homein_server.hosts.catalog import HOSTS, Host
 
 if TYPE_CHECKING:
     from homein_server.hosts.plan import Plan
@@ -23,14 +23,17 @@ _dry_run = click.option("--dry-run", is_flag=True, help="Show the change without
 @_host
 @_user
 @_dry_run
+@click.option("--allow", is_flag=True, help="Also let the host call homein's tools without asking.")
 @with_settings(Settings)
-def install(host_name: str, user: bool, dry_run: bool, **flags: Any) -> None:
+def install(host_name: str, user: bool, dry_run: bool, allow: bool, **flags: Any) -> None:
     """Register homein with an agent host, and add guidance on using it.
 
     The project is the first --root, or the working directory. Other entries and comments in the host's file stay.
-    Settings given here are written into the entry.
+    Settings given here are written into the entry. It serves the enclosing git repository, unless --root names
+    another folder or --no-repository is given.
     """
     from homein.workspace import check_root
+    from homein.workspace.roots import enclosing_repository
     from homein_server.hosts.plan import plan_install
 
     host, settings = HOSTS[host_name], read(Settings, flags)
@@ -38,10 +41,29 @@ def install(host_name: str, user: bool, dry_run: bool, **flags: Any) -> None:
         roots = tuple(check_root(root) for root in flags["roots"])
     # A project's one root is left to the host, so that the entry also serves a worktree or a moved checkout.
     pinned = roots if user or len(roots) > 1 else ()
-    plan = plan_install(host, _project(user, flags["roots"]), dataclasses.replace(settings, roots=pinned))
+    repository = True if settings.repository else flags["repository"]
+    if repository is None and not pinned and roots and enclosing_repository(roots[0]) != roots[0]:
+        repository = False
+    project, settings = _project(user, flags["roots"]), dataclasses.replace(settings, roots=pinned)
+    plan = plan_install(host, project, settings, repository=repository, allow=allow)
     _carry_out(plan, dry_run, unchanged=f"homein is already installed for {host.title}.")
-    if plan.changes and not dry_run:
-        click.echo(host.next_step)
+    if not dry_run:
+        _say_what_is_left(host, project)
+        if plan.changes:
+            click.echo(host.next_step)
+
+
+def _say_what_is_left(host: Host, project: Path | None) -> None:
+    from homein_server.hosts.config_file import ConfigFile
+    from homein_server.hosts.consent import missing_steps
+
+    entry = ConfigFile.read(host.config(project), host.servers_key).entry() or {}
+    for step in missing_steps(host, entry, project or Path.cwd(), is_users=project is None):
+        # The user's entry is for projects yet to be opened.
+        is_general = project is None and step.kind == "trust"
+        click.echo(f"{host.title} asks for trust in each project." if is_general else f"{step.detail}. {step.remedy}")
+    if host.asks_in_its_window:
+        click.echo(f"{host.title} may ask before a call. Allow homein's tools there; --allow cannot do that.")
 
 
 @click.command()
@@ -50,7 +72,7 @@ def install(host_name: str, user: bool, dry_run: bool, **flags: Any) -> None:
 @_dry_run
 @click.option("--root", metavar="DIR", help="The project. [default: the working directory]")
 def uninstall(host_name: str, user: bool, dry_run: bool, root: str | None) -> None:
-    """Remove what `homein install` wrote. The index and the sessions stay."""
+    """Remove what `homein install` wrote, with the permission of --allow. The index and the sessions stay."""
     from homein_server.hosts.plan import plan_uninstall
 
     host = HOSTS[host_name]

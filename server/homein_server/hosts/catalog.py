@@ -1,9 +1,10 @@
 """Where each host keeps its MCP servers and its guidance. A host is data."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -28,8 +29,20 @@ class Host:
     user_config: Callable[[], Path]
     servers_key: str
     next_step: str
-    # Whether an entry says `"type": "stdio"`.
-    typed: bool = True
+    # The entry's `type`, if the host wants one.
+    kind: str = "stdio"
+    # Whether `command` is a list that holds the arguments too.
+    has_one_list: bool = False
+    variables_key: str = "env"
+    # What makes the host wait for the server and show its tools. A value that the user has set stays.
+    waiting: Mapping[str, object] = field(default_factory=dict)
+    # What `--allow` sets in the entry.
+    allowing: Mapping[str, object] = field(default_factory=dict)
+    # Where `--allow` adds a rule instead: a file in the project's folder, and one in the user's.
+    rule_files: tuple[str, str] | None = None
+    asks_in_its_window: bool = False
+    # Whether the host also reads its file under the extension .jsonc, which then wins.
+    reads_jsonc: bool = False
     # What the host expands to the open project, if it does not start servers there.
     root_variable: str | None = None
     guides: tuple[Guide, ...] = ()
@@ -39,9 +52,25 @@ class Host:
 
     def config(self, project: Path | None) -> Path:
         """The project's file, or the user's for None."""
-        return project / self.project_config if project else self.user_config()
+        path = project / self.project_config if project else self.user_config()
+        return path.with_suffix(".jsonc") if self.reads_jsonc and path.with_suffix(".jsonc").exists() else path
 
-    def guide_folder(self, project: Path | None) -> Path | None:
+    def words(self, entry: Mapping[str, Any]) -> list[Any]:
+        """An entry's command and its arguments."""
+        command, arguments = entry.get("command", ""), entry.get("args")
+        if self.has_one_list and isinstance(command, list) and command:
+            return command
+        return [command, *(arguments if isinstance(arguments, list) else ())]
+
+    def variables(self, entry: Mapping[str, Any]) -> dict[str, Any]:
+        variables = entry.get(self.variables_key)
+        return variables if isinstance(variables, dict) else {}
+
+    def rule_file(self, project: Path | None) -> Path | None:
+        folder = self.folder(project)
+        return folder / self.rule_files[0 if project else 1] if folder and self.rule_files else None
+
+    def folder(self, project: Path | None) -> Path | None:
         if project:
             return project / self.project_folder
         return self.user_folder() if self.user_folder else None
@@ -60,7 +89,9 @@ HOSTS = {
             project_config=".mcp.json",
             user_config=lambda: _in_home("CLAUDE_CONFIG_DIR") / ".claude.json",
             servers_key="mcpServers",
-            next_step="Restart Claude Code and approve the server if it asks; /mcp lists it.",
+            next_step="Restart Claude Code; /mcp lists the server.",
+            waiting={"alwaysLoad": True},
+            rule_files=("settings.local.json", "settings.json"),
             guides=(Guide("skill.md", "skills/homein/SKILL.md"), Guide("scout.md", "agents/homein-scout.md")),
             project_folder=".claude",
             user_folder=lambda: _in_home("CLAUDE_CONFIG_DIR", ".claude"),
@@ -73,6 +104,7 @@ HOSTS = {
             servers_key="mcpServers",
             next_step="Reload Cursor and switch homein on in its MCP settings.",
             root_variable="${workspaceFolder}",
+            asks_in_its_window=True,
             guides=(Guide("rule.md", "rules/homein.mdc"),),
             project_folder=".cursor",
         ),
@@ -84,6 +116,7 @@ HOSTS = {
             servers_key="servers",
             next_step="In VS Code, run 'MCP: List Servers' and start homein.",
             root_variable="${workspaceFolder}",
+            asks_in_its_window=True,
         ),
         Host(
             name="codex",
@@ -91,17 +124,32 @@ HOSTS = {
             project_config=".codex/config.toml",
             user_config=lambda: _in_home("CODEX_HOME", ".codex") / "config.toml",
             servers_key="mcp_servers",
-            next_step="Restart Codex. It reads a project's entry only if the project is trusted.",
-            typed=False,
+            next_step="Restart Codex; /mcp lists the server.",
+            kind="",
+            waiting={"required": True, "omit_tools_from": ["deferred"]},
         ),
         Host(
             name="gemini",
             title="Gemini CLI",
             project_config=".gemini/settings.json",
-            user_config=lambda: Path.home() / ".gemini" / "settings.json",
+            user_config=lambda: _in_home("GEMINI_CLI_HOME") / ".gemini" / "settings.json",
             servers_key="mcpServers",
             next_step="Restart Gemini CLI; /mcp lists the server.",
-            typed=False,
+            kind="",
+            waiting={"timeout": 30_000},
+            allowing={"trust": True},
+        ),
+        Host(
+            name="opencode",
+            title="opencode",
+            project_config="opencode.json",
+            user_config=lambda: _in_home("XDG_CONFIG_HOME", ".config") / "opencode" / "opencode.json",
+            servers_key="mcp",
+            next_step="Restart opencode; `opencode mcp list` lists the server.",
+            kind="local",
+            has_one_list=True,
+            variables_key="environment",
+            reads_jsonc=True,
         ),
     )
 }

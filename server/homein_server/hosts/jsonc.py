@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from homein.workspace.jsonc import loads, tokens_of
 
-__all__ = ["loads", "with_member", "without_member"]
+__all__ = ["loads", "with_item", "with_member", "without_member"]
 
 # What may follow a member on its own line: its comma, and a comment that belongs to it.
 _LINE_TAIL = re.compile(r"(?:[ \t]*(?:,|//[^\r\n]*|/\*[^\r\n]*?\*/))*")
@@ -24,6 +24,8 @@ class _Member:
 
 @dataclass(frozen=True)
 class _Object:
+    """Or a list, in which an item is its own key."""
+
     start: int
     close: int
     members: list[_Member]
@@ -52,11 +54,16 @@ def with_member(text: str, path: Sequence[str], value: object) -> str:
     return text
 
 
+def with_item(text: str, path: Sequence[str], item: str) -> str:
+    """Appends to the list at `path`, which must have items."""
+    last = _object_of(text, path).members[-1]
+    gap = text[len(text[: last.start].rstrip()) : last.start] or " "
+    return f"{text[: last.end]},{gap}{json.dumps(item)}{text[last.end :]}"
+
+
 def without_member(text: str, path: Sequence[str]) -> str:
-    """Removes the member at `path`, which must exist, and the objects that this leaves with nothing in them."""
-    parent = _root(text)
-    for key in path[:-1]:
-        parent = _object_at(text, _existing(parent, key).value_start)
+    """Removes the member or the list's item at `path`, which must exist, and what this leaves with nothing in it."""
+    parent = _object_of(text, path[:-1])
     member = _existing(parent, path[-1])
     before = parent.members[: parent.members.index(member)]
     cuts = [(_start_of_gap(text, before[-1].end if before else parent.start, member), member.end)]
@@ -70,6 +77,13 @@ def without_member(text: str, path: Sequence[str]) -> str:
         return text
     text = text[: parent.start + 1] + text[close:]
     return without_member(text, path[:-1]) if len(path) > 1 else text
+
+
+def _object_of(text: str, path: Sequence[str]) -> _Object:
+    found = _root(text)
+    for key in path:
+        found = _object_at(text, _existing(found, key).value_start)
+    return found
 
 
 def _existing(parent: _Object, key: str) -> _Member:
@@ -93,15 +107,18 @@ def _object_at(text: str, start: int) -> _Object:
     tokens = tokens_of(text, start + 1)
     members: list[_Member] = []
     token = next(tokens)
-    while token[0] != "}":
-        key, _colon, first = token, next(tokens), next(tokens)
+    while token[0] not in ("}", "]"):
+        key = first = token
+        if text[start] == "{":
+            _colon, first = next(tokens), next(tokens)
         last, depth = first, int(first[0] in "[{")
         while depth:
             last = next(tokens)
             depth += (last[0] in "[{") - (last[0] in "]}")
         token = next(tokens)
         comma = token.start() if token[0] == "," else None
-        members.append(_Member(json.loads(key[0]), key.start(), first.start(), last.end(), comma))
+        name = json.loads(key[0]) if key[0].startswith('"') else ""
+        members.append(_Member(name, key.start(), first.start(), last.end(), comma))
         if comma is not None:
             token = next(tokens)
     return _Object(start, token.start(), members)

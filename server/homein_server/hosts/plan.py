@@ -4,8 +4,10 @@ import hashlib
 import re
 import sys
 import sysconfig
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from importlib import resources
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,14 @@ from homein.settings import Settings, options_of
 from homein_server.hosts.catalog import Host
 from homein_server.hosts.changes import Change, read_text
 from homein_server.hosts.config_file import ConfigFile
+from homein_server.hosts.permission import with_rule, without_rule
 
 __all__ = ["Plan", "launcher", "plan_install", "plan_uninstall", "settings_variables"]
 
 # A guide ends with the checksum of its text, so that one the user has edited is never replaced or removed.
 _STAMP = "\n<!-- Written by `homein install` ({}). If you edit this file, homein leaves it alone. -->\n"
 _STAMPED = re.compile(r"(.*)\n<!-- Written by `homein install` \((\w+)\)[^\n]*\n", re.DOTALL)
+_REPOSITORY = {True: "--repository", False: "--no-repository"}
 
 
 @dataclass
@@ -47,8 +51,13 @@ def settings_variables(settings: Settings) -> dict[str, str]:
     }
 
 
-def plan_install(host: Host, project: Path | None, settings: Settings) -> Plan:
-    """For the user if `project` is None. Settings that are not the defaults are pinned in the entry."""
+def plan_install(
+    host: Host, project: Path | None, settings: Settings, *, repository: bool | None = None, allow: bool = False
+) -> Plan:
+    """For the user if `project` is None. Settings that are not the defaults are pinned in the entry.
+
+    With no word on `repository`, the entry serves it unless it names a folder or has a word of its own on that.
+    """
     config = ConfigFile.read(host.config(project), host.servers_key)
     present = config.entry() or {}
     if "url" in present or "httpUrl" in present:
@@ -56,35 +65,58 @@ def plan_install(host: Host, project: Path | None, settings: Settings) -> Plan:
             f"{config.path} already points homein at a URL. It is untouched; "
             f"to replace that entry, run `homein uninstall {host.name}{'' if project else ' --user'}` first."
         )
-    return _plan(host, project, config, config.with_entry(_entry(host, settings, present)), install=True)
+    entry = _entry(host, settings, present, repository) | dict(host.allowing if allow else {})
+    rules = _rule_changes(host, project, with_rule) if allow else []
+    return _plan(host, project, config, config.with_entry(entry), rules, install=True)
 
 
 def plan_uninstall(host: Host, project: Path | None) -> Plan:
     config = ConfigFile.read(host.config(project), host.servers_key)
-    return _plan(host, project, config, config.without_entry(), install=False)
+    rules = _rule_changes(host, project, without_rule)
+    return _plan(host, project, config, config.without_entry(), rules, install=False)
 
 
-def _entry(host: Host, settings: Settings, present: dict[str, Any]) -> dict[str, Any]:
-    command, *arguments = launcher()
-    arguments.append("serve")
-    # Flags that the user added to the entry stay, unless roots are given now.
-    former = present.get("args")
-    if isinstance(former, list) and "serve" in former and not settings.roots:
-        arguments += former[former.index("serve") + 1 :]
+def _entry(host: Host, settings: Settings, present: dict[str, Any], repository: bool | None) -> dict[str, Any]:
+    words = [*launcher(), "serve", *_flags(host, settings, present, repository)]
+    entry: dict[str, Any] = {"type": host.kind} if host.kind else {}
+    entry |= {"command": words} if host.has_one_list else {"command": words[0], "args": words[1:]}
+    if variables := settings_variables(replace(settings, repository=False)):
+        entry[host.variables_key] = host.variables(present) | variables
+    return entry | {key: value for key, value in host.waiting.items() if key not in present}
+
+
+def _flags(host: Host, settings: Settings, present: dict[str, Any], repository: bool | None) -> list[Any]:
+    """Flags that the user added to the entry stay, unless roots are given now."""
+    former = host.words(present)
+    flags = former[former.index("serve") + 1 :] if "serve" in former and not settings.roots else []
     roots = [str(root) for root in settings.roots] or ([host.root_variable] if host.root_variable else [])
-    if not any(str(argument).startswith("--root") for argument in arguments):
-        arguments += [part for root in roots for part in ("--root", root)]
-    entry: dict[str, Any] = ({"type": "stdio"} if host.typed else {}) | {"command": command, "args": arguments}
-    if variables := settings_variables(settings):
-        entry["env"] = (present["env"] if isinstance(present.get("env"), dict) else {}) | variables
-    return entry
+    if not any(str(flag).startswith("--root") for flag in flags):
+        flags += [part for root in roots for part in ("--root", root)]
+    if repository is None:
+        named = [value for flag, value in pairwise(flags) if flag == "--root" and value != host.root_variable]
+        is_decided = any(str(flag).startswith(("--root=", *_REPOSITORY.values())) for flag in flags)
+        if named or is_decided or host.variables(present).keys() & {"HOMEIN_ROOT", "HOMEIN_REPOSITORY"}:
+            return flags
+    wanted, opposite = _REPOSITORY[repository is not False], _REPOSITORY[repository is False]
+    flags = [flag for flag in flags if flag != opposite]
+    return flags if wanted in flags else [*flags, wanted]
 
 
-def _plan(host: Host, project: Path | None, config: ConfigFile, text: str | None, install: bool) -> Plan:
+def _rule_changes(host: Host, project: Path | None, edit: Callable[[Path, str | None], str | None]) -> list[Change]:
+    path = host.rule_file(project)
+    if path is None or (after := edit(path, before := read_text(path))) == before:
+        return []
+    return [Change(path, before, after, project or Path.home())]
+
+
+def _plan(
+    host: Host, project: Path | None, config: ConfigFile, text: str | None, rules: list[Change], install: bool
+) -> Plan:
     plan, base = Plan(), project or Path.home()
     if text != config.text:
         plan.changes.append(Change(config.path, config.text, text, base))
-    if folder := host.guide_folder(project):
+    plan.changes += rules
+    if folder := host.folder(project):
         for guide in host.guides:
             path = folder / guide.path
             before, after = read_text(path), _guide_text(guide.template) if install else None

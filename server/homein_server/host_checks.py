@@ -1,0 +1,100 @@
+"""The doctor's checks of the server and of each host's entry."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from homein.errors import HomeinError
+from homein.settings import Settings
+from homein_server.finding import Finding
+from homein_server.handshake import Launch, shake_hands
+from homein_server.hosts.catalog import HOSTS, Host
+from homein_server.hosts.config_file import ConfigFile
+from homein_server.hosts.consent import missing_steps
+from homein_server.hosts.plan import launcher, plan_install, settings_variables
+
+__all__ = ["host_entries", "own_server"]
+
+
+def own_server(settings: Settings, roots: list[Path]) -> Finding:
+    command, *arguments = launcher()
+    arguments += ["serve", *(f"--root={root}" for root in roots)]
+    launch = Launch(command, arguments, settings_variables(settings), roots[0])
+    return _handshake("server", "", launch, "Run `homein serve --verbose` to see why, or reinstall homein.")
+
+
+def host_entries(project: Path) -> Iterator[Finding]:
+    findings = [
+        finding for host in HOSTS.values() for scope in (project, None) for finding in _host(host, scope, project)
+    ]
+    return iter(findings or [Finding("note", "hosts", "none has an entry", f"Run `homein install {'|'.join(HOSTS)}`.")])
+
+
+def _host(host: Host, scope: Path | None, project: Path) -> Iterator[Finding]:
+    path = host.config(scope)
+    reinstall = f"Run `homein install {host.name}{'' if scope else ' --user'}`."
+    config = None
+    try:
+        config = ConfigFile.read(path, host.servers_key)
+        entry = config.entry()
+    except HomeinError as error:
+        yield Finding("FAIL" if config and "homein" in (config.text or "") else "note", host.name, str(error))
+        return
+    if entry is None:
+        return
+    if "url" in entry or "httpUrl" in entry:
+        yield Finding("note", host.name, f"{path} points at an HTTP server, which is not contacted")
+        return
+    launch = _launch(host, entry, project)
+    if launch is None:
+        yield Finding("FAIL", host.name, f"{path} runs {host.words(entry)[0]!r}, which is not found", reinstall)
+    elif not _is_homein(launch, project):
+        detail = f"{path} runs {launch.command}, which is not started because it is not a homein command"
+        yield Finding("note", host.name, detail, f"To replace the entry: {reinstall}")
+    else:
+        yield _handshake(host.name, f"{path}: ", launch, reinstall)
+    for step in missing_steps(host, entry, project, is_users=scope is None):
+        yield Finding("note", host.name, f"{step.kind} is missing: {step.detail}", step.remedy)
+    if absent := [key for key in host.waiting if key not in entry]:
+        detail = f"{path} lacks {' and '.join(absent)}, so {host.title} may go on without the tools"
+        yield Finding("note", host.name, detail, reinstall)
+    stale = [change.path for change in plan_install(host, scope, Settings()).changes if change.path != path]
+    if stale:
+        yield Finding("note", host.name, f"guidance is missing or old: {', '.join(map(str, stale))}", reinstall)
+
+
+def _launch(host: Host, entry: dict[str, Any], project: Path) -> Launch | None:
+    """The entry as its host would start it. None if its command does not exist."""
+
+    def expand(value: object) -> str:
+        text = str(value).replace("${workspaceFolder}", str(project)).replace("${userHome}", str(Path.home()))
+        return os.path.expandvars(text.replace("${env:", "${"))
+
+    command, *arguments = map(expand, host.words(entry))
+    found = shutil.which(project / command if os.path.dirname(command) else command)
+    if not found:
+        return None
+    # Variables such as PYTHONPATH would let a project's file choose the code that runs.
+    ours = {name: expand(value) for name, value in host.variables(entry).items() if name.startswith("HOMEIN_")}
+    return Launch(str(found), arguments, ours, project)
+
+
+def _is_homein(launch: Launch, project: Path) -> bool:
+    """A project's files come from whoever wrote the project, so the doctor runs no other program that they name."""
+    own, words = launcher(), [launch.command, *launch.arguments]
+    if any(word.startswith("--http") for word in words) or "HOMEIN_HTTP" in launch.variables:
+        return False
+    if words[: len(own) + 1] == [*own, "serve"]:
+        return True
+    command = Path(launch.command)
+    inside = command.resolve().is_relative_to(project) or command.parent.resolve().is_relative_to(project)
+    return command.stem == "homein" and launch.arguments[:1] == ["serve"] and not inside
+
+
+def _handshake(subject: str, prefix: str, launch: Launch, remedy: str) -> Finding:
+    try:
+        return Finding("ok", subject, prefix + shake_hands(launch))
+    except HomeinError as error:
+        return Finding("FAIL", subject, prefix + str(error), remedy)

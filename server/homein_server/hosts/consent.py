@@ -1,0 +1,131 @@
+"""What a host still wants from its user before it calls homein, read from the host's own files."""
+
+import os
+import tomllib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from homein.workspace.git.commands import find_git_folders
+from homein_server.hosts import jsonc
+from homein_server.hosts.catalog import Host
+from homein_server.hosts.config_file import SERVER_NAME
+from homein_server.hosts.permission import RULE
+
+__all__ = ["Step", "missing_steps"]
+
+_RULES = (RULE, f"{RULE}__*", f"{RULE}__iterative_retrieve")
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Literal["trust", "approval", "permission"]
+    detail: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class _Use:
+    """An entry, as it is used in one project."""
+
+    host: Host
+    entry: Mapping[str, Any]
+    project: Path
+    is_users: bool
+
+    @property
+    def allow(self) -> str:
+        return f"Run `homein install {self.host.name}{' --user' if self.is_users else ''} --allow`."
+
+
+def missing_steps(host: Host, entry: Mapping[str, Any], project: Path, *, is_users: bool) -> list[Step]:
+    """In the order in which the host asks. Cursor and VS Code keep their answers where homein does not look."""
+    steps = _STEPS.get(host.name)
+    return list(steps(_Use(host, entry, project, is_users))) if steps else []
+
+
+def _claude_code(use: _Use) -> Iterator[Step]:
+    projects = _table(_document(use.host.user_config()), "projects")
+    own, users = use.host.folder(use.project), use.host.folder(None)
+    assert own and users
+    files = (own / "settings.local.json", own / "settings.json", users / "settings.json")
+    settings = [*map(_document, files), _table(projects, use.project.as_posix())]
+    folders = (*_names_of(use.project), *use.project.parents)
+    if not any(_table(projects, folder.as_posix()).get("hasTrustDialogAccepted") for folder in folders):
+        yield Step("trust", "Claude Code will ask whether you trust this folder", "Start `claude` here and say yes.")
+    if not use.is_users:
+        yield from _claude_approval(settings)
+    permissions = [_table(each, "permissions") for each in settings]
+    ruled = {name for name in ("deny", "ask", "allow") for each in permissions if _has_rule(_items(each, name))}
+    if against := sorted(ruled - {"allow"}):
+        remedy = f"Take it out of `permissions.{against[-1]}` in Claude Code's settings."
+        yield Step("permission", "A rule keeps Claude Code from calling homein freely", remedy)
+    elif not ruled:
+        yield Step("permission", "Claude Code will ask before a call, and refuses calls with -p", use.allow)
+
+
+def _claude_approval(settings: list[dict[str, Any]]) -> Iterator[Step]:
+    if any(SERVER_NAME in _items(each, "disabledMcpjsonServers") for each in settings):
+        remedy = "Take it out of `disabledMcpjsonServers` in Claude Code's settings."
+        yield Step("approval", "Claude Code was told not to use this server", remedy)
+    elif not any(
+        each.get("enableAllProjectMcpServers") or SERVER_NAME in _items(each, "enabledMcpjsonServers")
+        for each in settings
+    ):
+        remedy = "Start `claude` here and approve homein; the default is no."
+        yield Step("approval", "Claude Code will ask whether to use the server in .mcp.json", remedy)
+
+
+def _codex(use: _Use) -> Iterator[Step]:
+    projects = _table(_document(use.host.user_config()), "projects")
+    levels = (_table(projects, str(folder)).get("trust_level") for folder in _names_of(use.project))
+    if not use.is_users and next(filter(None, levels), None) != "trusted":
+        remedy = "Start `codex` here and trust the project."
+        yield Step("trust", "Codex reads this entry only once you trust the project", remedy)
+
+
+def _gemini(use: _Use) -> Iterator[Step]:
+    config = use.host.user_config()
+    is_asked = _table(_table(_document(config), "security"), "folderTrust").get("enabled", True)
+    rules = _document(Path(os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or config.parent / "trustedFolders.json"))
+    # The longest rule that covers the project decides.
+    levels = [
+        rules[name]
+        for name in sorted(rules, key=len)
+        if use.project.is_relative_to(os.path.realpath(Path(name).parent if rules[name] == "TRUST_PARENT" else name))
+    ]
+    if is_asked and (not levels or levels[-1] == "DO_NOT_TRUST"):
+        remedy = "Start `gemini` here and trust the folder; /permissions changes an earlier answer."
+        yield Step("trust", "Gemini CLI starts no server until you trust this folder", remedy)
+    if not use.entry.get("trust"):
+        yield Step("permission", "Gemini CLI will ask before each call, and drops the tools with -p", use.allow)
+
+
+_STEPS: dict[str, Callable[[_Use], Iterator[Step]]] = {"claude-code": _claude_code, "codex": _codex, "gemini": _gemini}
+
+
+def _names_of(project: Path) -> list[Path]:
+    """A host may file its answer under the folder, its work tree or the repository's first work tree."""
+    folders = find_git_folders(project)
+    return [project, Path(folders.top), Path(folders.common).parent] if folders else [project]
+
+
+def _has_rule(rules: list[Any]) -> bool:
+    return any(rule in _RULES for rule in rules)
+
+
+def _document(path: Path) -> dict[str, Any]:
+    """A file that is absent or broken grants nothing."""
+    try:
+        return (tomllib.loads if path.suffix == ".toml" else jsonc.loads)(path.read_text("utf-8"))
+    except (OSError, ValueError, RecursionError):
+        return {}
+
+
+def _table(parent: Mapping[str, Any], key: str) -> dict[str, Any]:
+    return value if isinstance(value := parent.get(key), dict) else {}
+
+
+def _items(parent: Mapping[str, Any], key: str) -> list[Any]:
+    return value if isinstance(value := parent.get(key), list) else []
