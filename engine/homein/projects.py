@@ -4,7 +4,6 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,9 +15,10 @@ from homein.index.project import Project
 from homein.sessions.state import Session
 from homein.settings import Settings, languages_by_extension
 from homein.workspace import Joined, Root, check_root, is_within_served
+from homein.workspace.git.worktrees import twins_of
 from homein.workspace.mounts import joined
 from homein.workspace.names import VERSION_CONTROL
-from homein.workspace.roots import enclosing_repository
+from homein.workspace.roots import served_roots
 from homein.workspace.secrets.files import is_secret
 
 if TYPE_CHECKING:
@@ -47,8 +47,12 @@ class Projects:
 
     @cached_property
     def roots(self) -> list[Path]:
-        roots = [check_root(root) for root in self._settings.roots or (Path.cwd(),)]
-        return list(dict.fromkeys(map(enclosing_repository, roots))) if self._settings.repository else roots
+        return served_roots(self._settings.roots, repository=self._settings.repository)
+
+    @cached_property
+    def is_widened(self) -> bool:
+        """Whether paths start above the folder that was given."""
+        return self.roots != served_roots(self._settings.roots, repository=False)
 
     def start(self) -> None:
         """Begins indexing every root in the background, and clears out old indexes."""
@@ -108,7 +112,12 @@ class Projects:
 
     def _check_not_private(self, root: Path) -> None:
         """From inside `.git` or `.aws`, the files would no longer be known by their path for what they are."""
-        below = min((Path(*root.parts[_shared_parts(root, base) :]) for base in self.roots), key=lambda p: len(p.parts))
+        bases = [folder for served in self.roots for folder in (served, *twins_of(served))]
+        below = min(
+            (root.relative_to(base) for base in bases if root.is_relative_to(base)),
+            key=lambda p: len(p.parts),
+            default=root,
+        )
         in_private = any(part.lower() in VERSION_CONTROL or is_secret(f"{part}/file") for part in below.parts)
         hides_secret = any(is_secret(f"{root.name}/{file.name}") > is_secret(file.name) for file in root.glob("*"))
         if in_private or (hides_secret and below.parts):
@@ -147,7 +156,3 @@ class Projects:
         for project in projects:
             project.close()
         self._contents.close()
-
-
-def _shared_parts(first: Path, second: Path) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first.parts, second.parts, strict=False))))

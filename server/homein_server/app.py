@@ -11,11 +11,12 @@ import anyio.from_thread
 import anyio.to_thread
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from homein import __version__
 from homein.control import Control
-from homein_server.instructions import INSTRUCTIONS, RETRIEVE_PROMPT
-from homein_tools.specs import TOOLS
+from homein_server.instructions import INSTRUCTIONS, retrieve_prompt
+from homein_server.offers import IDENTITY, PROMPT, REPORT_URI, REPORTS, TOOLS
+from homein_server.reports import is_cursor, page_of_reports
 from homein_tools.toolbox import Reply, Toolbox
 
 __all__ = ["create_server"]
@@ -30,43 +31,22 @@ MAX_PARALLEL_CALLS = 8
 # Searches that overlap fight for the interpreter and take twice the CPU, so a call waits this long for the one before.
 TURN_SECONDS = 0.25
 PROGRESS_INTERVAL_SECONDS = 0.1
-REPORT_URI = "homein://sessions/{session_id}/report"
+# Since 2026-07-28, a resource that is not there counts as an invalid parameter.
+RESOURCE_NOT_FOUND = -32002
 _REPORT_URI = re.compile(REPORT_URI.format(session_id=r"([\w-]+)"))
 
-_READ_ONLY = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
-_TOOLS = [
-    types.Tool(
-        name=spec.name,
-        title=spec.title,
-        description=spec.description,
-        input_schema=dict(spec.input_schema),
-        annotations=_READ_ONLY,
-        # Claude Code otherwise shows the model only a tool's name until it searches for it.
-        _meta={"anthropic/alwaysLoad": True} if spec.name == "iterative_retrieve" else None,
-    )
-    for spec in TOOLS
-]
+_TOOLS = list(map(types.Tool.model_validate, TOOLS))
 _SCHEMAS = {tool.name: tool.input_schema for tool in _TOOLS}
-_PROMPT = types.Prompt(
-    name="retrieve",
-    title="Find the code for a task",
-    description="Runs homein's retrieval loop for a task, then works on it.",
-    arguments=[types.PromptArgument(name="task", description="The bug, feature or question.", required=True)],
-)
-_REPORTS = types.ResourceTemplate(
-    name="session-report",
-    uri_template=REPORT_URI,
-    description="What a retrieval session searched, found and left open.",
-    mime_type="text/plain",
-)
+_PROMPT = types.Prompt.model_validate(PROMPT)
+_REPORTS = types.ResourceTemplate.model_validate(REPORTS)
 
 
 def create_server(toolbox: Toolbox, structured: bool = False) -> Server[Any]:
     """The low-level server passes arguments on as they came; the toolbox repairs or refuses them."""
     handlers = _Handlers(toolbox, structured)
     return Server(
-        "homein",
-        version=__version__,
+        IDENTITY["name"],
+        version=IDENTITY["version"],
         instructions=INSTRUCTIONS,
         get_tool_input_schema=_SCHEMAS.get,
         on_list_tools=_list_tools,
@@ -113,6 +93,8 @@ class _Handlers:
         self._latest_ended: anyio.Event | None = None
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in _SCHEMAS:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool {params.name[:60]!r}. There are {', '.join(_SCHEMAS)}.")
         try:
             reply = await self._call(context, params.name, params.arguments or {})
         except Exception as error:
@@ -124,30 +106,25 @@ class _Handlers:
             result.structured_content = reply.structured
         return result
 
-    async def list_reports(self, context: Context, _: object) -> types.ListResourcesResult:
-        reply = await self._call(context, "get_trace", {"view": "sessions"})
-        sessions = [] if reply.is_error else reply.structured["sessions"]
-        return types.ListResourcesResult(
-            resources=[
-                types.Resource(
-                    uri=REPORT_URI.format(session_id=session["session_id"]),
-                    name=f"session-{session['session_id']}",
-                    description=session["task"],
-                    mime_type="text/plain",
-                )
-                for session in sessions
-            ]
-        )
+    async def list_reports(
+        self, _context: Context, params: types.PaginatedRequestParams | None
+    ) -> types.ListResourcesResult:
+        cursor = params.cursor if params else None
+        if not is_cursor(cursor):
+            raise MCPError(types.INVALID_PARAMS, "Unknown cursor. List again without one.")
+        page = await anyio.to_thread.run_sync(page_of_reports, self._toolbox.settings, cursor, limiter=self._threads)
+        return types.ListResourcesResult.model_validate(page)
 
     async def read_report(self, context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        code = RESOURCE_NOT_FOUND if context.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS else types.INVALID_PARAMS
         match = _REPORT_URI.fullmatch(params.uri)
         if not match:
-            raise MCPError(types.INVALID_PARAMS, f"Unknown resource. A report is at {REPORT_URI}.")
+            raise MCPError(code, f"Unknown resource. A report is at {REPORT_URI}.", {"uri": params.uri})
         pages: list[Reply] = []
         while not pages or len(pages) < pages[0].structured["pages"]:
             pages.append(await self._call(context, "get_trace", {"session_id": match[1], "page": len(pages) + 1}))
             if pages[-1].is_error:
-                raise MCPError(types.INVALID_PARAMS, pages[-1].text)
+                raise MCPError(code, pages[-1].text, {"uri": params.uri})
         text = "\n".join(page.text for page in pages)
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=params.uri, mime_type="text/plain", text=text)]
@@ -191,5 +168,5 @@ async def _get_prompt(_context: Context, params: types.GetPromptRequestParams) -
     task = (params.arguments or {}).get("task", "").strip()
     if params.name != _PROMPT.name or not task:
         raise MCPError(types.INVALID_PARAMS, f"The one prompt is {_PROMPT.name!r}, and it needs a task.")
-    message = types.PromptMessage(role="user", content=types.TextContent(text=RETRIEVE_PROMPT.format(task=task)))
+    message = types.PromptMessage(role="user", content=types.TextContent(text=retrieve_prompt(task)))
     return types.GetPromptResult(description=_PROMPT.description, messages=[message])

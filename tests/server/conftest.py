@@ -53,24 +53,34 @@ class Wire:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.process = psutil.Popen(command, encoding="utf-8", **pipes, **options)
         self.last_id = 0
+        meta = {"io.modelcontextprotocol/protocolVersion": MODERN, "io.modelcontextprotocol/clientCapabilities": {}}
+        self.envelope = {"_meta": meta}
 
     def send(self, method, **params):
         self.last_id += 1
-        params["_meta"] = {
-            "io.modelcontextprotocol/protocolVersion": MODERN,
-            "io.modelcontextprotocol/clientCapabilities": {},
-        }
-        print(
-            json.dumps({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}),
-            file=self.process.stdin,
-            flush=True,
-        )
+        self.write({"id": self.last_id, "method": method, "params": params | self.envelope})
 
-    def request(self, method, **params):
+    def write(self, message):
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=self.process.stdin, flush=True)
+
+    def exchange(self, method, **params):
         self.send(method, **params)
         reply = json.loads(self.process.stdout.readline() or pytest.fail(self.process.stderr.read()))
         assert reply["id"] == self.last_id
-        return reply["result"]
+        return reply
+
+    def request(self, method, **params):
+        return self.exchange(method, **params)["result"]
+
+    def greet(self, version):
+        """Opens the connection in a revision's own way."""
+        if version == MODERN:
+            return self.request("server/discover")
+        self.envelope = {}
+        client = {"name": "test", "version": "1"}
+        result = self.request("initialize", protocolVersion=version, capabilities={}, clientInfo=client)
+        self.write({"method": "notifications/initialized"})
+        return result
 
     def retrieve(self, **arguments):
         return self.request("tools/call", name="iterative_retrieve", arguments=arguments)

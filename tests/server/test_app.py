@@ -8,6 +8,7 @@ from mcp import Client, MCPError
 
 from homein.settings import Settings
 from homein.tokens import load_counter
+from homein_server import reports
 from homein_server.app import create_server
 from homein_tools.toolbox import Toolbox
 
@@ -45,7 +46,39 @@ async def test_arguments_reach_the_tools_as_they_were_sent(client):
         "iterative_retrieve", {"task": "tax", "read": "add_tax", "max_tokens": "900", "query": None}
     )
     assert not loose.is_error
-    assert (await client.call_tool("grep", {})).is_error
+    assert not (await client.call_tool("get_trace", {"view": "stats", "wait_for_previous": True})).is_error
+
+
+@pytest.mark.parametrize(("mode", "not_found"), [("legacy", -32002), ("auto", -32602)])
+async def test_what_does_not_exist_gets_its_revisions_error(mode, not_found, toolbox):
+    async with Client(create_server(toolbox), mode=mode) as client:
+        for ask in (client.call_tool("grep", {}), client.list_resources(cursor="nan")):
+            with pytest.raises(MCPError) as refusal:
+                await ask
+            assert refusal.value.code == -32602
+        for uri in ("homein://sessions/unknown/report", "file:///notes.txt"):
+            with pytest.raises(MCPError) as refusal:
+                await client.read_resource(uri)
+            assert (refusal.value.code, refusal.value.data) == (not_found, {"uri": uri})
+
+
+async def test_the_pages_of_resources_have_each_session_once(client, toolbox, monkeypatch):
+    def opened():
+        return toolbox.call("iterative_retrieve", {"read": "README.md"}).structured["session_id"]
+
+    monkeypatch.setattr(reports, "REPORTS_A_PAGE", 2)
+    sessions, pages = [opened() for _ in range(5)], [await client.list_resources()]
+    while cursor := pages[-1].next_cursor:
+        opened()
+        pages.append(await client.list_resources(cursor=cursor))
+    assert [len(page.resources) for page in pages] == [2, 2, 1]
+    assert [each.name for page in pages for each in page.resources] == [f"session-{each}" for each in sessions[::-1]]
+
+
+async def test_the_instructions_start_with_a_paragraph_that_stands_alone(client):
+    first, blank, _ = client.instructions[:250].partition("\n\n")
+    assert blank
+    assert all(word in first for word in ("iterative_retrieve", "`task`", "`session_id`", "`read`"))
 
 
 async def test_the_prompt_carries_the_task(client):
@@ -53,6 +86,8 @@ async def test_the_prompt_carries_the_task(client):
     text = (await client.get_prompt(prompt.name, {"task": "fix {this}"})).messages[0].content.text
     assert "fix {this}" in text
     assert "iterative_retrieve" in text
+    assert "skill" not in text
+    assert "skill" in (await client.get_prompt(prompt.name, {"task": "fix"})).messages[0].content.text
     with pytest.raises(MCPError, match="needs a task"):
         await client.get_prompt(prompt.name, {})
 
@@ -64,9 +99,6 @@ async def test_each_sessions_report_is_a_resource(client):
     (resource,) = (await client.list_resources()).resources
     assert resource.uri == template.uri_template.format(session_id=session_id)
     assert "shop/pricing.py" in (await client.read_resource(resource.uri)).contents[0].text
-    for uri in (template.uri_template.format(session_id="unknown"), "file:///etc/passwd"):
-        with pytest.raises(MCPError):
-            await client.read_resource(uri)
 
 
 async def test_a_crash_in_a_tool_is_a_tool_error(client, toolbox, monkeypatch, caplog):

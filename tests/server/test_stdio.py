@@ -86,7 +86,7 @@ def test_no_process_is_left_even_in_the_middle_of_a_call(ending, start, project)
         (project / f"module_{n}.py").write_text(f"VERSION = {n}\n{body}")
     server = start(command=[*launcher(), "serve"])
     server.send("tools/call", name="iterative_retrieve", arguments={"task": "step_7"})
-    server.send("tools/list")
+    server.send("prompts/get", name="retrieve", arguments={"task": "tax"})
     server.process.stdout.readline()
     family = [server.process, *server.process.children(recursive=True)]
     if ending == "terminate":
@@ -98,3 +98,21 @@ def test_no_process_is_left_even_in_the_middle_of_a_call(ending, start, project)
     assert "Traceback" not in server.process.stderr.read()
     _, alive = psutil.wait_procs(family[1:], timeout=2)
     assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_the_server_exits_although_its_replies_are_unread(start, project):
+    server = start()
+    server.retrieve(task="apply_discount")
+    for _ in range(40):  # several times what a pipe holds
+        server.send("tools/list")
+        server.send("prompts/get", name="retrieve", arguments={"task": "long " * 2000})
+    server.process.stdin.close()
+    assert server.process.wait(30) == 0
+
+
+def test_the_server_exits_quietly_when_its_output_is_closed(start, project):
+    server = start()
+    server.process.stdout.close()
+    server.send("tools/list")
+    assert server.process.wait(30) == 0
+    assert "Traceback" not in server.process.stderr.read()

@@ -10,6 +10,9 @@ from homein.errors import HomeinError
 
 Type = Literal["string", "strings", "integer", "boolean"]
 
+# Gemini CLI adds this to every tool's schema for its own scheduler, and then passes it on.
+_HOSTS_OWN = {"wait_for_previous"}
+
 
 @dataclass(frozen=True)
 class Argument:
@@ -49,6 +52,7 @@ class ToolSpec:
     def parse(self, given: Mapping[str, object]) -> dict[str, Any]:
         """The arguments that are present, repaired. An unknown name is an error: dropping it would change the call."""
         known = {argument.name: argument for argument in self.arguments}
+        given = {name: value for name, value in given.items() if name not in _HOSTS_OWN}
         for name in given.keys() - known.keys():
             from rapidfuzz import fuzz, process
 

@@ -27,7 +27,7 @@ class Toolbox:
     """Thread-safe."""
 
     def __init__(self, settings: Settings, engine: "Engine | None" = None) -> None:
-        self._settings = settings
+        self.settings = settings
         self._engine = engine
         self._lock = threading.Lock()
 
@@ -38,7 +38,7 @@ class Toolbox:
                 from homein.engine import Engine
                 from homein_tools.text import cost
 
-                self._engine = Engine(self._settings, cost)
+                self._engine = Engine(self.settings, cost)
             return self._engine
 
     def start(self) -> None:

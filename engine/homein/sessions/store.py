@@ -98,14 +98,18 @@ class SessionStore:
 
     def recent(self, roots: Sequence[str], limit: int) -> list[Session]:
         """The newest sessions in these folders or below them."""
+        return [session for session, _ in self.used_before(float("inf"), roots, limit) if session]
+
+    def used_before(self, before: float, roots: Sequence[str], limit: int) -> list[tuple[Session | None, float]]:
+        """As `recent`, from a time backwards, each with the time of its last call. None is a damaged one."""
         query = """
-            SELECT state FROM sessions WHERE touched > ? AND EXISTS (
+            SELECT state, touched FROM sessions WHERE touched > ? AND touched < ? AND EXISTS (
                 SELECT 1 FROM json_each(?) AS served WHERE sessions.root = served.value
                 OR substr(sessions.root, 1, length(served.value) + 1) IN (served.value || '/', served.value || '\\')
             ) ORDER BY touched DESC LIMIT ?
         """
-        rows = self._select(query, _oldest_alive(), json.dumps(roots), limit)
-        return [session for (state,) in rows if (session := _restored(state))]
+        rows = self._select(query, _oldest_alive(), before, json.dumps(roots), limit)
+        return [(_restored(state), touched) for state, touched in rows]
 
     def same_task(self, root: str, task: str) -> str | None:
         """The id of the latest session that had this task."""

@@ -1,11 +1,12 @@
 """Which folders may be searched, and where a typed path leads."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from homein.errors import HomeinError
-from homein.workspace.git.commands import decode_path, find_git_folders, run_git
+from homein.workspace.git.commands import find_git_folders, run_git
+from homein.workspace.git.worktrees import twins_of
 from homein.workspace.mounts import Root, mount_of, mounts_of, path_of
 from homein.workspace.terminal import printable
 
@@ -30,6 +31,11 @@ def check_root(value: str | Path) -> Path:
     return root
 
 
+def served_roots(given: Sequence[Path], *, repository: bool) -> list[Path]:
+    roots = [check_root(root) for root in given or (Path.cwd(),)]
+    return list(dict.fromkeys(map(enclosing_repository, roots))) if repository else roots
+
+
 def enclosing_repository(root: Path) -> Path:
     """The top of a root's work tree. It stays the root where that top is no project, or git ignores the root."""
     folders = find_git_folders(root)
@@ -46,21 +52,7 @@ def is_within_served(root: Path, served: Sequence[Path]) -> bool:
     bases = [Path(os.path.realpath(base)) for base in served]
     if any(real.is_relative_to(base) for base in bases):
         return True
-    return any(real.is_relative_to(twin) for base in bases for twin in _in_other_worktrees(base))
-
-
-def _in_other_worktrees(base: Path) -> Iterator[Path]:
-    folders = find_git_folders(base)
-    if folders is None:
-        return
-    for line in decode_path(run_git(base, "worktree", "list", "--porcelain") or b"").split("\n"):
-        if not line.startswith("worktree "):
-            continue
-        top = Path(os.path.realpath(line.removeprefix("worktree ")))
-        # The list is only files in the served repository, so the other folder has to point back at it.
-        other = find_git_folders(top)
-        if other and Path(other.top) == top and os.path.realpath(other.common) == os.path.realpath(folders.common):
-            yield top / base.relative_to(folders.top)
+    return any(real.is_relative_to(twin) for base in bases for twin in twins_of(base))
 
 
 def locate(root: Root, typed: str) -> str:

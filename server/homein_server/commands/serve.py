@@ -1,4 +1,4 @@
-"""`homein serve`: starts indexing, loads the SDK meanwhile, serves, and leaves no process behind."""
+"""`homein serve`: greets the host and indexes while the SDK loads, serves, and leaves no process behind."""
 
 import functools
 import gc
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 # Hosts kill a server about two seconds after they close its input.
 CLOSE_TIMEOUT_SECONDS = 1.5
 M_ARENA_MAX = -8
+# The greeter waits for a turn at the interpreter after each system call, and after each row of the session store.
+GREETING_TURN_SECONDS = 0.0002
 
 
 @click.command()
@@ -45,12 +47,17 @@ def serve(**flags: Any) -> None:
 
     _share_one_heap()
     with _fast_imports():
+        from homein_server.stdio.greeting import Greeter
+        from homein_server.stdio.wire import Wire
         from homein_tools.toolbox import Toolbox
 
         toolbox = Toolbox(settings)
         stop = functools.partial(_stop, toolbox.close)
         signal.signal(signal.SIGTERM, lambda *_: stop(0))
         signal.signal(signal.SIGINT, lambda number, _: stop(128 + number))
+        wire = Wire(Greeter(settings))
+        if not serving.http:
+            wire.open()
         toolbox.start()
         from homein_server.app import create_server
 
@@ -61,9 +68,9 @@ def serve(**flags: Any) -> None:
 
             serve_http(server, serving, token)
         else:
-            from homein_server.stdio_transport import serve_stdio
+            from homein_server.stdio.transport import serve_stdio
 
-            serve_stdio(server)
+            serve_stdio(server, wire, functools.partial(stop, 0))
     except HomeinError as error:
         click.echo(f"Error: {error}", err=True)
         stop(1)
@@ -89,17 +96,20 @@ def _fast_imports() -> Iterator[None]:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # The arrays are small: a pool of linear algebra threads would only cost start-up time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    usual_turn = sys.getswitchinterval()
+    sys.setswitchinterval(GREETING_TURN_SECONDS)
     gc.disable()
     try:
         yield
     finally:
+        sys.setswitchinterval(usual_turn)
         gc.freeze()
         gc.set_threshold(20_000)  # a call unpacks many short-lived rows, and hardly any are in cycles
         gc.enable()
 
 
 def _stop(close: Callable[[], None], status: int) -> NoReturn:
-    """Ends the process now. A normal exit would wait for the threads of running calls and of the stdin reader."""
+    """Ends the process now. A normal exit would wait for the threads of running calls and of unread replies."""
     closing = threading.Thread(target=close, daemon=True)
     closing.start()
     closing.join(CLOSE_TIMEOUT_SECONDS)

@@ -51,7 +51,7 @@ def _claude_code(use: _Use) -> Iterator[Step]:
     assert own and users
     files = (own / "settings.local.json", own / "settings.json", users / "settings.json")
     settings = [*map(_document, files), _table(projects, use.project.as_posix())]
-    folders = (*_names_of(use.project), *use.project.parents)
+    folders = _names_of(use.project)
     if not any(_table(projects, folder.as_posix()).get("hasTrustDialogAccepted") for folder in folders):
         yield Step("trust", "Claude Code will ask whether you trust this folder", "Start `claude` here and say yes.")
     if not use.is_users:
