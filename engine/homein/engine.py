@@ -13,6 +13,7 @@ from homein.call.opening import informed, open_session, show_of, with_raised_lim
 from homein.call.retrieve import retrieve
 from homein.call.scoring import score_files
 from homein.call.state import Call, IndexNotReadyError, Outcome
+from homein.call.trees import on_tree
 from homein.control import Control
 from homein.errors import HomeinError
 from homein.index.fulltext import IndexDamagedError
@@ -53,8 +54,16 @@ class Engine:
     """Retrieval for the roots of `settings`. Thread-safe; close it, or use it in a `with` block."""
 
     def __init__(
-        self, settings: Settings, cost: Cost = plain_cost, model: Model | None = None, projects: Projects | None = None
+        self,
+        settings: Settings,
+        cost: Cost = plain_cost,
+        model: Model | None = None,
+        projects: Projects | None = None,
+        *,
+        serves_host: bool = False,
     ) -> None:
+        """With `serves_host`, `cost` is of the text that a host passes on, to an agent that may be in any worktree."""
+        self._serves_host = serves_host
         self.settings = settings
         self.projects = projects or Projects(settings)
         self.store = SessionStore(settings.state_dir)
@@ -128,7 +137,7 @@ class Engine:
                 call, repeats = self._begin(request, control)
                 session = call.session
                 try:
-                    outcome = _answer(step, call)
+                    outcome = _answer(_within_length(step) if self._serves_host else step, call)
                 except IndexNotReadyError:
                     return _still_indexing(session, request, call.files.project)
                 control.check_cancelled()
@@ -155,10 +164,12 @@ class Engine:
         repeats = self.store.same_task(session.root, session.task) if session.task and not session.revision else None
         if repeats:
             notes.append(Remark("same_task", session=repeats))
-        if len(self.settings.roots) > 1 and not session.revision:
+        tree = on_tree(request, session, self.projects.roots, cap) if self._serves_host else None
+        if not session.revision and (len(self.settings.roots) > 1 or (self.projects.is_widened and not tree)):
             notes.append(Remark("root", root=str(project.root)))
+        show = show_of(request, session, self.settings)
         budget = ReplyBudget(
-            self._cost, self.counter(session.counter), say, session, cap, show_of(request, session, self.settings)
+            self._cost, self.counter(session.counter), say, session, cap, show, say(tree) if tree else ""
         )
         semantic = self.projects.semantic_stage(project, control)
         return Call(request, session, files, budget, self._model, semantic, control, say, notes), repeats
@@ -176,6 +187,17 @@ def _answer(step: Step, call: Call) -> Outcome:
         except IndexDamagedError:
             project.report_damage()
     raise HomeinError(f"The index in {project.folder} is damaged again after a rebuild. Check that disk.")
+
+
+def _within_length(step: Step) -> Step:
+    """A reply that is too long is made again under a lower cap. Nothing is committed yet, so nothing counts as sent."""
+
+    def narrowing(call: Call) -> Outcome | None:
+        while (outcome := step(call)) and (budget := call.budget.narrowed(outcome.result)):
+            call = replace(call, budget=budget)
+        return outcome
+
+    return narrowing
 
 
 def _acknowledge(call: Call) -> Outcome | None:

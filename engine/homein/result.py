@@ -304,6 +304,7 @@ class Result:
     total_paths: int = 0
     is_find_capped: bool = False  # some files were not searched in time, so there may be more than the totals
     leads: Sequence[Place] = ()  # new places that the lines of a `read` lead to, best first
+    tree: str = ""  # which git worktree this is of, where the caller may be in another
 
     def rows(self, kind: type[SomeRow]) -> list[SomeRow]:
         return [row for section in self.sections for row in section.rows if isinstance(row, kind)]

@@ -70,5 +70,6 @@ def fields_of(result: Result) -> dict[str, Any]:
         "companions": [vars(companion) for companion in result.companions],
         "skipped": [{"path": path, "reason": reason} for path, reason in result.skipped.items()],
         "notes": list(result.notes),
+        "tree": result.tree,
         "budget": vars(result.budget),
     }

@@ -6,6 +6,7 @@ from typing import Any
 
 from homein.engine import Engine
 from homein.errors import HomeinError
+from homein.reply.length import BYTES, MAX_REPLY_BYTES
 from homein.request import Request, clamped
 from homein.tokens import Counter
 from homein.workspace import mask, printable
@@ -36,7 +37,7 @@ def handle(engine: Engine, arguments: dict[str, Any]) -> Reply:
     cap, remarks = request.reply_cap()
     notes = list(map(say, remarks))
     view = _view(engine, name, request)
-    counter, as_json = engine.counter(), name == "events"
+    counter, as_json = _also_by_length(engine.counter(), cap), name == "events"
     room = cap - counter.count("\n".join(_footer([*notes, *_LONGEST_NOTES], as_json=as_json))) - 2
     pages = list(_pages(view.lines, counter, room, as_json=as_json))
     page, remarks = clamped("page", arguments.get("page"), 1, 1, len(pages))
@@ -60,6 +61,11 @@ def _view(engine: Engine, name: str, request: Request) -> View:
     if name == "handoff":
         return handoff_view(engine, session, mask(request.task))
     return _OF_SESSION[name](engine, session)
+
+
+def _also_by_length(counter: Counter, cap: int) -> Counter:
+    """A line takes at least the share of the cap that it has of the longest reply."""
+    return Counter(counter.name, lambda line: max(counter.count(line), -(-BYTES.count(line) * cap // MAX_REPLY_BYTES)))
 
 
 def _footer(notes: list[str], *, as_json: bool) -> list[str]:

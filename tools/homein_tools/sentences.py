@@ -147,6 +147,10 @@ _NOTES: Sentences = {
     "same_search": "the same search of an unchanged tree; it cost no round",
     "no_more": "there is no more of the last search or lookup",
     "root": "root: {root}",
+    "tree": lambda tree, others, has_more: (
+        f"from {tree}; if you work in another git worktree, open a session with its `root`"
+        + _after(": ", [*others, "…"] if others and has_more else others)
+    ),
     "filter": "{name}: {globs}",
     "refused": "{message}",
     "more_notes": "{count} more notes",

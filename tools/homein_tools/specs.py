@@ -60,6 +60,7 @@ SCORE_FILES = ToolSpec(
         _RELEVANT,
         _IRRELEVANT,
         _MAX_TOKENS,
+        Argument("root", "string", "As in iterative_retrieve."),
     ),
 )
 GET_TRACE = ToolSpec(

@@ -28,7 +28,7 @@ def cost(result: Result, counter: Counter) -> int:
 
 def render(result: Result) -> str:
     blocks = (
-        [_heading(result)],
+        filter(None, (_heading(result), result.tree)),
         _files(result),
         *map(_outline, result.outlines),
         *map(_excerpt, result.chunks),

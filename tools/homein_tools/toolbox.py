@@ -26,8 +26,9 @@ _SPECS = {spec.name: spec for spec in TOOLS}
 class Toolbox:
     """Thread-safe."""
 
-    def __init__(self, settings: Settings, engine: "Engine | None" = None) -> None:
+    def __init__(self, settings: Settings, engine: "Engine | None" = None, *, serves_host: bool = True) -> None:
         self.settings = settings
+        self._serves_host = serves_host
         self._engine = engine
         self._lock = threading.Lock()
 
@@ -38,7 +39,7 @@ class Toolbox:
                 from homein.engine import Engine
                 from homein_tools.text import cost
 
-                self._engine = Engine(self.settings, cost)
+                self._engine = Engine(self.settings, cost, serves_host=self._serves_host)
             return self._engine
 
     def start(self) -> None:

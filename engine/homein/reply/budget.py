@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from homein.remarks import Remark, Say
+from homein.reply.length import BYTES, MAX_REPLY_BYTES, shorter_cap
 from homein.request import MIN_REPLY_TOKENS
 from homein.result import Budget, Cost, Result, Show
 from homein.sessions.state import Session
@@ -43,6 +44,7 @@ class ReplyBudget:
     session: Session  # as the call found it
     max_tokens: int
     show: Show
+    tree: str = ""  # in every reply, however tight
 
     @property
     def cap(self) -> int:
@@ -60,7 +62,7 @@ class ReplyBudget:
 
     @cached_property
     def _bare(self) -> tuple[Result, int]:
-        bare = replace(bare_result(self.session), show=self.show)
+        bare = replace(bare_result(self.session), show=self.show, tree=self.tree)
         return bare, self.cost(bare, self.counter)
 
     def price(self, part: Mapping[str, Any]) -> int:
@@ -78,8 +80,15 @@ class ReplyBudget:
 
     def charged(self, result: Result) -> Result | None:
         """The fullest version within the cap, with its own cost in `used`. Results are not touched."""
-        versions = map(self._with_own_cost, self._ever_shorter(result))
+        versions = map(self._with_own_cost, self._ever_shorter(replace(result, tree=self.tree)))
         return next((version for version in versions if version.budget.used <= self.session.used + self.cap), None)
+
+    def narrowed(self, result: Result) -> "ReplyBudget | None":
+        """A budget to try again with, if the result is longer than hosts pass on."""
+        if (length := self.cost(result, BYTES)) <= MAX_REPLY_BYTES or self.cap <= MIN_REPLY_TOKENS:
+            return None
+        cap = shorter_cap(result.budget.used - self.session.used, length)
+        return replace(self, max_tokens=max(cap, MIN_REPLY_TOKENS))
 
     def _with_own_cost(self, result: Result) -> Result:
         """The reply states its cost, so that figure is part of the cost."""

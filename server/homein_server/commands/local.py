@@ -24,7 +24,7 @@ def open_toolbox(settings: Settings) -> Iterator["Toolbox"]:
     with refusing():
         for root in settings.roots:
             check_root(root)
-    with closing(Toolbox(settings)) as toolbox:
+    with closing(Toolbox(settings, serves_host=False)) as toolbox:
         yield toolbox
 
 
