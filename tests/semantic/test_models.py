@@ -128,3 +128,23 @@ def test_a_folder_in_the_working_directory_does_not_stand_in_for_a_hub_name(tmp_
 def test_only_one_format_of_the_weights_is_downloaded():
     names = ["config.json", "model.safetensors", "pytorch_model.bin", "onnx/model.onnx", "2_Dense/pytorch_model.bin"]
     assert wanted_files(names) == ["config.json", "model.safetensors", "2_Dense/pytorch_model.bin"]
+
+
+@pytest.mark.parametrize("precision", ["float32", "float16"])
+def test_a_static_model_loads_and_ranks_by_its_table(make_library, runtime, tmp_path, precision):
+    """Laid out as model2vec saves one, with the word vectors of the default model."""
+    from safetensors.numpy import load_file, save_file
+
+    folder, source = tmp_path / "static", runtime.model.folder
+    folder.mkdir()
+    table = load_file(source / "model.safetensors")["embeddings.word_embeddings.weight"]
+    save_file({"embeddings": table.astype(precision)}, folder / "model.safetensors")
+    shutil.copy(source / "tokenizer.json", folder)
+    module = {"idx": 0, "name": "0", "path": ".", "type": "sentence_transformers.models.StaticEmbedding"}
+    (folder / "modules.json").write_text(json.dumps([module]))
+    library = make_library(embedding_model=str(folder), rerank_seconds=0)
+    reply = library.call(task=TASK)
+    assert (reply["chunks"][0]["path"], reply["notes"]) == ("src/invoices.py", [])
+    cat, kitten, invoice, blank = library.semantic.runtime.embed(["cat", "kitten", "invoice", " "])
+    assert cat @ kitten > cat @ invoice
+    assert not blank.any()

@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import math
 import os
 import queue
 import signal
@@ -35,7 +36,10 @@ class Models:
     def load_embedder(self, folder: str) -> str:
         """Returns the device."""
         self._embedder = self._library.SentenceTransformer(folder, **self._options)
-        self._embedder.max_seq_length = min(self._embedder.max_seq_length or MAX_TOKENS, MAX_TOKENS)
+        if self._embedder.max_seq_length == math.inf:  # a static model: a table of words, with no limit to set
+            self._embedder.float()  # at half precision, a text with no known word would be divided by zero
+        else:
+            self._embedder.max_seq_length = min(self._embedder.max_seq_length or MAX_TOKENS, MAX_TOKENS)
         return str(self._embedder.device)
 
     def load_reranker(self, folder: str) -> str:
