@@ -30,7 +30,7 @@ def root_of(work: Path, task: Task) -> Path:
 
 
 def settings_of(work: Path, task: Task) -> Settings:
-    return Settings(roots=(root_of(work, task),), home=work / "home")
+    return Settings(roots=(root_of(work, task),), home=work / "home", cache_size=10**6)  # it keeps every tree
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from homein import engine, tokens
-from homein.index import contents, parsers
+from homein.index import contents, history_reader, parsers
 from homein.settings import Settings
 from homein_tools.toolbox import Toolbox
 
@@ -101,6 +101,7 @@ def project(tmp_path, monkeypatch, _parsers):
     """`project(files, **settings)` writes the files to a new root with a home of its own, and serves it."""
     monkeypatch.setattr(engine, "load_counter", _shared_counter)
     monkeypatch.setattr(contents, "Parsers", lambda: _parsers)
+    monkeypatch.setattr(history_reader, "GRACE_SECONDS", 60)  # however busy the machine, history is in every ranking
     served = []
 
     def make(files, **settings):

@@ -143,6 +143,7 @@ class Engine:
                 control.check_cancelled()
                 event = _event(tool, request, session, outcome, started) | ({"repeats": repeats} if repeats else {})
                 if self.store.commit(replace(outcome.session, revision=session.revision + 1), event):
+                    call.mark_reported(outcome.result)
                     return outcome.result
         raise HomeinError("Too many calls are changing this session at once. Call again.")
 

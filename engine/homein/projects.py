@@ -12,6 +12,7 @@ from homein.errors import HomeinError
 from homein.index import folders
 from homein.index.contents import Contents
 from homein.index.project import Project
+from homein.index.upkeep import Upkeep
 from homein.sessions.state import Session
 from homein.settings import Settings, languages_by_extension
 from homein.workspace import Joined, Root, check_root, is_within_served
@@ -36,6 +37,7 @@ class Projects:
         self._contents = Contents(
             folders.format_folder(settings.cache_dir), languages_by_extension(settings.extensions)
         )
+        self._upkeep = Upkeep(settings.cache_dir, self._contents, settings.cache_size)
         self._open: OrderedDict[Root, Project] = OrderedDict()
         self._lock = threading.Lock()
         self._closed = False
@@ -55,12 +57,11 @@ class Projects:
         return self.roots != served_roots(self._settings.roots, repository=False)
 
     def start(self) -> None:
-        """Begins indexing every root in the background, and clears out old indexes."""
+        """Begins indexing every root in the background."""
         project = self.default()
         project.refresh()
         if self.semantic:
             self.semantic.follow(project)
-        folders.remove_unused(self._settings.cache_dir)
 
     def semantic_stage(self, project: Project, control: Control) -> "SemanticStage | None":
         """For one call."""
@@ -135,7 +136,7 @@ class Projects:
             if self._closed:
                 raise HomeinError("homein is shutting down.")
             if root not in self._open:
-                self._open[root] = Project(root, self._settings.cache_dir, self._contents)
+                self._open[root] = Project(root, self._settings.cache_dir, self._contents, self._upkeep)
             self._open.move_to_end(root)
             project = self._open[root]
             others = [other for other in self._open if other not in self.roots and not isinstance(other, Joined)]

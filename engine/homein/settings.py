@@ -58,9 +58,10 @@ class Settings:
         metadata={"name": "extension", "help": "Read an extension as a language, such as tpl=php. May repeat."},
     )
     repository: bool = field(default=False, metadata={"help": "Search the whole git repository that the root lies in."})
+    cache_size: int = field(default=1_000, metadata={"help": "Megabytes that the indexes may take, on disk."})
 
     def __post_init__(self) -> None:
-        for name in ("max_rounds", "budget_tokens", "context_window"):
+        for name in ("max_rounds", "budget_tokens", "context_window", "cache_size"):
             if getattr(self, name) < 1:
                 raise HomeinError(f"{name} must be 1 or more, not {getattr(self, name)}.")
         if self.max_rounds > MAX_ROUNDS:

@@ -1,15 +1,24 @@
 """Private folders and SQLite databases, for the index and the sessions alike."""
 
+import errno
 import os
+import shutil
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from homein.errors import HomeinError
+from homein.workspace.file_systems import is_remote
 
-BUSY_SECONDS = 30
+BUSY_SECONDS = 15  # hosts give up on a call at 60, and one call may wait for two databases
+FULL_BYTES = 1_000_000  # with less free, any error of the disk is put down to that
+_LOCK_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+_SHARING_CODES = (
+    *(sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMMAP, sqlite3.SQLITE_IOERR_SHMLOCK),
+    *(sqlite3.SQLITE_IOERR_LOCK, sqlite3.SQLITE_IOERR_RDLOCK, sqlite3.SQLITE_PROTOCOL),
+)
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _DAMAGE_MESSAGES = ("Could not decode to UTF-8", "no such table", "no such column", "unsupported file format")
 
@@ -31,26 +40,32 @@ def connect(file: Path) -> sqlite3.Connection:
     return sqlite3.connect(file, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
 
 
-def share(database: sqlite3.Connection) -> None:
-    """Turns on write-ahead logging. SQLite does not wait for other processes here, so this does."""
+def share(database: sqlite3.Connection, file: Path) -> None:
+    """Turns on write-ahead logging. That needs shared memory, so a network file system gets a rollback journal.
+
+    SQLite does not wait for other processes here, so this does.
+    """
+    journal, sync = ("TRUNCATE", "FULL") if is_remote(file.parent) else ("WAL", "NORMAL")
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:
-            database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA journal_mode = {journal}")
             break
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
-    database.execute("PRAGMA synchronous = NORMAL")
-    database.execute("PRAGMA journal_size_limit = 8000000")
+    database.execute(f"PRAGMA synchronous = {sync}")
+    database.execute("PRAGMA journal_size_limit = 1000000")
 
 
 def open_shared(file: Path, schema: str) -> sqlite3.Connection:
-    """Opens a shared database and creates what `schema` declares."""
+    """Opens a shared database and creates what `schema` declares. The file shrinks as rows are deleted."""
     database = connect(file)
     try:
-        share(database)
+        if not database.execute("PRAGMA page_count").fetchone()[0]:  # later, this would take the write lock
+            database.execute("PRAGMA auto_vacuum = FULL")
+        share(database, file)
         database.executescript(schema)
     except BaseException:
         database.close()
@@ -73,13 +88,42 @@ def is_damage(error: BaseException) -> bool:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE_CODES or str(error).startswith(_DAMAGE_MESSAGES)
 
 
+def is_same_file(file: Path, inode: int) -> bool:
+    """Whether an open database is still the one on disk."""
+    try:
+        return file.stat().st_ino == inode
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+
+
 def files_of(database_file: Path) -> list[Path]:
-    """A database and the two files of its log."""
-    return [database_file.with_name(database_file.name + suffix) for suffix in ("", "-wal", "-shm")]
+    """A database and the files of its log or journal."""
+    return [database_file.with_name(database_file.name + suffix) for suffix in ("", "-wal", "-shm", "-journal")]
 
 
-def unwritable(folder: Path, error: BaseException) -> HomeinError:
+def storage_error(folder: Path, error: BaseException) -> HomeinError:
+    """Names the cause. A failed write changes nothing, so a call can always be repeated."""
+    code, number = getattr(error, "sqlite_errorcode", 0), getattr(error, "errno", None)
+    if code & 0xFF in _LOCK_CODES:
+        cause = f"another process has kept its database locked for {BUSY_SECONDS} s"
+        remedy = "Call again, or end that process"
+    elif code == sqlite3.SQLITE_FULL or number in (errno.ENOSPC, errno.EDQUOT) or _is_full(folder):
+        cause, remedy = f"its disk or quota is full ({error})", "Free some space, as `homein cache clear` does"
+    elif code in _SHARING_CODES or number in (errno.ENOLCK, errno.ENOSYS):
+        cause = f"its file system cannot lock or share files ({error}), as some network file systems cannot"
+        remedy = "Mount it with locks"
+    else:
+        cause, remedy = str(error), "Check its permissions and free space"
     return HomeinError(
-        f"Cannot write to {folder}: {error}. Free some space or fix its permissions, "
-        "or set HOMEIN_HOME to a writable folder."
+        f"Cannot write to {folder}: {cause}. {remedy}, or set HOMEIN_HOME to a folder on a local disk. "
+        "No session is lost."
     )
+
+
+def _is_full(folder: Path) -> bool:
+    """On a full disk SQLite often reports an I/O error, or that it cannot open a file."""
+    for place in (folder, *folder.parents):
+        with suppress(OSError):
+            usage = shutil.disk_usage(place)
+            return usage.total > 0 and usage.free < FULL_BYTES
+    return False

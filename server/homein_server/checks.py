@@ -1,6 +1,5 @@
 """What `homein doctor` looks at. Each check yields findings; none stops the others."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,15 +7,21 @@ from pathlib import Path
 
 from homein.engine import Engine
 from homein.errors import HomeinError
+from homein.index.upkeep import MEGABYTE, sizes_of
 from homein.settings import Settings
 from homein.storage import private_folder
 from homein.tokens import load_counter
-from homein.workspace import check_root
+from homein.workspace import check_root, head_commit
+from homein.workspace.file_systems import is_remote
+from homein.workspace.git.commands import find_git, try_git
+from homein.workspace.git.faults import fault_of
 from homein.workspace.roots import enclosing_repository
 from homein_server.finding import Finding
 from homein_server.host_checks import host_entries, own_server
 
 __all__ = ["Finding", "examine"]
+
+_TRIAL = ("rev-list", "--max-count=1", "HEAD", "--")
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
@@ -30,11 +35,12 @@ def examine(settings: Settings) -> Iterator[Finding]:
             yield Finding("FAIL", "root", str(error))
     storage = [_folder("cache", settings.cache_dir), _folder("state", settings.state_dir)]
     yield from storage
-    yield _git()
+    yield _size(settings)
+    yield from _git(roots)
     yield _counter(settings)
     if settings.semantic:
         yield from _models(settings)
-    if len(roots) == len(settings.roots) and all(finding.level == "ok" for finding in storage):
+    if len(roots) == len(settings.roots) and all(finding.level != "FAIL" for finding in storage):
         yield from _indexes(settings)
         yield own_server(settings, roots)
         yield from host_entries(roots[0])
@@ -46,13 +52,32 @@ def _folder(subject: str, folder: Path) -> Finding:
     except OSError as error:
         remedy = "Mend its permissions, or set HOMEIN_HOME to a folder that you can write."
         return Finding("FAIL", subject, f"cannot write {folder}: {error.strerror}", remedy)
+    if is_remote(folder):
+        remedy = "It works there, more slowly. Set HOMEIN_HOME to a folder on a local disk."
+        return Finding("note", subject, f"{folder} is on a network file system", remedy)
     return Finding("ok", subject, str(folder))
 
 
-def _git() -> Finding:
-    if path := shutil.which("git"):
-        return Finding("ok", "git", path)
-    return Finding("note", "git", "not on PATH", "Install git, so that past commits help the ranking.")
+def _size(settings: Settings) -> Finding:
+    indexes, vectors, downloads = (size / MEGABYTE for size in sizes_of(settings.cache_dir))
+    parts = [f"indexes {indexes:,.1f} MB of the {settings.cache_size:,} MB allowed"]
+    parts += [f"{name} {size:,.1f} MB" for name, size in (("vectors", vectors), ("downloads", downloads)) if size]
+    if indexes <= settings.cache_size:
+        return Finding("ok", "cache size", ", ".join(parts))
+    remedy = (
+        "An index in use stays. Raise --cache-size to keep other branches too, or run `homein cache clear`."
+    )
+    return Finding("note", "cache size", ", ".join(parts), remedy)
+
+
+def _git(roots: list[Path]) -> Iterator[Finding]:
+    if not (path := find_git()):
+        yield Finding("note", "git", "not on PATH", "Install git, so that past commits help the ranking.")
+        return
+    faults = [fault for root in roots if head_commit(root) and (fault := fault_of(root, try_git(root, *_TRIAL)))]
+    yield from (Finding("FAIL", "git", fault) for fault in dict.fromkeys(faults))
+    if not faults:
+        yield Finding("ok", "git", path)
 
 
 def _counter(settings: Settings) -> Finding:
@@ -80,7 +105,7 @@ def _indexes(settings: Settings) -> Iterator[Finding]:
         with closing(Engine(settings)) as engine:
             statuses = engine.index_status()
     except (HomeinError, OSError) as error:
-        yield Finding("FAIL", "index", str(error), f"Delete {settings.cache_dir} and run `homein index`.")
+        yield Finding("FAIL", "index", str(error), "Run `homein cache clear`, then `homein index`.")
         return
     for status in statuses:
         if status.indexed:

@@ -8,7 +8,7 @@ import click
 
 from homein import __version__
 from homein.errors import HomeinError
-from homein_server.commands import doctor, index, install, lookups, search, serve, setup, trace
+from homein_server.commands import cache, doctor, index, install, lookups, search, serve, setup, trace
 
 EXIT_INTERRUPTED = 130
 
@@ -31,6 +31,7 @@ class _Commands(click.Group):
         search.search,
         *lookups.COMMANDS,
         index.index,
+        cache.cache,
         trace.trace,
         trace.stats,
         install.install,

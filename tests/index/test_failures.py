@@ -220,20 +220,6 @@ def test_a_root_with_too_many_files_is_refused(project, monkeypatch):
     assert "more than 3 files" in shop.error(find="checkout")
 
 
-def test_indexes_of_folders_that_are_gone_or_long_unused_are_removed(project):
-    kept = project(SHOP)
-    gone, unused = (project({"a.py": "x = 1\n"}, home=kept.settings.home) for _ in range(2))
-    for served in (kept, gone, unused):
-        served.retrieve(task="x")
-        served.restart()
-    shutil.rmtree(gone.root)
-    os.utime(index_folder(unused) / "root", (0, 0))
-    (old_format := kept.settings.cache_dir / "index-0").mkdir()
-    kept.tools.engine.projects.start()
-    assert [index_folder(served).exists() for served in (kept, gone, unused)] == [True, False, False]
-    assert not old_format.exists()
-
-
 def test_the_status_counts_what_the_build_counted(project):
     engine = project({"a.py": "x = 1\n", "blob.txt": bytes(range(32)) * 9, "logo.png": "png"}).tools.engine
     [built] = engine.build_index()

@@ -66,3 +66,59 @@ def test_the_files_to_score_are_indexed_out_of_turn(building):
     reply = building.score(task="pay_supplier", paths=["shop/pay.py", "shop/st*.py"])
     assert paths(reply) == ["shop/pay.py", "shop/stock.py"]
     assert reply["notes"] == ["still indexing: 2 files cannot be scored yet"]
+
+
+@pytest.mark.parametrize("show", ["places", "code"])
+def test_a_partial_answer_says_so_costs_no_round_and_can_be_read_from(building, show):
+    session = None
+    for _ in range(4):
+        reply = building.retrieve(task="pay_supplier", session_id=session, show=show)
+        session = reply["session_id"]
+        assert (reply["round"], reply["status"], reply["ranking"][0]) == (0, "refine", "shop/pay.py")
+        assert "still indexing" in reply["text"]
+    assert "partial, and cost no round" in building.retrieve(task="pay a supplier", show=show)["text"]
+    assert "def post_entry" in code(building.retrieve(session_id=session, read="post_entry"))
+
+
+def test_the_whole_index_answers_the_same_search_in_round_one(building, monkeypatch):
+    first = building.retrieve(task="pay_supplier")
+    monkeypatch.setattr(indexing.Project, "_schedule", lambda self, _total, _seconds, stale: iter(stale))
+    building.tools.engine.build_index()
+    reply = building.retrieve(**first["next"])
+    assert (reply["round"], reply["ranking"][0], reply["notes"]) == (1, "shop/pay.py", [])
+
+
+@pytest.mark.parametrize("is_built", [True, False], ids=["whole index", "during a build"])
+def test_after_a_large_checkout_no_file_is_ranked_by_its_old_text(project, monkeypatch, is_built):
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 60)
+    served = project(FILES | {"shop/old.py": "def send_receipt_by_post(address):\n    return address\n"})
+    held_back = set() if is_built else {"shop/stock.py"}
+
+    def schedule(self, _total, _seconds, stale):
+        return (path for path in stale if path not in held_back or path in self._urgent)
+
+    monkeypatch.setattr(indexing.Project, "_schedule", schedule)
+    served.retrieve(task="send_receipt")
+    held_back |= {"shop/mail.py", "shop/ledger.py", "shop/stock.py"}
+    served.write("shop/mail.py", "def walrus():\n    pass\n")
+    served.write("shop/ledger.py", FILES["shop/mail.py"])
+    (served.root / "shop/old.py").unlink()
+    reply = served.retrieve(task="send_receipt")
+    assert (reply["ranking"], reply["round"]) == (["shop/ledger.py"], 0)
+    assert "def send_receipt" in code(reply)
+
+
+def test_a_best_file_that_changes_during_the_call_is_named_and_costs_no_round(project, monkeypatch):
+    served, snapshot = project(FILES), indexing.Project.snapshot
+
+    def overtaken(*arguments):
+        taken = snapshot(*arguments)
+        served.write("shop/mail.py", "\n" + FILES["shop/mail.py"])
+        return taken
+
+    with monkeypatch.context() as patch:
+        patch.setattr(indexing.Project, "snapshot", overtaken)
+        first = served.retrieve(task="send_receipt")
+    assert (first["round"], first["notes"]) == (0, ["left out, as they changed during this call: shop/mail.py"])
+    reply = served.retrieve(**first["next"])
+    assert (reply["round"], reply["chunks"][0]["start_line"]) == (1, 2)

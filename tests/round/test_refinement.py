@@ -75,3 +75,16 @@ def test_completions_are_companions_of_a_flag(project):
     }
     reply = project(files).retrieve(task="Add an always choice to --paging in parse_arguments")
     assert {"path": "completions/tool.fish", "line": 1, "detail": "names --paging"} in reply["companions"]
+
+
+def test_verdicts_hold_for_any_number_of_files_and_for_later_ones(project):
+    served = project({f"old/m{at:04}.txt": "walrus\n" for at in range(2_100)} | {"new.py": "walrus = 1\n"})
+    served.tools.engine.build_index()
+    first = served.retrieve(task="walrus", irrelevant=["old/*.txt"])
+    assert first["ranking"] == ["new.py"]
+    served.restart()
+    served.write("old/later.txt", "walrus\n")
+    second = served.retrieve(session_id=first["session_id"], query="the walrus", relevant="old/m0007.txt")
+    assert sorted(second["ranking"]) == ["new.py", "old/m0007.txt"]
+    assert served.retrieve(session_id=first["session_id"], query="a walrus", irrelevant="old")["ranking"] == ["new.py"]
+    assert "only the last 2,000 of 2,101 files count" in served.retrieve(task="walrus", relevant="*.txt")["text"]

@@ -157,9 +157,11 @@ def test_closing_gives_back_the_descriptor(project, reads):
 @pytest.mark.parametrize(
     ("base", "expected"), [("/code/", True), ("/net/app/", False), ("/my disk/a/", False), ("/srv/", False)]
 )
-def test_events_are_trusted_on_local_file_systems_only(base, expected):
-    mounts = "a / ext4 rw\nb /net nfs4 rw\nc /my\\040disk fuse.sshfs rw\nd /srv/share 9p rw\n"
-    assert watching.is_local(base, mounts) is expected
+def test_events_are_trusted_on_local_file_systems_only(base, expected, monkeypatch):
+    kinds = {"/": "ext4", "/net": "nfs4", "/my disk": "fuse.sshfs", "/srv/share": "9p"}
+    mounts = [Mock(mountpoint=point, fstype=kind, opts="rw") for point, kind in kinds.items()]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounts)
+    assert watching.reports_changes(base) is expected
 
 
 def test_each_thread_sees_its_own_write(project, settled):

@@ -5,18 +5,19 @@ import pytest
 
 from homein.workspace import MASK, Commit, head_commit, read_commits, recent_commits
 from homein.workspace.git import commands, history
+from homein.workspace.git.faults import GitError
 
 
-def test_no_repository_no_commits_and_no_git_give_nothing(project, monkeypatch):
-    def everything():
-        return head_commit(project.root), recent_commits(project.root, 5), list(read_commits(project.root, ["a" * 40]))
-
-    assert everything() == (None, [], [])
+def test_no_repository_and_no_commits_have_no_head_and_no_git_is_an_error(project, monkeypatch):
+    assert head_commit(project.root) is None
     project.git("init")
-    assert everything() == (None, [], [])
-    project.commit()
+    assert head_commit(project.root) is None
+    head = project.commit()
     monkeypatch.setenv("PATH", "")
-    assert everything()[1:] == ([], [])
+    with pytest.raises(GitError, match="Install git"):
+        recent_commits(project.root, head, 5)
+    with pytest.raises(GitError, match="Install git"):
+        list(read_commits(project.root, [head]))
 
 
 def test_head_is_read_without_running_git(project, outside, monkeypatch):
@@ -36,7 +37,7 @@ def test_commits_hold_masked_messages_and_paths_under_the_root(project):
     second = project.write("pkg/认 证.py", "pkg/b.py", "other.py").commit("Log in\n\npassword=" + "hunter2x")
     third = project.write("other.py", content="changed").commit("")
     root = project.root / "pkg"
-    assert recent_commits(root, 2) == [third, second]
+    assert recent_commits(root, third, 2) == [third, second]
     assert list(read_commits(root, [third, "f" * 40, "--all", second, first])) == [
         Commit(third, "", ()),
         Commit(second, f"Log in\n\npassword={MASK}", ("b.py", "认 证.py")),
@@ -51,9 +52,13 @@ def test_incomplete_clones_are_read_without_fetching(project, outside, option):
     outside.git("config", "uploadpack.allowFilter", "true")
     project.git("clone", option, outside.root.as_uri(), ".")
     before = set(project.root.rglob("*"))
-    commits = list(read_commits(project.root, recent_commits(project.root, 10)))
+    commits = read_commits(project.root, recent_commits(project.root, "HEAD", 10))
+    if option == "--filter=tree:0":
+        with pytest.raises(GitError, match="git fails in"):
+            list(commits)
+    else:
+        assert next(commits).paths == ("c",)
     assert set(project.root.rglob("*")) == before
-    assert option == "--filter=tree:0" or commits[0].paths == ("c",)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="uses a shell script")
@@ -71,7 +76,7 @@ def test_a_repository_runs_nothing_and_is_not_written(project, outside, monkeypa
     monkeypatch.setenv("GIT_TRACE", str(outside.root / "trace"))
     before = {path: path.stat().st_mtime_ns for path in project.root.rglob("*")}
     assert "a.py" in project.listed()
-    assert len(list(read_commits(project.root, recent_commits(project.root, 5)))) == 2
+    assert len(list(read_commits(project.root, recent_commits(project.root, "HEAD", 5)))) == 2
     assert not list(outside.root.iterdir())
     assert {path: path.stat().st_mtime_ns for path in project.root.rglob("*")} == before
 

@@ -74,6 +74,7 @@ _ADVICE: Sentences = {
     "stagnant": _advice("Nothing new. Use other words or `find`, or work from what you have."),
     "not_found": "Nothing credible. Try other words or `find`; it may not exist here.",
     "partial": f"{_DOUBT}A heading says what is capped.",
+    "provisional": "This answer is partial, and cost no round. Repeat the search for a whole one.",
     "nothing_by_name": "Check the spelling, or search with `task`.",
     "other_kind": "It exists, but cannot be answered that way: see above.",
     "ambiguous": "Say which one: `read` it as path#Symbol, or pass `relevant`.",
@@ -153,6 +154,8 @@ _NOTES: Sentences = {
     ),
     "filter": "{name}: {globs}",
     "refused": "{message}",
+    "too_many_relevant": "relevant: only the last {kept:,} of {count:,} files count; use `patterns` for so many",
+    "git_fault": "searched without git's help: {fault}",
     "more_notes": "{count} more notes",
     "best_files": lambda paths, unread: _after("best files: ", paths) + _after("; unread: ", unread),
     "nothing_to_search": "the root has no file to search: it is empty, or everything in it is ignored or skipped. "
@@ -257,6 +260,7 @@ _NOTES: Sentences = {
     "no_test": lambda path, symbol: f"there is no test for {symbol or path}: none uses it or is named after its file",
     "no_test_let_through": "no test for it is among the files that the filters and verdicts let through",
     "parts_left_out": "only the first {count} parts were searched, and not: {parts}",
+    "changed_during_call": "left out, as they changed during this call: {paths}",
     "changed_since_listed": "{path} has changed since it was listed, so its lines may have moved",
     "listed_before": lambda places: (
         "the best match was listed before: "

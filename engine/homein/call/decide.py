@@ -18,6 +18,7 @@ from homein.sessions.state import FoundRow, Session, TableRow, Unfinished, conve
 from homein.workspace import mask
 
 RANKING_LENGTH = 20
+LEADING_FILES = 3  # a reply that lacks one of them, since it changed during the call, is partial
 REMINDED_FILES = 3  # in the reply to a search that is not run
 TRACED_DROPS = 20
 REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
@@ -47,12 +48,20 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         _unfinished(gathered, packed, judged, is_starved=is_starved) if this_round or plan.asked else before.unfinished
     )
     session = _settled(call, gathered, packed, replace(judged.session, unfinished=left))
-    status = "budget_exhausted" if is_starved and left else _status(gathered, packed, session, judged)
+    ranking = [path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH]
+    outdated = _outdated(gathered, packed)
+    is_provisional = bool(outdated or (this_round and this_round.search.snapshot.pending))
+    if is_provisional:  # it takes no round, and has no say in the ranking of those that follow
+        session = replace(session, round=before.round, searched=before.searched, lists=before.lists)
+    status = "refine" if is_provisional else _status(gathered, packed, session, judged)
+    status = "budget_exhausted" if is_starved and left else status
     session = replace(session, status=status)
 
     in_full = bool(this_round or plan.refused) or status == "budget_exhausted"
     advice: str = status
-    if status == "not_found" and not this_round:
+    if is_provisional and status == "refine":
+        advice = "provisional"
+    elif status == "not_found" and not this_round:
         advice = "other_kind" if _is_other_kind(gathered) else "nothing_by_name"
     elif packed.places and status in ("sufficient", "refine"):
         advice = f"{status}_places"
@@ -74,7 +83,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         leads=packed.leads,
         show=call.show,
         is_search=in_full,
-        ranking=[path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH],
+        ranking=ranking,
         chunks=packed.chunks,
         pointers=packed.pointers,
         outlines=packed.outlines,
@@ -86,9 +95,15 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     )
     is_cut = status != "budget_exhausted" and _is_cut_by_budget(call, gathered, packed, left)
     on_cut = [call.say(Remark("cut_by_budget", ceiling=call.budget.ceiling))] if is_cut else []
-    result = replace(result, notes=[*on_cut, *passed_over, *result.notes, *map(call.say, judged.notes)])
+    on_change = [call.say(Remark("changed_during_call", paths=outdated))] if outdated else []
+    result = replace(result, notes=[*on_cut, *on_change, *passed_over, *result.notes, *map(call.say, judged.notes)])
     trace = {"sent": packed.sent, "listed": packed.listed, "deduplicated": packed.pointers, "saved": packed.saved}
     return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
+
+
+def _outdated(gathered: Gathered, packed: Packed) -> list[str]:
+    leading = list(gathered.round.search.probability)[:LEADING_FILES] if gathered.round else []
+    return [path for path in leading if path in packed.outdated]
 
 
 def _is_cut_by_budget(call: Call, gathered: Gathered, packed: Packed, left: Unfinished) -> bool:

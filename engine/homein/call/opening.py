@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from homein.lookup.paths import paths_meant
+from homein.call.verdicts import with_verdicts
 from homein.ranking.task.intent import type_of
 from homein.ranking.task.parsing import read_task
 from homein.remarks import Remark
@@ -16,7 +16,6 @@ from homein.workspace import Root, mask, mounts_of
 
 CONTEXT_SHARE = 0.3
 MIN_CONTEXT_WINDOW = 1_000
-MAX_VERDICTS = 2_000
 
 
 def task_of(request: Request) -> str:
@@ -61,25 +60,5 @@ def informed(session: Session, request: Request, files: FileCache) -> tuple[Sess
         session = replace(session, task=task, task_type=type_of(read_task(task)))
     if request.task_type not in ("", "auto"):
         session = replace(session, task_type=request.task_type)
-    good = [paths_meant(typed, files) for typed in request.relevant]
-    bad = [paths_meant(typed, files, whole_folders=True) for typed in request.irrelevant]
-    if good or bad:
-        session = _with_verdicts(session, *([path for paths, _ in meant for path in paths] for meant in (good, bad)))
-    return session, notes + [note for _, notes in (*good, *bad) for note in notes]
-
-
-def _with_verdicts(session: Session, good: list[str], bad: list[str]) -> Session:
-    """A later verdict on a path replaces an earlier one. The files and gaps that they rule out are forgotten."""
-
-    def merged(old: list[str], new: list[str], overruling: list[str]) -> list[str]:
-        overruled = set(overruling)
-        return [path for path in dict.fromkeys([*old, *new]) if path not in overruled][-MAX_VERDICTS:]
-
-    session = replace(
-        session, relevant=merged(session.relevant, good, bad), irrelevant=merged(session.irrelevant, bad, good)
-    )
-    return replace(
-        session,
-        files=[file for file in session.files if not session.rejects(file.path)],
-        gaps=[gap for gap in session.gaps if not session.rejects(gap.path)],
-    )
+    session, more = with_verdicts(session, request, files)
+    return session, notes + more

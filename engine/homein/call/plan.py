@@ -78,7 +78,7 @@ def _signature(session: Session, wording: Wording, fingerprint: int) -> str:
         step,
         *([wording.show] if wording.show != "code" else []),
     )
-    state = (sorted(session.relevant), sorted(session.irrelevant), fingerprint)
+    state = (sorted(session.relevant), sorted(session.irrelevant + session.irrelevant_globs), fingerprint)
     return hashlib.sha256(repr((search, state)).encode()).hexdigest()[:16]
 
 

@@ -75,9 +75,17 @@ class Call:
 
     def said(self, notes: Sequence[Remark]) -> list[str]:
         """These notes among the call's own, each once."""
-        return list(
-            dict.fromkeys(map(self.say, [*self.notes, *notes, *(self.semantic.notes if self.semantic else ())]))
-        )
+        on_git = [note for note in self._on_git() if note not in self.files.project.reported_faults]
+        on_models = self.semantic.notes if self.semantic else ()
+        return list(dict.fromkeys([*map(self.say, [*self.notes, *notes, *on_models]), *on_git[:1]]))
+
+    def mark_reported(self, result: Result) -> None:
+        """A fault of git's is told once, and again if it returns after it was mended."""
+        project = self.files.project
+        project.reported_faults = {*project.reported_faults, *result.notes}.intersection(self._on_git())
+
+    def _on_git(self) -> list[str]:
+        return [self.say(Remark("git_fault", fault=fault)) for fault in self.files.project.git_faults]
 
     def charged(self, outcome: Outcome) -> Outcome | None:
         """Within the cap, and paid for. None if what is left of the budget does not hold it."""

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from homein.storage import open_shared, transaction
+from homein.storage import is_same_file, open_shared, transaction
 
+_FILE = "catalog.db"
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
     path TEXT PRIMARY KEY, id INTEGER, stamp INTEGER, key TEXT, kind TEXT, length INTEGER, skipped TEXT,
     verbatim INTEGER
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS checkout (id INTEGER PRIMARY KEY, head TEXT NOT NULL);
 """
 
 
@@ -40,15 +42,30 @@ class Catalog:
     """The stored entries, and a copy in memory that follows other processes' writes."""
 
     def __init__(self, folder: Path) -> None:
-        self._file = folder / "catalog.db"
+        self._file = folder / _FILE
         self._database = open_shared(self._file, _SCHEMA)
         self._inode = self._file.stat().st_ino
         self._version = -1
         self.entries: dict[str, Entry] = {}
 
+    @staticmethod
+    def exists_in(folder: Path) -> bool:
+        return (folder / _FILE).exists()
+
+    def keys(self) -> list[str]:
+        return [key for (key,) in self._database.execute("SELECT key FROM files")]
+
+    def head(self) -> str:
+        """What was checked out when the index was last complete."""
+        row = self._database.execute("SELECT head FROM checkout").fetchone()
+        return row[0] if row else ""
+
+    def set_head(self, head: str) -> None:
+        if head != self.head():
+            self._database.execute("INSERT OR REPLACE INTO checkout VALUES (0, ?)", (head,))
+
     def is_current(self) -> bool:
-        """Whether the open database is still the one on disk."""
-        return self._file.exists() and self._file.stat().st_ino == self._inode
+        return is_same_file(self._file, self._inode)
 
     def reload(self) -> None:
         """Catches up with other processes."""

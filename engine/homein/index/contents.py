@@ -4,36 +4,43 @@ import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from homein.index.facts import Facts
 from homein.index.parsers import Parsers, worker_count
 from homein.index.record import Record, make_record
-from homein.storage import files_of, is_damage, open_shared, transaction, unwritable
+from homein.storage import files_of, is_damage, is_same_file, open_shared, storage_error, transaction
 from homein.syntax import Definition, keys_of
 from homein.syntax.languages import PLAIN_TEXT
 from homein.workspace import MAX_ASKED_BYTES, MAX_FILE_BYTES, Root, Unreadable, decode_source, digest, read_bytes
 
 MEMORY_BYTES = 16_000_000
 BATCH_BYTES = 200_000
-DAY = 86_400
+DELETED_AT_ONCE = 500  # other processes wait for the write lock meanwhile
 Batch = list[tuple[str, bytes]]
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS records (key TEXT PRIMARY KEY, record BLOB NOT NULL);
-CREATE TABLE IF NOT EXISTS used (key TEXT PRIMARY KEY, day INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS used (key TEXT PRIMARY KEY, used REAL NOT NULL, size INTEGER NOT NULL) WITHOUT ROWID;
 """
 
 
 def content_key(path: str, data: bytes, language: str = "") -> str:
     """The content's hash, and what picks its language: the file's name, or a setting."""
     return f"{digest(data)}/{path.rpartition('/')[2]}" + (f"/{language}" if language else "")
+
+
+class StoredRecord(NamedTuple):
+    key: str
+    used: float  # when it was parsed, or a checkout last replaced it
+    size: int
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,7 @@ class Contents:
         self._parsers = Parsers()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
+        self._inode = 0
         # The cache refuses an item that is heavier than all of it.
         self._memory = LRUCache[str, Facts](MEMORY_BYTES, lambda facts: min(facts.weight, MEMORY_BYTES))
 
@@ -87,11 +95,12 @@ class Contents:
             record = self._load(key)
             return self._memory.setdefault(key, Facts(key, record)) if record else None
 
-    def facts_of(self, path: str, data: bytes) -> Facts:
+    def facts_of(self, path: str, data: bytes, *, stored_as: str = "") -> Facts:
+        """Only the content that an index has, `stored_as`, goes to disk: a log that is read all day would fill it."""
         key = self.key(path, data)
         facts = self.facts(key)
         if facts is None:
-            [(_, _, record)] = self._parse([(path, data)], [key])
+            [(_, _, record)] = self._parse([(path, data)], [key], stores=key == stored_as)
             with self._lock:
                 facts = self._memory.setdefault(key, Facts(key, record))
         return facts
@@ -138,13 +147,27 @@ class Contents:
         if batches > workers:
             self._parsers.release()  # they have grown, and an edit needs only one small process
 
-    def keep(self, keys: Iterable[str], days: int) -> None:
-        """Marks these contents as in use, and forgets those that nobody has marked for `days`."""
-        today = int(time.time() // DAY)
+    def stored(self) -> list[StoredRecord]:
+        with self._guarded():
+            return list(map(StoredRecord._make, self._open().execute("SELECT key, used, size FROM used")))
+        return []
+
+    def mark_used(self, keys: Iterable[str]) -> None:
         with self._guarded(), transaction(database := self._open()):
-            database.executemany("UPDATE used SET day = ? WHERE key = ?", ((today, key) for key in keys))
-            database.execute("DELETE FROM records WHERE key IN (SELECT key FROM used WHERE day < ?)", (today - days,))
-            database.execute("DELETE FROM used WHERE day < ?", (today - days,))
+            database.executemany("UPDATE used SET used = ? WHERE key = ?", ((time.time(), key) for key in keys))
+
+    def forget(self, keys: Collection[str]) -> None:
+        """Deletes records. The file shrinks when its log is next emptied."""
+        rows = [(key,) for key in keys]
+        for start in range(0, len(rows), DELETED_AT_ONCE):
+            with self._guarded(), transaction(database := self._open()):
+                for table in ("records", "used"):
+                    database.executemany(f"DELETE FROM {table} WHERE key = ?", rows[start : start + DELETED_AT_ONCE])
+
+    def settle(self) -> None:
+        """Empties the log into the database, so that the size on disk is that of the records."""
+        with self._guarded():
+            self._open().execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def stop_parsers(self) -> None:
         self._parsers.close()
@@ -160,8 +183,11 @@ class Contents:
             self._database = None
 
     def _open(self) -> sqlite3.Connection:
+        if self._database and not is_same_file(self._file, self._inode):  # the cache was cleared
+            self._disconnect()
         if self._database is None:
             self._database = open_shared(self._file, _SCHEMA)
+            self._inode = self._file.stat().st_ino
         return self._database
 
     @contextmanager
@@ -173,7 +199,7 @@ class Contents:
             except (OSError, sqlite3.Error) as error:
                 self._disconnect()
                 if not is_damage(error):
-                    raise unwritable(self._file.parent, error) from error
+                    raise storage_error(self._file.parent, error) from error
                 for file in files_of(self._file):
                     file.unlink(missing_ok=True)
 
@@ -184,10 +210,11 @@ class Contents:
                 return Record.from_bytes(row[0]) if row else None
         return None
 
-    def _parse(self, batch: Batch, keys: list[str]) -> list[tuple[str, str, Record]]:
+    def _parse(self, batch: Batch, keys: list[str], *, stores: bool = True) -> list[tuple[str, str, Record]]:
         blobs = self._parsers.parse([(path, data, self.language_set_for(path)) for path, data in batch])
-        today = int(time.time() // DAY)
-        with self._guarded(), transaction(database := self._open()):
-            database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
-            database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?)", ((key, today) for key in keys))
+        if stores:
+            used = [(key, time.time(), len(blob)) for key, blob in zip(keys, blobs, strict=True)]
+            with self._guarded(), transaction(database := self._open()):
+                database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
+                database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?, ?)", used)
         return [(path, key, Record.from_bytes(blob)) for (path, _), key, blob in zip(batch, keys, blobs, strict=True)]

@@ -1,19 +1,22 @@
-"""Where indexes live in the cache, and when they are removed."""
+"""Where indexes live in the cache, and who uses them."""
 
 import hashlib
 import os
-import shutil
+import platform
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+import psutil
+from filelock import FileLock
 
 from homein.workspace import Root, mounts_of
+from homein.workspace.file_systems import is_remote
 
-FORMAT = 4  # raise it when terms, records, masking or the stored layout change
+FORMAT = 5  # raise it when terms, records, masking or the stored layout change
 UNUSED_DAYS = 30
-DAY = 86_400
-_MARKER = "root"
+HOUR, DAY = 3_600, 86_400
+_MARKER, _HOLDER = "root", "held-by-"
 
 
 def format_folder(cache: Path) -> Path:
@@ -21,7 +24,9 @@ def format_folder(cache: Path) -> Path:
 
 
 def folder_of(cache: Path, root: Root) -> Path:
-    return format_folder(cache) / "roots" / hashlib.sha256(os.fsencode(str(root))).hexdigest()[:20]
+    """Machines that share a cache keep their own: one's merge would delete the files that another has mapped."""
+    name = hashlib.sha256(os.fsencode(str(root))).hexdigest()[:20]
+    return format_folder(cache) / "roots" / (f"{name}@{_machine()}" if is_remote(cache) else name)
 
 
 def lock_of(folder: Path) -> FileLock:
@@ -29,26 +34,52 @@ def lock_of(folder: Path) -> FileLock:
     return FileLock(folder.with_suffix(".lock"), mode=0o600)
 
 
-def mark_used(folder: Path, root: Root) -> bool:
-    """Records whose index this is. True when that was last done over a day ago, or never."""
+def mark_used(folder: Path, root: Root) -> None:
+    """Records whose index this is, and when it was used, to within an hour."""
     marker = folder / _MARKER
-    if marker.exists() and time.time() - marker.stat().st_mtime < DAY:
-        return False
-    marker.touch(mode=0o600)
-    marker.write_bytes(os.fsencode(mounts_of(root)[0].folder))
-    return True
+    if not marker.exists() or time.time() - marker.stat().st_mtime > HOUR:
+        marker.touch(mode=0o600)
+        marker.write_bytes(os.fsencode(mounts_of(root)[0].folder))
 
 
-def remove_unused(cache: Path) -> None:
-    """Removes the indexes of folders that are gone or long unused, and formats that have no index left."""
-    for version in cache.glob("index-*"):
-        for marker in list(version.glob(f"roots/*/{_MARKER}")):
-            try:
-                unused = time.time() - marker.stat().st_mtime > UNUSED_DAYS * DAY
-                if unused or not os.path.isdir(marker.read_bytes()):
-                    with lock_of(marker.parent).acquire(blocking=False):
-                        shutil.rmtree(marker.parent)
-            except (Timeout, OSError):
-                continue  # another process is using it or has removed it
-        if version != format_folder(cache) and not any(version.glob("roots/*/")):
-            shutil.rmtree(version, ignore_errors=True)
+def holder_file(folder: Path) -> Path:
+    """It exists while this process has the index open."""
+    return folder / f"{_HOLDER}{os.getpid()}"
+
+
+def is_open(folder: Path) -> bool:
+    """Whether a running process holds an index. Another machine's cannot be asked, and counts as held."""
+    for file in list(folder.glob(f"{_HOLDER}[0-9]*")):
+        if _is_foreign(folder) or psutil.pid_exists(int(file.name.removeprefix(_HOLDER))):
+            return True
+        file.unlink(missing_ok=True)
+    return False
+
+
+def indexes_in(version: Path) -> list[Path]:
+    """The folders of one format, least recently used first."""
+    return sorted(version.glob("roots/*/"), key=_last_used)
+
+
+def is_abandoned(folder: Path) -> bool:
+    """Whether an index is long unused, or its root is gone."""
+    if time.time() - _last_used(folder) > UNUSED_DAYS * DAY:
+        return True
+    with suppress(OSError):
+        return not _is_foreign(folder) and not os.path.isdir((folder / _MARKER).read_bytes() or b".")
+    return False
+
+
+def _last_used(folder: Path) -> float:
+    for place in (folder / _MARKER, folder):
+        with suppress(OSError):
+            return place.stat().st_mtime
+    return 0.0
+
+
+def _is_foreign(folder: Path) -> bool:
+    return folder.name.partition("@")[2] not in ("", _machine())
+
+
+def _machine() -> str:
+    return hashlib.sha256(platform.node().encode()).hexdigest()[:8]

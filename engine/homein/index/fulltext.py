@@ -17,7 +17,9 @@ from homein.storage import private_folder
 
 WRITER_BYTES = 30_000_000
 MAX_CACHED_COUNTS = 10_000
-_DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull|PermissionDenied")
+_DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull")
+# Windows' "access is denied", "used by another process" and "locked", and a writer's lock that outlived it.
+_IN_USE = re.compile(r"(?:os error|code:) (?:5|32|33)\b|PermissionDenied|LockBusy")
 _MISSING_FILE = re.compile(r"(?:os error|code:) 2\b")
 
 Weights = Mapping[tuple[str, str], float]  # (field, word) to its weight
@@ -42,6 +44,8 @@ def _reporting_damage() -> Iterator[None]:
     try:
         yield
     except BaseException as error:
+        if isinstance(error, ValueError) and _IN_USE.search(str(error)):
+            raise PermissionError(str(error)) from error
         if isinstance(error, ValueError) and _DISK_ERROR.search(str(error)) and not _MISSING_FILE.search(str(error)):
             raise OSError(str(error)) from error  # a full disk is no reason to delete an index
         if isinstance(error, ValueError) or type(error).__name__ == "PanicException":

@@ -1,25 +1,15 @@
 """The commits that lead to HEAD: what their messages say and which files they changed."""
 
-import marshal
-import os
-import zlib
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, islice, zip_longest
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from homein.index.facts import Ints, Terms
-from homein.index.terms import pack
-from homein.workspace import Kind, Mount, Root, head_commit, kind_of, mounts_of, read_commits, recent_commits
 
 MAX_COMMITS = 10_000
-MAX_FILES_A_COMMIT = 40  # larger commits are reformatting and moves
-MAX_MESSAGE = 1_000
 HALF_LIFE, VOTE_HALF_LIFE = 400, 2_000  # commits
-_FILE = "history.bin"
 
 Floats = NDArray[np.float64]
 Stored = tuple[bytes, str, int]  # a commit's packed message, its paths one a line, and how many of them are source
@@ -28,8 +18,7 @@ Stored = tuple[bytes, str, int]  # a commit's packed message, its paths one a li
 class History:
     """Past changes, numbered from the newest. Empty where there is no git."""
 
-    def __init__(self, head: str | None = None, commits: Sequence[Stored] = ()) -> None:
-        self.head = head
+    def __init__(self, commits: Sequence[Stored] = ()) -> None:
         useful = [commit for commit in commits if commit[1]]
         self.size = len(useful)
         paths = "\n".join(commit[1] for commit in useful).split("\n") if useful else []
@@ -102,65 +91,3 @@ class History:
         together = counts / (touched.sum() + 3)
         together[number] = 0
         return np.asarray(together)
-
-
-def head_of(root: Root) -> str | None:
-    """It changes when any folder's commit does."""
-    return " ".join(head_commit(mount.folder) or "" for mount in mounts_of(root)).strip() or None
-
-
-def update_history(root: Root, folder: Path, head: str | None) -> History:
-    """Brings the stored history up to date and loads it. The caller holds the root's lock.
-
-    The commits of several folders take turns, so that each one's latest count as recent.
-    """
-    turns = zip_longest(*(_updated(mount, _file_of(mount, folder)).values() for mount in mounts_of(root)))
-    return History(head, list(islice(filter(None, chain.from_iterable(turns)), MAX_COMMITS)))
-
-
-def _updated(mount: Mount, file: Path) -> dict[str, Stored]:
-    root = mount.folder
-    if (head := head_commit(root)) is None:
-        return {}
-    stored_head, commits = _load(file)
-    if stored_head != head:
-        wanted = recent_commits(root, MAX_COMMITS)
-        new = [commit for commit in wanted if commit not in commits]
-        is_source: dict[str, bool] = {}
-        for commit in read_commits(root, new) if new else ():
-            if len(commit.paths) <= MAX_FILES_A_COMMIT:
-                paths = [path for path in commit.paths if "\n" not in path]
-                is_source |= {path: kind_of(path) == Kind.SOURCE for path in paths if path not in is_source}
-                message = pack(commit.message[:MAX_MESSAGE].replace("\n", " "))
-                listed = "\n".join(mount.prefix + path for path in paths)
-                commits[commit.id] = (message, listed, sum(map(is_source.__getitem__, paths)))
-        commits = {commit: commits.get(commit, (b"", "", 0)) for commit in wanted}
-        _save(file, head, commits)
-    return commits
-
-
-def stored_commits(mount: Mount, folder: Path) -> int:
-    return len(_load(_file_of(mount, folder))[1])
-
-
-def _file_of(mount: Mount, folder: Path) -> Path:
-    return folder / (mount.prefix.replace("/", ".") + _FILE)
-
-
-def _load(file: Path) -> tuple[str, dict[str, Stored]]:
-    """Nothing if the file is missing or damaged: git still has it all."""
-    try:
-        data = file.read_bytes()
-    except FileNotFoundError:
-        data = b""
-    is_whole = len(data) > 4 and zlib.crc32(data[4:]) == int.from_bytes(data[:4])
-    stored: tuple[str, dict[str, Stored]] = marshal.loads(data[4:]) if is_whole else ("", {})
-    return stored
-
-
-def _save(file: Path, head: str, commits: dict[str, Stored]) -> None:
-    data = marshal.dumps((head, commits), 4)
-    draft = file.with_name(f"{file.name}.new")
-    draft.touch(mode=0o600)
-    draft.write_bytes(zlib.crc32(data).to_bytes(4) + data)
-    os.replace(draft, file)

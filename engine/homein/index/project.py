@@ -6,9 +6,8 @@ import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -21,11 +20,12 @@ from homein.index.catalog import Catalog
 from homein.index.contents import Contents, Document
 from homein.index.facts import Facts
 from homein.index.fulltext import IndexDamagedError
-from homein.index.history import History, head_of, stored_commits, update_history
+from homein.index.history_reader import HistoryReader, stored_commits
 from homein.index.snapshot import Snapshot
 from homein.index.stored import StoredIndex
 from homein.index.triage import most_promising
-from homein.storage import is_damage, private_folder, unwritable
+from homein.index.upkeep import Upkeep
+from homein.storage import is_damage, private_folder, storage_error
 from homein.workspace import Joined, Listing, Mount, Root, Workspace, decode, decode_source, mount_of, read_bytes
 from homein.workspace.listing.joining import JoinedWorkspace
 
@@ -34,6 +34,7 @@ FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are an
 STAGE_SECONDS = 20
 OVERTIME_SECONDS = 2  # a stage goes on if that is enough to finish the build
 POLL_SECONDS = 0.2
+RETRY_SECONDS = (0.02, 0.05, 0.15, 0.4, 1.0)
 TURN_SECONDS = 3  # the longest that a `find` waits for others, lest one slow pattern hold up the rest
 
 logger = logging.getLogger(__name__)
@@ -42,13 +43,16 @@ logger = logging.getLogger(__name__)
 class Project:
     """A root, its files and its index. Thread-safe."""
 
-    def __init__(self, root: Root, cache: Path, contents: Contents) -> None:
+    def __init__(self, root: Root, cache: Path, contents: Contents, upkeep: Upkeep | None = None) -> None:
         self.root = root
         self.workspace = JoinedWorkspace(root) if isinstance(root, Joined) else Workspace(root)
         self.folder = folders.folder_of(cache, root)
         self.progress = (0, 0)  # files indexed, files listed
+        self.reported_faults: set[str] = set()  # the notes on `git_faults` that a reply has had
         self._cache = cache
+        self._history = HistoryReader(root, self.folder)
         self._contents = contents
+        self._upkeep = upkeep
         self._stored: StoredIndex | None = None
         self._changed = threading.Condition()
         self._turn = threading.Lock()
@@ -62,6 +66,7 @@ class Project:
 
     def refresh(self) -> int:
         """Starts bringing the index up to date, and returns at once."""
+        self._history.follow()
         with self._changed:
             self._asked += 1
             if self._thread is None and not self._closed:
@@ -76,8 +81,14 @@ class Project:
             listing, snapshot = self._listing, self._snapshot
         # A file that was written just now can change again under the same stamp.
         if snapshot and listing and not listing.unsettled and self.workspace.scan() is listing:
-            return snapshot if head_of(self.root) == snapshot.history.head else None
+            return snapshot
         return None
+
+    @property
+    def git_faults(self) -> list[str]:
+        """Why git did not give the history or the tracked files when it was last asked."""
+        snapshot = self._snapshot
+        return list(dict.fromkeys([*self._history.faults, *(snapshot.listing.git_faults if snapshot else ())]))
 
     def completed(self, control: Control) -> Snapshot | None:
         """The whole project as it is now, unless that means waiting for a first or a long build."""
@@ -87,8 +98,8 @@ class Project:
 
     def whole(self, control: Control) -> Snapshot | None:
         """The whole project as it is now, unless a build outlasts the caller's patience."""
-        snapshot = self.ready() or self._wait(control, lambda _: False)
-        return snapshot if snapshot and not snapshot.pending else None
+        snapshot = self.ready() or self._wait(control, None)
+        return self._with_history(snapshot, control) if snapshot and not snapshot.pending else None
 
     def snapshot(self, control: Control, task: str = "", paths: Collection[str] = ()) -> Snapshot | None:
         """The project as it is now.
@@ -96,34 +107,48 @@ class Project:
         A long build gives the part that is ready, or None while there is none. `paths` and the files that `task` seems
         to need are indexed out of turn, so that the part is of use.
         """
-        if ready := self.ready():
-            return ready
-        snapshot = self._wait(control, lambda _: not control.patient)
+        snapshot = self.ready() or self._wait(control, None if control.patient else frozenset())
         if snapshot and snapshot.pending and task:
             wanted = {*paths, *most_promising(self.root, snapshot.pending, task, control.check_cancelled)}
-            wanted.intersection_update(snapshot.pending)
-            with self._changed:
-                self._urgent = self._urgent | wanted
-            snapshot = self._wait(control, lambda later: wanted.isdisjoint(later.pending))
-        return snapshot
+            snapshot = self._wait(control, frozenset(wanted))
+        return snapshot and self._with_history(snapshot, control)
 
-    def _wait(self, control: Control, will_do: Callable[[Snapshot], bool]) -> Snapshot | None:
-        """Waits for the whole index, or for a part that will do, or until the caller's patience ends."""
+    def _with_history(self, snapshot: Snapshot, control: Control) -> Snapshot:
+        history = self._history.awaited(control)
+        if snapshot.history is history:
+            return snapshot
+        with self._changed:
+            changed = snapshot.with_history(history)
+            if self._snapshot is snapshot:
+                self._snapshot = changed
+            return changed
+
+    def _wait(self, control: Control, enough: frozenset[str] | None) -> Snapshot | None:
+        """Waits for the whole index, or for a part that has the files of `enough`, or until patience ends."""
         ticket = self.refresh()
         deadline = time.monotonic() + (math.inf if control.patient else PATIENCE_SECONDS)
+        seen: Snapshot | None = None
         while True:
             with self._changed:
-                part = self._snapshot if self._snapshot and self._snapshot.pending else None
+                latest = self._snapshot
                 if self._answered >= ticket:
-                    return self._snapshot
+                    return latest
                 if not self._thread:
                     raise self._failure or HomeinError("homein is shutting down.")
-                if (part and will_do(part)) or time.monotonic() > deadline:
-                    return part
-                if self._changed.wait(POLL_SECONDS):
-                    continue
+                if latest is seen:
+                    self._changed.wait(POLL_SECONDS)
             control.check_cancelled()
             control.progress(*self.progress, "indexing")
+            is_late = time.monotonic() > deadline
+            if latest and latest.pending and enough is not None and (is_late or latest is not seen):
+                part = latest.as_of(self.workspace.scan())  # its stage may have begun before a checkout
+                if is_late or not (lacking := enough.intersection(part.pending)):
+                    return part
+                with self._changed:
+                    self._urgent = self._urgent | lacking
+            elif is_late:
+                return None
+            seen = latest
 
     def document(self, path: str) -> Document:
         """A file as it is on disk, without waiting for the index."""
@@ -166,14 +191,14 @@ class Project:
         files = {path: stamp for path, stamp in listing.files.items() if mount_of(self.root, path) == mount}
         skipped = sum(mount_of(self.root, path) == mount for path in listing.skipped)
         entries, commits = {}, 0
-        if (self.folder / "catalog.db").exists():
+        if Catalog.exists_in(self.folder):
             try:
                 with closing(Catalog(self.folder)) as catalog:
                     catalog.reload()
                     entries, commits = catalog.entries, stored_commits(mount, self.folder)
             except sqlite3.DatabaseError as error:
                 if not is_damage(error):
-                    raise unwritable(self._cache, error) from error
+                    raise storage_error(self._cache, error) from error
         fresh = [
             entry
             for path, stamp in files.items()
@@ -209,7 +234,7 @@ class Project:
                         self._thread = None
                         self._changed.notify_all()
                         return
-                if self._pass():
+                if self._pass_despite_scanners():
                     with self._changed:
                         self._answered = ticket
                         self._changed.notify_all()
@@ -217,9 +242,19 @@ class Project:
             self._close_stored()
             with self._changed:
                 stored_badly = isinstance(error, OSError | sqlite3.Error | IndexDamagedError)
-                self._failure = unwritable(self._cache, error) if stored_badly else error
+                self._failure = storage_error(self._cache, error) if stored_badly else error
                 self._thread = self._listing = None
                 self._changed.notify_all()
+
+    def _pass_despite_scanners(self) -> bool:
+        """Windows will not rename or delete a file that a virus scanner or a reader has open. A pass can be redone."""
+        for pause in RETRY_SECONDS:
+            try:
+                return self._pass()
+            except PermissionError:
+                self._close_stored()
+                time.sleep(pause)
+        return self._pass()
 
     def _pass(self) -> bool:
         """One stage of indexing under the root's lock. True if the index is then complete."""
@@ -242,21 +277,16 @@ class Project:
 
     def _stage(self) -> bool:
         stored = self._open()
-        listing, head = self.workspace.scan(), head_of(self.root)
-        earlier = self._snapshot
-        history = earlier.history if earlier else History()
+        listing, earlier = self.workspace.scan(), self._snapshot
         # Only a first build is cut short early. After that, calls wait for an update unless it is very large.
         is_new = earlier is None and not stored.has_files()
         seconds = (
             FIRST_STAGE_SECONDS if is_new else STAGE_SECONDS if earlier and earlier.pending else PATIENCE_SECONDS * 0.6
         )
-        with ThreadPoolExecutor(1, "homein-history") as beside:
-            updated = beside.submit(update_history, self.root, self.folder, head) if history.head != head else None
-            left = stored.update(listing, partial(self._schedule, len(listing.files), seconds))
-        history = updated.result() if updated else history
-        snapshot = Snapshot(self.root, listing, *stored.load(), self._contents, history, earlier, left)
-        if not left and folders.mark_used(self.folder, self.root):
-            self._contents.keep((entry.key for entry in snapshot.files.values()), folders.UNUSED_DAYS)
+        left, indexed_bytes = stored.update(listing, partial(self._schedule, len(listing.files), seconds))
+        snapshot = Snapshot(self.root, listing, *stored.load(), self._contents, self._history.latest, earlier, left)
+        if self._upkeep:
+            self._upkeep.after_update(indexed_bytes)
         with self._changed:
             self.progress = (len(listing.files) - len(left), len(listing.files))
             self._snapshot, self._listing = snapshot, None if left else listing
@@ -283,18 +313,21 @@ class Project:
         """Opens the stored index, again if it was damaged or another process has replaced or removed it."""
         if self._damaged:
             self._close_stored()
-            shutil.rmtree(self.folder, ignore_errors=True)
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self.folder)
             self._damaged = False
         if self._stored and not self._stored.is_current():
             self._close_stored()
         if self._stored is None:
-            if not self.folder.exists():
-                folders.mark_used(private_folder(self.folder), self.root)
+            folders.holder_file(private_folder(self.folder)).touch(mode=0o600)
             self._stored = StoredIndex(self.root, self.folder, self._contents)
             self._stored.load()
+        folders.mark_used(self.folder, self.root)
         return self._stored
 
     def _close_stored(self) -> None:
         stored, self._stored = self._stored, None
         if stored:
             stored.close()
+            with suppress(OSError):
+                folders.holder_file(self.folder).unlink()

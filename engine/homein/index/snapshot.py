@@ -1,5 +1,6 @@
 """A project at one moment: what ranking and the loop may ask of it."""
 
+import copy
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -61,6 +62,10 @@ class Snapshot:
         pending: Sequence[str],
     ) -> None:
         self.root = root
+        self.listing = listing
+        if waiting := set(pending):  # what the index has of them is of another version
+            entries = {path: entry for path, entry in entries.items() if path not in waiting}
+        self._entries = entries
         self.files = {path: entry for path, entry in entries.items() if entry.searchable}
         self.skipped = {**listing.skipped, **{path: entry.skipped for path, entry in entries.items() if entry.skipped}}
         self.history = history
@@ -71,6 +76,20 @@ class Snapshot:
         self._reader = reader
         self._contents = contents
         self._names: dict[str, list[str]] = {}
+
+    def with_history(self, history: History) -> "Snapshot":
+        changed = copy.copy(self)
+        changed.history = history
+        return changed
+
+    def as_of(self, listing: Listing) -> "Snapshot":
+        """What still holds under a later listing. The files that have changed since are pending."""
+        if listing is self.listing:
+            return self
+        changed = [path for path, stamp in listing.files.items() if self.listing.files.get(path) != stamp]
+        pending = [path for path in dict.fromkeys([*self.pending, *changed]) if path in listing.files]
+        entries = {path: entry for path, entry in self._entries.items() if path in listing.files}
+        return Snapshot(self.root, listing, entries, self._reader, self._contents, self.history, self, pending)
 
     @cached_property
     def fingerprint(self) -> int:
@@ -94,7 +113,8 @@ class Snapshot:
         if entry is None:
             return None
         try:
-            facts = self._contents.facts(entry.key) or self._contents.facts_of(path, read_bytes(self.root, path))
+            facts = self._contents.facts(entry.key)
+            facts = facts or self._contents.facts_of(path, read_bytes(self.root, path), stored_as=entry.key)
         except Unreadable:
             return None
         return None if facts.skipped else facts

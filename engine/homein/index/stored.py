@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 from homein.index.catalog import Catalog, Entry
 from homein.index.contents import Contents
@@ -10,7 +11,7 @@ from homein.index.fulltext import FullText, IndexDamagedError, Reader, Writer, d
 from homein.index.parsers import worker_count
 from homein.index.record import Record
 from homein.index.terms import pack, spelled
-from homein.workspace import Kind, Listing, Root, Unreadable, kind_of, mount_of, read_bytes
+from homein.workspace import Kind, Listing, Root, Unreadable, head_commit, kind_of, mount_of, mounts_of, read_bytes
 
 FIELDS = ("body", "names", "path", "defines", "uses", "reads", "imports", "attaches", "group", "digest")
 MANY_FILES = 500
@@ -22,6 +23,11 @@ _LATER = 4
 def group_of(kind: str) -> str:
     """Each group gets its own candidates, so that wordy tests and docs cannot crowd out the source."""
     return "source" if kind == Kind.SOURCE else "other"
+
+
+class Update(NamedTuple):
+    left: list[str]  # the files that are still to be indexed
+    indexed_bytes: int = 0  # of their terms
 
 
 class StoredIndex:
@@ -48,8 +54,8 @@ class StoredIndex:
             raise IndexDamagedError("the catalog and the full-text index disagree")
         return dict(entries), reader
 
-    def update(self, listing: Listing, schedule: Callable[[list[str]], Iterator[str]]) -> list[str]:
-        """Indexes the files that differ for as long as `schedule` hands them out, and returns those that are left.
+    def update(self, listing: Listing, schedule: Callable[[list[str]], Iterator[str]]) -> Update:
+        """Indexes the files that differ for as long as `schedule` hands them out.
 
         The two stores share no commit. An entry loses its key before tantivy is touched and gets its new one
         afterwards, so a crash in between leaves a file that is simply indexed again.
@@ -58,8 +64,10 @@ class StoredIndex:
         entries = self._catalog.entries
         stale = [path for path, stamp in listing.files.items() if not self._is_fresh(entries.get(path), stamp)]
         gone = [path for path in entries if path not in listing.files]
+        head = " ".join(head_commit(mount.folder) or "" for mount in mounts_of(self._root)).strip()
         if not stale and not gone:
-            return []
+            self._catalog.set_head(head)
+            return Update([])
         stale.sort(key=lambda path: (path not in entries, _ORDER.get(kind_of(path), _LATER), path))
         known = {path: entries[path] for path in (*stale, *gone) if path in entries}
         done: list[Entry] = []
@@ -115,7 +123,17 @@ class StoredIndex:
             touched = (*gone, *(entry.path for entry in (*written, *failed)))
             self._catalog.write(Entry(path, document_id(path)) for path in touched)
         self._catalog.write([*done, *failed, *written], gone)
-        return list(left)
+        self._retire({known[path].key for path in touched if path in known}, is_checkout=head != self._catalog.head())
+        if not left:
+            self._catalog.set_head(head)
+        return Update(list(left), 4 * sum(entry.length for entry in written))
+
+    def _retire(self, replaced: set[str], *, is_checkout: bool) -> None:
+        """What a checkout replaced will be back with the next one. What an edit replaced will not."""
+        if is_checkout:
+            self._contents.mark_used(replaced)
+        elif replaced:
+            self._contents.forget(replaced.difference(entry.key for entry in self._catalog.entries.values()))
 
     def _is_fresh(self, entry: Entry | None, stamp: int) -> bool:
         if entry is None or entry.stamp != stamp:

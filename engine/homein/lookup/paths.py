@@ -78,12 +78,12 @@ def names_in(folder: str, files: FileCache) -> list[str]:
     ]
 
 
-def paths_meant(typed: str, files: FileCache, *, whole_folders: bool = False) -> tuple[list[str], list[Remark]]:
+def paths_meant(typed: str, files: FileCache) -> tuple[list[str], list[Remark]]:
     """The listed files, or why there are none."""
     listed, path = files.listing.files, located(typed, files)
     if isinstance(path, Remark):
         return [], [path]
-    if path in listed or (whole_folders and any(other.startswith(path + "/") for other in listed)):
+    if path in listed:
         return [path], []
     if found := sorted(filter(PathFilter([path]).allows, listed) if path else listed):
         return found, []

@@ -40,6 +40,7 @@ class Packed:
     reached: list[int] = field(default_factory=list)  # for each table, its rows on this page and earlier ones
     held: list[Candidate] = field(default_factory=list)  # of the search, sent or listed now, or sent before
     passed_over: list[str] = field(default_factory=list)  # files whose path alone would fill the reply
+    outdated: set[str] = field(default_factory=set)  # files that are no longer as they were ranked
     saved: int = 0  # tokens that deduplication kept out
     dropped: list[dict[str, object]] = field(default_factory=list)  # for the trace
 

@@ -58,6 +58,7 @@ def _add_selection(draft: Draft, selection: Selection) -> None:
         ):
             document = draft.files.document(path)
             if not document or document.facts.key != candidate.version:
+                packed.outdated.add(path)
                 packed.dropped.append({"path": path, "why": "changed during the call"})
                 continue
             if was_sent and selection.points_back and candidate.reason == "named":

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 
@@ -45,8 +46,8 @@ def scope_of(session: Session, wording: Wording, snapshot: Snapshot) -> Scope:
     """The files that a search may return, and how the host's verdicts favour some."""
     paths = PathFilter(wording.patterns, wording.excludes)
     among = None
-    if paths.active or session.irrelevant:
-        among = {path for path in snapshot.files if paths.allows(path) and not session.rejects(path)}
+    if paths.active or session.irrelevant or session.irrelevant_globs:
+        among = set(filter(paths.allows, filterfalse(session.rejects, snapshot.files)))
     relevant = [path for path in session.relevant if path in snapshot.files]
     bonus = {other: NEIGHBOUR_BONUS for path in relevant for other in imports_in(snapshot).files(path)[:20]}
     bonus |= dict.fromkeys(relevant, RELEVANT_BONUS)

@@ -16,7 +16,7 @@ from homein.semantic.models import ModelError, check_installed, locate
 from homein.semantic.runtime import Runtime
 from homein.semantic.vectors import remove_unused_spaces
 from homein.settings import Settings
-from homein.storage import private_folder, unwritable
+from homein.storage import private_folder, storage_error
 from homein.workspace import Root
 
 POLL_SECONDS = 0.2
@@ -180,7 +180,7 @@ class Semantic:
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, OSError | sqlite3.Error):
-            error = unwritable(self.settings.cache_dir, error)
+            error = storage_error(self.settings.cache_dir, error)
         if str(error) != self.fault and not self._closed:
             logger.warning("Semantic search: %s", error, exc_info=not isinstance(error, HomeinError))
         with self._changed:

@@ -5,12 +5,14 @@ These classes are the stored format: a new field needs a default, and any other 
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 from homein.request import LOOKUPS
 from homein.result import GapKind, Show, Status
+from homein.workspace import PathFilter
 
 Stored = TypeVar("Stored")
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -195,15 +197,19 @@ class Session:
     tables: list[TableRow] = field(default_factory=list)
     is_question_open: bool = False  # the host's last wording asked what only a lookup can answer
     other_roots: list[str] = field(default_factory=list)  # that it searches beside `root`
+    irrelevant_globs: list[str] = field(default_factory=list)
     ceiling: int = 0  # to which `limit` may be raised; 0 if it was stored without one
 
     @property
     def remaining(self) -> int:
         return self.limit - self.used
 
-    def rejects(self, path: str) -> bool:
-        """Whether the host called a file, or a folder above it, irrelevant."""
-        return path not in self.relevant and any(f"{path}/".startswith(f"{item}/") for item in self.irrelevant)
+    @property
+    def rejects(self) -> Callable[[str], bool]:
+        """Tells whether the host called a file irrelevant, by its path, a folder above it or a glob."""
+        kept, named = set(self.relevant), tuple(f"{path}/" for path in self.irrelevant)
+        globs = list(map(_filter_of, self.irrelevant_globs))
+        return lambda path: path not in kept and (f"{path}/".startswith(named) or any(g.allows(path) for g in globs))
 
     def to_json(self) -> str:
         return json.dumps(self, default=vars, separators=(",", ":"))
@@ -220,6 +226,11 @@ class Session:
         left["find_seen"] = _restored(Seen, left.get("find_seen", {}))
         values["unfinished"] = _restored(Unfinished, left)
         return _restored(cls, values)
+
+
+@lru_cache(maxsize=256)
+def _filter_of(glob: str) -> PathFilter:
+    return PathFilter([glob])
 
 
 def converted(kind: type[Stored], items: Iterable[object]) -> list[Stored]:

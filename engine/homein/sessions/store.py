@@ -15,7 +15,7 @@ from filelock import FileLock
 
 from homein.errors import HomeinError
 from homein.sessions.state import Session
-from homein.storage import connect, files_of, is_damage, private_folder, share, transaction, unwritable
+from homein.storage import connect, files_of, is_damage, is_same_file, private_folder, share, storage_error, transaction
 
 FORMAT = 1
 LIFETIME_DAYS = 30
@@ -136,10 +136,10 @@ class SessionStore:
                     return action(self._open())
             except (OSError, sqlite3.OperationalError) as error:
                 self._disconnect()
-                raise unwritable(self._file.parent, error) from error
+                raise storage_error(self._file.parent, error) from error
 
     def _open(self) -> sqlite3.Connection:
-        if self._database and not self._is_current():
+        if self._database and not is_same_file(self._file, self._inode):
             self._disconnect()
         if self._database is None:
             self._database = database = connect(self._file)
@@ -151,17 +151,14 @@ class SessionStore:
                     f"The sessions in {self._file} have format {version}, from a newer homein; this one reads format "
                     f"{FORMAT}. Upgrade homein, or set HOMEIN_HOME to another folder."
                 )
-            share(database)
+            share(database, self._file)
             if version < FORMAT:
                 database.executescript(_SCHEMA)
         return self._database
 
-    def _is_current(self) -> bool:
-        return self._file.exists() and self._file.stat().st_ino == self._inode
-
     def _set_aside(self, error: Exception) -> None:
         with FileLock(private_folder(self._file.parent) / "sessions.lock", mode=0o600):
-            if self._is_current():  # else another process has done it
+            if is_same_file(self._file, self._inode):  # else another process has done it
                 aside = self._file.with_name(f"sessions.damaged-{time.time_ns()}.db")
                 if (log := files_of(self._file)[1]).exists():
                     shutil.copy(log, files_of(aside)[1])  # closing the database may delete it

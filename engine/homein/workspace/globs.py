@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Sequence
 
 from homein.errors import HomeinError
+from homein.workspace.spelling import composed
 
 _MAX_GLOB_CHARS = 1024
 _MAX_ALTERNATIVES = 256
@@ -99,6 +100,7 @@ class PathFilter:
         return bool(self._patterns or self._excludes)
 
     def allows(self, path: str) -> bool:
+        path = composed(path)
         return _matches(self._patterns, path, self._allows_by_default) and not _matches(self._excludes, path, False)
 
 
@@ -115,7 +117,7 @@ def _compile_all(globs: Sequence[str]) -> list[tuple[re.Pattern[str], bool]]:
         raise HomeinError(f"A path pattern may have {_MAX_GLOB_CHARS:,} characters at most. Give several shorter ones.")
     # A name may have a comma in it, so a list counts as one glob too.
     each = [glob for typed in globs for glob in dict.fromkeys([typed.strip(), *globs_in(typed)]) if glob]
-    return [_compile_typed(glob) for glob in reversed(each)]
+    return [_compile_typed(composed(glob)) for glob in reversed(each)]
 
 
 def globs_in(typed: str) -> list[str]:

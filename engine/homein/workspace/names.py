@@ -6,7 +6,7 @@ from functools import lru_cache
 from homein.workspace.secrets.files import SECRET_FOLDERS, is_secret
 from homein.workspace.tables import words
 
-VERSION_CONTROL = words(".git .hg .svn .bzr .jj .sl _darcs")
+VERSION_CONTROL = words(".git .bare .hg .svn .bzr .jj .sl _darcs")
 
 _BINARY_SUFFIXES = words("""
     png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd xcf mp3 mp4 m4a m4v mov avi mkv webm wav flac ogg opus
@@ -34,6 +34,7 @@ _CACHE_FOLDERS = words("""
 """)
 _UNTRACKED_DEPENDENCY_FOLDERS = words("Pods Carthage .yarn .bundle")
 _UNTRACKED_OUTPUT_FOLDERS = words("dist _build _site htmlcov .build .output .cache DerivedData zig-out dist-newstyle")
+_BARE_REPOSITORY = ("HEAD", "objects", "refs")
 _VENDOR_MARKERS = ("modules.txt", "autoload.php", "bundle")
 _OUTPUT_MARKERS = words("CACHEDIR.TAG CMakeCache.txt .ninja_log .rustc_info.json project.assets.json")
 # These names are as often source as output, so what they hold decides.
@@ -80,6 +81,8 @@ def is_environment(children: Collection[str]) -> bool:
 
 def untracked_folder_reason(name: str, children: Collection[str]) -> str | None:
     """Why a folder is left out provided that git tracks nothing in it."""
+    if all(part in children for part in _BARE_REPOSITORY):
+        return "version control"
     if name in _UNTRACKED_DEPENDENCY_FOLDERS or (name == "vendor" and any(m in children for m in _VENDOR_MARKERS)):
         return "dependency"
     if "__init__.py" in children:

@@ -8,6 +8,7 @@ from homein.errors import HomeinError
 from homein.workspace.git.commands import find_git_folders, run_git
 from homein.workspace.git.worktrees import twins_of
 from homein.workspace.mounts import Root, mount_of, mounts_of, path_of
+from homein.workspace.spelling import as_stored, real_path
 from homein.workspace.terminal import printable
 
 _HOW_TO_SET = "Start the server with `--root DIR`, or set CLAUDE_PROJECT_DIR, to name the project's folder."
@@ -21,12 +22,12 @@ def check_root(value: str | Path) -> Path:
         raise HomeinError(f"The root {shown} holds a variable that the host did not expand. {_HOW_TO_SET}")
     if not shown.strip() or not os.path.exists(location := os.path.expanduser(value)):
         raise HomeinError(f"The root {shown or '(empty)'} does not exist. {_HOW_TO_SET}")
-    root = Path(os.path.realpath(location))
+    root = real_path(location)
     if not root.is_dir():
         raise HomeinError(f"The root {shown} is not a folder. {_HOW_TO_SET}")
     if root == root.parent:
         raise HomeinError(f"The root {shown} is the whole file system, not a project. {_HOW_TO_SET}")
-    if root == Path(os.path.realpath(os.path.expanduser("~"))):
+    if root == real_path(os.path.expanduser("~")):
         raise HomeinError(f"The root {shown} is the home folder, not a project. {_HOW_TO_SET}")
     return root
 
@@ -48,8 +49,7 @@ def enclosing_repository(root: Path) -> Path:
 
 def is_within_served(root: Path, served: Sequence[Path]) -> bool:
     """Whether `root` lies in a served root, or in the same folder of another worktree of its repository."""
-    real = Path(os.path.realpath(root))
-    bases = [Path(os.path.realpath(base)) for base in served]
+    real, bases = real_path(root), list(map(real_path, served))
     if any(real.is_relative_to(base) for base in bases):
         return True
     return any(real.is_relative_to(twin) for base in bases for twin in twins_of(base))
@@ -67,7 +67,7 @@ def locate(root: Root, typed: str) -> str:
         is_elsewhere = os.path.splitdrive(joined)[0].lower().replace("/", "\\") not in drives
         real = Path(joined if is_elsewhere else os.path.realpath(joined))
         # Resolution gives up at a loop of links and tidies the rest as text, which may end on another link.
-        real = real if is_elsewhere else Path(os.path.realpath(real))
+        real = real if is_elsewhere else _as_stored(root, Path(os.path.realpath(real)))
     except (ValueError, OSError, RecursionError):
         raise HomeinError(f"{printable(typed)} is not a valid path. Give one relative to the root.") from None
     if (path := path_of(root, real)) is None:
@@ -78,6 +78,11 @@ def locate(root: Root, typed: str) -> str:
             )
         raise HomeinError(f"{printable(typed)} leads outside the root. Give a path inside {printable(str(root))}.")
     return path
+
+
+def _as_stored(root: Root, real: Path) -> Path:
+    folders = (mount.folder for mount in mounts_of(root) if real.is_relative_to(mount.folder))
+    return as_stored(real, next(folders, Path(real.anchor)))
 
 
 def _link_out(root: Root, location: str) -> str | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from homein.workspace.reading import read_control_file
 
 TIMEOUT_SECONDS = 30
+NOT_INSTALLED = "it is not on the server's PATH"
 
 _OVERRIDES = (
     "core.fsmonitor=",  # Empty is "off" in every version; older ones take `false` for a command.
@@ -27,20 +28,26 @@ _ENVIRONMENT = {
     "GIT_FLUSH": "1",  # A log that runs out of time keeps the commits that it has found.
     "LC_ALL": "C",
 }
-# These say where the user's own configuration is. Any other GIT_ variable was meant for another repository.
-_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+# The user's own configuration, over which `-c` wins. Any other GIT_ variable was meant for another repository.
+_INHERITED = "GIT_CONFIG_"
 
 
 class Output(NamedTuple):
     data: bytes  # as far as git got
     has_failed: bool = False
     is_late: bool = False
+    complaint: str = ""  # git's standard error, or why it did not start
 
 
 def run_git(folder: Path | str, *arguments: str, feed: bytes = b"", partial: bool = False) -> bytes | None:
     """The output, or None if git is missing, fails or takes too long. With `partial`, a failure keeps its output."""
-    output = run_git_for(TIMEOUT_SECONDS, folder, *arguments, feed=feed)
+    output = try_git(folder, *arguments, feed=feed)
     return None if output.is_late or (output.has_failed and not partial) else output.data
+
+
+def try_git(folder: Path | str, *arguments: str, feed: bytes = b"") -> Output:
+    """For a caller that reports a failure."""
+    return run_git_for(TIMEOUT_SECONDS, folder, *arguments, feed=feed)
 
 
 def run_git_for(seconds: float, folder: Path | str, *arguments: str, feed: bytes = b"") -> Output:
@@ -48,17 +55,18 @@ def run_git_for(seconds: float, folder: Path | str, *arguments: str, feed: bytes
 
     program = find_git()
     if program is None:
-        return Output(b"", has_failed=True)
+        return Output(b"", has_failed=True, complaint=NOT_INSTALLED)
     if seconds <= 0:
         return Output(b"", is_late=True)
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key in _INHERITED}
+    inherited = {
+        key: value for key, value in os.environ.items() if not key.startswith("GIT_") or key.startswith(_INHERITED)
+    }
     overrides = [part for override in _OVERRIDES for part in ("-c", override)]
     try:
         done = subprocess.run(
             [program, "--no-pager", "-C", str(folder), *overrides, *arguments],
             input=feed,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            capture_output=True,
             env=inherited | _ENVIRONMENT,
             timeout=seconds,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
@@ -66,9 +74,9 @@ def run_git_for(seconds: float, folder: Path | str, *arguments: str, feed: bytes
         )
     except subprocess.TimeoutExpired as error:
         return Output(error.stdout or b"", is_late=True)
-    except OSError:
-        return Output(b"", has_failed=True)
-    return Output(done.stdout, has_failed=done.returncode != 0)
+    except OSError as error:
+        return Output(b"", has_failed=True, complaint=str(error))
+    return Output(done.stdout, has_failed=done.returncode != 0, complaint=done.stderr.decode("utf-8", "replace"))
 
 
 def find_git() -> str | None:

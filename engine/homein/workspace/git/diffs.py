@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from homein.errors import HomeinError
-from homein.workspace.git.commands import decode_path, run_git
+from homein.workspace.git.commands import decode_path, run_git, try_git
+from homein.workspace.git.faults import check
 from homein.workspace.git.history import head_commit
 from homein.workspace.mounts import Mount
 
@@ -130,10 +131,7 @@ def _without_filters(root: Path) -> list[str]:
 
 
 def _required(root: Path, *arguments: str) -> bytes:
-    output = run_git(root, "-c", "diff.orderFile=" + os.devnull, *arguments)
-    if output is None:
-        raise HomeinError("git failed or ran out of time while comparing. See whether `git diff --stat` works there.")
-    return output
+    return check(root, try_git(root, "-c", "diff.orderFile=" + os.devnull, *arguments))
 
 
 def _parsed(output: bytes) -> Iterator[Difference]:

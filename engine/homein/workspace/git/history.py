@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from homein.workspace.git.commands import find_git_folders, run_git
+from homein.workspace.git.commands import find_git_folders, run_git, try_git
+from homein.workspace.git.faults import check
 from homein.workspace.reading import read_control_file
 from homein.workspace.secrets.masking import mask
 
@@ -43,30 +44,31 @@ def head_commit(root: Path) -> str | None:
     return value if _COMMIT_ID.fullmatch(value) else None
 
 
-def recent_commits(root: Path, limit: int) -> list[str]:
-    """The ancestors of HEAD that are not merges, newest first."""
-    output = run_git(root, "rev-list", "--no-merges", f"--max-count={max(limit, 0)}", "HEAD", "--", partial=True)
-    return _COMMIT_ID.findall((output or b"").decode("ascii", "replace"))
+def recent_commits(root: Path, head: str, limit: int) -> list[str]:
+    """A commit and its ancestors, without merges, newest first. Raises `GitError`."""
+    output = try_git(root, "rev-list", "--no-merges", f"--max-count={max(limit, 0)}", head, "--")
+    return _COMMIT_ID.findall(check(root, output).decode("ascii", "replace"))
 
 
 def read_commits(root: Path, ids: Iterable[str]) -> Iterator[Commit]:
-    """The commits in the given order. Those that the clone lacks are left out.
+    """The commits in the given order. Those that the clone lacks are left out. A `GitError` comes last.
 
     A commit without parents has no paths: at the edge of a shallow clone it would seem to add every file.
     """
     wanted = [commit for commit in ids if _COMMIT_ID.fullmatch(commit)]
     for start in range(0, len(wanted), _COMMITS_PER_PROCESS):
-        output = run_git(
+        output = try_git(
             root,
             *("-c", "log.showRoot=false", "-c", "diff.orderFile=" + os.devnull),
             *("log", "--no-walk=unsorted", "--ignore-missing", "--stdin", "-z", "--format=%x00%H%x00%B"),
             *("--name-only", "--relative", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-notes"),
             *("--no-color", "--no-show-signature", "--ignore-submodules=all", "--encoding=UTF-8"),
             feed="".join(f"{commit}\n" for commit in wanted[start : start + _COMMITS_PER_PROCESS]).encode(),
-            partial=True,
         )
         asked = set(wanted[start : start + _COMMITS_PER_PROCESS])
-        yield from (commit for commit in _parse_log(output or b"") if commit.id in asked)
+        commits = [commit for commit in _parse_log(output.data) if commit.id in asked]
+        yield from commits[:-1] if output.is_late else commits  # the last may be cut off
+        check(root, output)
 
 
 def _parse_log(output: bytes) -> Iterator[Commit]:

@@ -1,12 +1,13 @@
 """What git knows that decides the listing: the tracked files, and ignore rules kept outside the tree."""
 
 import os
-import sys
-import unicodedata
+import time
 from bisect import bisect_left
 
-from homein.workspace.git.commands import GitFolders, decode_path, run_git
+from homein.workspace.git.commands import GitFolders, decode_path, run_git, try_git
+from homein.workspace.git.faults import fault_of, next_try
 from homein.workspace.reading import read_control_file
+from homein.workspace.spelling import composed
 from homein.workspace.stamps import stamp_at
 
 
@@ -19,8 +20,11 @@ class Repository:
         self._index = os.path.join(folders.own, "index")
         self._config = os.path.join(folders.common, "config")
         self._config_stamp = stamp_at(self._config)
+        self.fault = ""
+        """Why git did not say which files it tracks."""
+        self._next_try = 0.0
         settings = self._read_settings()
-        self.ignore_case = settings.get("core.ignorecase", "").lower() in ("true", "yes", "on", "1")
+        self.ignore_case = settings.get("core.ignorecase", "").lower() not in ("false", "no", "off", "0", "")
         config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
         personal = settings.get("core.excludesfile", os.path.join(config_home, "git", "ignore"))
         self._exclude_files = (
@@ -31,6 +35,7 @@ class Repository:
         """The user's and the repository's own ignore rules, weakest first."""
         self._index_stamp = stamp_at(self._index)
         self._tracked = self._read_tracked()
+        self._sorted = sorted(map(self._spelling, self._tracked))
 
     @property
     def is_empty(self) -> bool:
@@ -38,15 +43,18 @@ class Repository:
 
     def tracks(self, location: str) -> bool:
         """Whether git tracks this file, or anything in this folder."""
-        path = location[len(self.base) :]
-        if sys.platform == "darwin":
-            path = unicodedata.normalize("NFC", path)
-        exact, inside = bisect_left(self._tracked, path), bisect_left(self._tracked, path + "/")
-        return path in self._tracked[exact : exact + 1] or any(
-            tracked.startswith(path + "/") for tracked in self._tracked[inside : inside + 1]
+        path = self._spelling(location[len(self.base) :])
+        exact, inside = bisect_left(self._sorted, path), bisect_left(self._sorted, path + "/")
+        return path in self._sorted[exact : exact + 1] or any(
+            tracked.startswith(path + "/") for tracked in self._sorted[inside : inside + 1]
         )
 
     def rules_changed(self) -> bool:
+        """Also once a git that failed works again, since it had kept the repository's settings back too."""
+        if self.fault and time.monotonic() >= self._next_try:
+            self._read_tracked()
+            if not self.fault:
+                return True
         return (
             stamp_at(self._config) != self._config_stamp
             or [read_control_file(file) for file in self._exclude_files] != self.excludes
@@ -60,13 +68,20 @@ class Repository:
         before, self._tracked, self._index_stamp = self._tracked, self._read_tracked(), stamp
         if before == self._tracked:
             return set()
+        self._sorted = sorted(map(self._spelling, self._tracked))
         return {self.base + path for path in set(before).symmetric_difference(self._tracked)}
 
     def _read_tracked(self) -> list[str]:
-        output = run_git(self.base, "ls-files", "-z", "--cached") or b""
-        return sorted(decode_path(output).split("\0")[:-1])
+        started = time.monotonic()
+        output = try_git(self.base, "ls-files", "-z", "--cached")
+        self.fault, self._next_try = fault_of(os.path.normpath(self.base), output), next_try(started)
+        return decode_path(output.data).split("\0")[:-1]
+
+    def _spelling(self, path: str) -> str:
+        """Git composes the names that macOS decomposes, and may keep a case that the file no longer has."""
+        return composed(path.lower() if self.ignore_case else path)
 
     def _read_settings(self) -> dict[str, str]:
         output = run_git(self.base, "config", "-z", "--get-regexp", r"^core\.(excludesfile|ignorecase)$") or b""
         entries = (entry.partition("\n") for entry in decode_path(output).split("\0"))
-        return {key: value for key, _, value in entries}
+        return {key: value if has_value else "true" for key, has_value, value in entries}

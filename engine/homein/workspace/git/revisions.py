@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from homein.errors import HomeinError
-from homein.workspace.git.commands import find_git, find_git_folders, run_git
+from homein.workspace.git.commands import find_git, find_git_folders, run_git, try_git
+from homein.workspace.git.faults import fault_of
 from homein.workspace.limits import MAX_FILE_BYTES
+from homein.workspace.reading import read_control_file
 
 
 def require_git(folder: Path, lookup: str) -> None:
@@ -15,13 +17,18 @@ def require_git(folder: Path, lookup: str) -> None:
         raise HomeinError(f"`{lookup}` needs git, and the root is in no git repository. Search or `read` instead.")
     if find_git() is None:
         raise HomeinError(f"`{lookup}` needs the git program, which is not on the server's PATH. Install git.")
-    if run_git(folder, "rev-parse", "--git-dir") is None:
-        raise HomeinError(f"git refuses this repository, so `{lookup}` cannot work. `git status` there says why.")
+    if fault := fault_of(folder, try_git(folder, "rev-parse", "--git-dir")):
+        raise HomeinError(f"`{lookup}` cannot work: {fault}")
+
+
+def shallow_edge(folder: Path) -> bytes:
+    """The commits at which a shallow clone's history is cut off. Empty for any other."""
+    folders = find_git_folders(folder)
+    return read_control_file(os.path.join(folders.common, "shallow")) if folders else b""
 
 
 def is_shallow(folder: Path) -> bool:
-    folders = find_git_folders(folder)
-    return folders is not None and os.path.isfile(os.path.join(folders.common, "shallow"))
+    return bool(shallow_edge(folder))
 
 
 def blob_in(folder: Path, commit: str, path: str) -> str | None:

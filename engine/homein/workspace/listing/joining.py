@@ -43,4 +43,5 @@ class JoinedWorkspace:
             files |= {prefix + path: stamp for path, stamp in listing.files.items() if not path.startswith(taken)}
             skipped |= {prefix + path: why for path, why in listing.skipped.items() if not f"{path}/".startswith(taken)}
             unsettled.update(prefix + path for path in listing.unsettled)
-        return Listing(files, frozenset(unsettled), skipped)
+        faults = tuple(fault for listing in listings for fault in listing.git_faults)
+        return Listing(files, frozenset(unsettled), skipped, faults)

@@ -30,6 +30,8 @@ class Listing:
     """Files written so recently that another write could leave the same stamp."""
     skipped: Mapping[str, str]
     """What is left out for its name or status, and why. Folders end in `/`. Of ignored files, only secrets are here."""
+    git_faults: tuple[str, ...] = ()
+    """Why git did not say what some repositories track."""
 
 
 class Workspace:
@@ -64,8 +66,9 @@ class Workspace:
                 self._sweep_due = now + max(_SWEEP_SECONDS, _SWEEP_DURATIONS * (time.monotonic() - now))
             if "" in tree.skipped:
                 raise HomeinError(f"The root {printable(str(self.root))} cannot be read. Check its permissions.")
-            if has_read and not _agree(tree, self._listing):
-                self._listing = Listing(tree.files.copy(), frozenset(tree.unsettled), tree.skipped.copy())
+            faults = tree.git_faults
+            if faults != self._listing.git_faults or (has_read and not _agree(tree, self._listing)):
+                self._listing = Listing(tree.files.copy(), frozenset(tree.unsettled), tree.skipped.copy(), faults)
             self._state = tree, watcher
             return self._listing
 

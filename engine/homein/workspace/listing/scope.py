@@ -38,7 +38,7 @@ class Scope:
         return replace(
             scope,
             git_rules=extend_chain(scope.git_rules, base, controls.git_ignore, ignore_case=ignore_case),
-            own_rules=extend_chain(scope.own_rules, base, controls.own_ignore),
+            own_rules=extend_chain(scope.own_rules, base, controls.own_ignore, ignore_case=ignore_case),
         )
 
     def in_repository(self, repository: Repository, top: str) -> "Scope":

@@ -31,6 +31,10 @@ class Tree:
             return True
         return any(repository.rules_changed() for repository in self._all_repositories())
 
+    @property
+    def git_faults(self) -> tuple[str, ...]:
+        return tuple(repository.fault for repository in self._all_repositories() if repository.fault)
+
     def update(self, changes: Changes | None) -> bool:
         """Read what changed, or everything if that is not known. Returns whether anything was read."""
         started_ns = time.time_ns()

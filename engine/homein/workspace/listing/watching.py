@@ -5,21 +5,16 @@ finds every change that finished before it.
 """
 
 import errno
-import os
-import re
 import sys
 import weakref
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from homein.workspace.file_systems import reports_changes
+
 if TYPE_CHECKING:
     from inotify_simple import INotify
-
-# On these every write passes through this kernel. Network, FUSE and virtual machine shares can change unseen.
-_LOCAL_FILE_SYSTEMS = frozenset(
-    {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "jfs", "tmpfs", "ramfs", "overlay"}
-)
 
 
 @dataclass
@@ -40,7 +35,7 @@ class Watcher:
         self._folders: dict[int, set[str]] = {}  # A bind mount gives one folder two names.
         self._watches: dict[str, int] = {}
         self._queue: INotify | None = None
-        if sys.platform == "linux" and enabled and is_local(base, _read_mounts()):
+        if sys.platform == "linux" and enabled and reports_changes(base):
             import inotify_simple  # It exists on Linux only, and parser processes never watch.
 
             flags = self._flags = inotify_simple.flags
@@ -99,26 +94,3 @@ class Watcher:
         self._queue = None
         self._folders.clear()
         self._watches.clear()
-
-
-def _read_mounts() -> str:
-    try:
-        with open("/proc/self/mounts", "rb") as mounts:
-            return os.fsdecode(mounts.read())
-    except OSError:
-        return ""
-
-
-def is_local(base: str, mounts: str) -> bool:
-    """Whether the file system that holds `base`, and each one mounted under it, reports all of its changes."""
-    holder, holder_is_local = "", False
-    for line in mounts.split("\n"):
-        if len(fields := line.split(" ")) < 3:
-            continue
-        point = re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), fields[1]).rstrip("/") + "/"
-        if base.startswith(point):
-            if len(point) >= len(holder):
-                holder, holder_is_local = point, fields[2] in _LOCAL_FILE_SYSTEMS
-        elif point.startswith(base) and fields[2] not in _LOCAL_FILE_SYSTEMS:
-            return False
-    return holder_is_local
