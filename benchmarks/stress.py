@@ -4,7 +4,7 @@
 
 It works on a generated tree, or on a copy of DIR with generated files added, and kills only servers that it started.
 Exits with 1 on an error, a passed cap, a stale or repeated line, a lost round, an index that differs from a fresh
-one, or a process left behind.
+one, or a process left behind. Then it runs `benchmarks.stress_day`.
 """
 
 import argparse
@@ -156,6 +156,7 @@ class Server:
     def _start(self) -> subprocess.Popen[bytes]:
         command = [*launcher(), "serve", "--structured", "--root", str(self._settings.roots[0]), "--encoding", ENCODING]
         environment = os.environ | {"HOMEIN_HOME": str(self._settings.home)}
+        environment["HOMEIN_CACHE_SIZE"] = str(self._settings.cache_size)
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
 
@@ -317,14 +318,21 @@ def stress(work: Path, options: argparse.Namespace) -> Run:
     return run
 
 
+def report(figures: dict[str, int], faults: list[str]) -> int:
+    """Returns the exit status."""
+    lines = [f"{name}: {value:,}" for name, value in (figures | {"faults": len(faults)}).items()]
+    print(*lines, *faults[:20], "", sep="\n", flush=True)
+    return bool(faults)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--tree", type=Path)
     for name, default in {"servers": 4, "calls": 1_000, "kills": 50, "seed": 1}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
-    started = time.monotonic()
+    options, started = parser.parse_args(), time.monotonic()
     with tempfile.TemporaryDirectory() as work:
-        run = stress(Path(work).resolve(), parser.parse_args())
+        run = stress(Path(work).resolve(), options)
     figures = {
         "calls answered": len(run.seconds),
         "sessions": len(run.replies),
@@ -332,10 +340,11 @@ def main() -> int:
         **run.counts,
         "median call, ms": round(1_000 * statistics.median(run.seconds)),
         "whole run, s": round(time.monotonic() - started),
-        "faults": len(run.faults),
     }
-    print(*(f"{name}: {value:,}" for name, value in figures.items()), *run.faults[:20], sep="\n")
-    return bool(run.faults)
+    status = report(figures, run.faults)
+    with tempfile.TemporaryDirectory() as work:
+        day = [sys.executable, "-m", "benchmarks.stress_day", os.path.realpath(work), f"--seed={options.seed}"]
+        return subprocess.run(["unshare", "--map-root-user", "--mount", *day], check=False).returncode or status
 
 
 if __name__ == "__main__":
