@@ -135,17 +135,25 @@ def test_a_folder_that_cannot_be_made_is_a_clear_error(project, folder):
     assert "Cannot write to" in shop.error(task="checkout")
 
 
-def test_a_full_disk_under_tantivy_keeps_the_index(project, monkeypatch):
+@pytest.mark.parametrize(
+    "message",
+    [
+        "An IO error occurred: 'No space left on device (os error 28)'",
+        "An error occurred in a thread: 'Worker thread failed.. A worker thread encountered an error (io::Error most "
+        "likely) or panicked.'",
+    ],
+)
+def test_a_full_disk_under_tantivy_keeps_the_index(project, monkeypatch, message):
     shop = project(SHOP)
     answer(shop)
     shop.write("new.py", "x = 1\n")
 
     def full(*_):
         with fulltext._reporting_damage():
-            raise ValueError("An IO error occurred: 'No space left on device (os error 28)'")
+            raise ValueError(message)
 
     monkeypatch.setattr(fulltext.Writer, "add", full)
-    assert "No space left" in shop.error(task="checkout")
+    assert message in shop.error(task="checkout")
     assert shop.tools.engine.index_status()[0].indexed == len(SHOP)
 
 

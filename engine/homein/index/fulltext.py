@@ -17,7 +17,8 @@ from homein.storage import private_folder
 
 WRITER_BYTES = 30_000_000
 MAX_CACHED_COUNTS = 10_000
-_DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull")
+# A writer's threads only make new files, and do not say why they could not.
+_DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull|worker thread encountered an error")
 # Windows' "access is denied", "used by another process" and "locked", and a writer's lock that outlived it.
 _IN_USE = re.compile(r"(?:os error|code:) (?:5|32|33)\b|PermissionDenied|LockBusy")
 _MISSING_FILE = re.compile(r"(?:os error|code:) 2\b")
