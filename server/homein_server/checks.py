@@ -64,9 +64,7 @@ def _size(settings: Settings) -> Finding:
     parts += [f"{name} {size:,.1f} MB" for name, size in (("vectors", vectors), ("downloads", downloads)) if size]
     if indexes <= settings.cache_size:
         return Finding("ok", "cache size", ", ".join(parts))
-    remedy = (
-        "An index in use stays. Raise --cache-size to keep other branches too, or run `homein cache clear`."
-    )
+    remedy = "An index in use stays. Raise --cache-size to keep other branches too, or run `homein cache clear`."
     return Finding("note", "cache size", ", ".join(parts), remedy)
 
 
