@@ -60,6 +60,8 @@ class Upkeep:
         self._due_bytes = self._due_time = 0.0  # of the next look at the size
 
     def after_update(self, indexed_bytes: int) -> None:
+        if indexed_bytes > MEGABYTE:
+            self._contents.settle()
         self._due_bytes -= indexed_bytes
         if self._due_bytes <= 0 or time.monotonic() >= self._due_time:
             self._due_bytes, self._due_time = CHECKED_SHARE * self._limit, time.monotonic() + folders.HOUR
