@@ -77,7 +77,8 @@ def test_a_partial_answer_says_so_costs_no_round_and_can_be_read_from(building, 
         assert (reply["round"], reply["status"], reply["ranking"][0]) == (0, "refine", "shop/pay.py")
         assert "still indexing" in reply["text"]
     assert "partial, and cost no round" in building.retrieve(task="pay a supplier", show=show)["text"]
-    assert "def post_entry" in code(building.retrieve(session_id=session, read="post_entry"))
+    reply = building.retrieve(session_id=session, read="post_entry")
+    assert ("def post_entry" in code(reply), reply["status"]) == (True, "refine")
 
 
 def test_the_whole_index_answers_the_same_search_in_round_one(building, monkeypatch):

@@ -51,8 +51,9 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     ranking = [path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH]
     outdated = _outdated(gathered, packed)
     is_provisional = bool(outdated or (this_round and this_round.search.snapshot.pending))
-    if is_provisional:  # it takes no round, and has no say in the ranking of those that follow
-        session = replace(session, round=before.round, searched=before.searched, lists=before.lists)
+    if is_provisional:  # it takes no round, and has no say in the ranking or the stop of those that follow
+        unchanged = {name: getattr(before, name) for name in ("round", "searched", "lists", "located")}
+        session = replace(session, **unchanged)
     status = "refine" if is_provisional else _status(gathered, packed, session, judged)
     status = "budget_exhausted" if is_starved and left else status
     session = replace(session, status=status)
@@ -65,7 +66,7 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
         advice = "other_kind" if _is_other_kind(gathered) else "nothing_by_name"
     elif packed.places and status in ("sufficient", "refine"):
         advice = f"{status}_places"
-    elif status == "refine" and not session.round and not left:
+    elif status == "refine" and not session.wordings and not left:
         advice = "partial"
     elif status == "sufficient" and not session.round and gathered.tables:
         advice = "answered"  # a tree or a list of ways is an answer without being everything
@@ -176,7 +177,7 @@ def _status(gathered: Gathered, packed: Packed, session: Session, judged: Evalua
         return gathered.plan.refused
     trouble = judged.status or _trouble(gathered, packed, session)
     still_stands = not gathered.round and session.status == "sufficient"  # a lookup takes nothing away
-    is_enough = not session.round or still_stands or stopping.is_sufficient(session)
+    is_enough = not session.wordings or still_stands or stopping.is_sufficient(session)
     is_partial = any(each.is_unanswered or each.is_capped for each in gathered.asked)
     is_partial |= any(answer.is_capped for answer in gathered.answers)
     if is_enough and not (trouble or is_partial or session.is_question_open or session.unfinished.by_name):
