@@ -88,3 +88,11 @@ def test_verdicts_hold_for_any_number_of_files_and_for_later_ones(project):
     assert sorted(second["ranking"]) == ["new.py", "old/m0007.txt"]
     assert served.retrieve(session_id=first["session_id"], query="a walrus", irrelevant="old")["ranking"] == ["new.py"]
     assert "only the last 2,000 of 2,101 files count" in served.retrieve(task="walrus", relevant="*.txt")["text"]
+
+
+def test_the_narrower_verdict_of_a_call_wins_and_a_glob_may_come_before_its_files(project):
+    served = project({f"{path}.py": "walrus = 1\n" for path in ("src/a", "src/old/b", "src/old/c")})
+    first = served.retrieve(task="walrus", relevant=["src", "src/old/c.py"], irrelevant=["src/old", "gen/**"])
+    served.write("gen/d.py", "walrus = 1\n")
+    second = served.retrieve(session_id=first["session_id"], query="the walrus")
+    assert sorted(first["ranking"]) == sorted(second["ranking"]) == ["src/a.py", "src/old/c.py"]
