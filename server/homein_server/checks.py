@@ -7,9 +7,10 @@ from pathlib import Path
 
 from homein.engine import Engine
 from homein.errors import HomeinError
+from homein.index.history import MAX_COMMITS
 from homein.index.upkeep import MEGABYTE, sizes_of
 from homein.settings import Settings
-from homein.storage import private_folder
+from homein.storage import FULL_BYTES, private_folder
 from homein.tokens import load_counter
 from homein.workspace import check_root, head_commit
 from homein.workspace.file_systems import is_remote
@@ -21,7 +22,7 @@ from homein_server.host_checks import host_entries, own_server
 
 __all__ = ["Finding", "examine"]
 
-_TRIAL = ("rev-list", "--max-count=1", "HEAD", "--")
+_TRIAL = ("rev-list", f"--max-count={MAX_COMMITS}", "HEAD", "--")
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
@@ -48,9 +49,10 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 def _folder(subject: str, folder: Path) -> Finding:
     try:
-        tempfile.TemporaryFile(dir=private_folder(folder)).close()
+        with tempfile.TemporaryFile(dir=private_folder(folder)) as file:
+            file.write(bytes(FULL_BYTES))
     except OSError as error:
-        remedy = "Mend its permissions, or set HOMEIN_HOME to a folder that you can write."
+        remedy = "Free some space or mend its permissions, or set HOMEIN_HOME to a folder that you can write."
         return Finding("FAIL", subject, f"cannot write {folder}: {error.strerror}", remedy)
     if is_remote(folder):
         remedy = "It works there, more slowly. Set HOMEIN_HOME to a folder on a local disk."

@@ -122,3 +122,13 @@ def test_ignore_case_holds_for_rules_and_for_tracked_files(project, setting, lis
     with (served.root / ".git/config").open("a") as config:
         config.write(f"[core]\n{setting}\n")
     assert [hit["path"] for hit in served.retrieve(find="walrus")["matches"]] == [listed]
+
+
+def test_the_commits_after_a_missing_one_are_kept(shop):
+    for name in "abc":
+        shop.write(f"{name}.py", name)
+        shop.commit()
+    first = shop.git("rev-list", "--max-parents=0", "HEAD").strip()
+    (shop.root / f".git/objects/{first[:2]}/{first[2:]}").unlink()
+    assert on_git(shop)
+    assert {"a.py", "b.py", "c.py"} <= set(changed_paths(shop))

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from homein.workspace import MASK, Commit, head_commit, read_commits, recent_commits
-from homein.workspace.git import commands, history
+from homein.workspace.git import history, repository
 from homein.workspace.git.faults import GitError
 
 
@@ -15,7 +15,7 @@ def test_no_repository_and_no_commits_have_no_head_and_no_git_is_an_error(projec
     head = project.commit()
     monkeypatch.setenv("PATH", "")
     with pytest.raises(GitError, match="Install git"):
-        recent_commits(project.root, head, 5)
+        list(recent_commits(project.root, head, 5))
     with pytest.raises(GitError, match="Install git"):
         list(read_commits(project.root, [head]))
 
@@ -37,7 +37,7 @@ def test_commits_hold_masked_messages_and_paths_under_the_root(project):
     second = project.write("pkg/认 证.py", "pkg/b.py", "other.py").commit("Log in\n\npassword=" + "hunter2x")
     third = project.write("other.py", content="changed").commit("")
     root = project.root / "pkg"
-    assert recent_commits(root, third, 2) == [third, second]
+    assert list(recent_commits(root, third, 2)) == [third, second]
     assert list(read_commits(root, [third, "f" * 40, "--all", second, first])) == [
         Commit(third, "", ()),
         Commit(second, f"Log in\n\npassword={MASK}", ("b.py", "认 证.py")),
@@ -54,7 +54,7 @@ def test_incomplete_clones_are_read_without_fetching(project, outside, option):
     before = set(project.root.rglob("*"))
     commits = read_commits(project.root, recent_commits(project.root, "HEAD", 10))
     if option == "--filter=tree:0":
-        with pytest.raises(GitError, match="git fails in"):
+        with pytest.raises(GitError, match="is a partial clone"):
             list(commits)
     else:
         assert next(commits).paths == ("c",)
@@ -89,6 +89,6 @@ def test_a_git_that_hangs_is_ended(project, monkeypatch):
     started = []
     popen = subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
-    monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(repository, "LISTING_SECONDS", 0.2)
     assert project.listed() == {"a.py"}
     assert all(process.poll() is not None for process in started)

@@ -5,9 +5,11 @@ import math
 import threading
 import time
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
 from pathlib import Path
+from typing import TypeVar
 
 from homein.control import Control
 from homein.index.history import MAX_COMMITS, History, Stored
@@ -24,6 +26,7 @@ MAX_MESSAGE = 1_000
 _FILE = "history.bin"
 
 Tip = tuple[str, bytes]  # the commit that is checked out, and where a shallow clone's history ends
+Item = TypeVar("Item")
 Commits = dict[str, Stored]
 
 
@@ -90,23 +93,29 @@ def _updated(mount: Mount, tip: Tip, file: Path) -> tuple[Commits, str]:
     (stored_head, stored_edge), commits = _load(file)
     if (stored_head, stored_edge) == tip:
         return commits, ""
-    try:
-        wanted = recent_commits(mount.folder, head, MAX_COMMITS)
-    except GitError as error:
-        return commits, str(error)
+    wanted, fault = _until_fault(recent_commits(mount.folder, head, MAX_COMMITS))
+    if fault and not wanted:
+        return commits, fault
     if stored_edge != edge:  # the commits that were at the edge have parents now, and so changes
         commits = {commit: stored for commit, stored in commits.items() if commit.encode() not in stored_edge}
     is_source: dict[str, bool] = {}
-    fault = ""
-    try:
-        for commit in read_commits(mount.folder, [commit for commit in wanted if commit not in commits]):
-            commits[commit.id] = _stored(commit, mount, is_source)
-    except GitError as error:
-        fault = str(error)
+    read = read_commits(mount.folder, [commit for commit in wanted if commit not in commits])
+    new, later_fault = _until_fault((commit.id, _stored(commit, mount, is_source)) for commit in read)
+    commits.update(new)
+    fault = fault or later_fault
     commits = {commit: commits[commit] for commit in wanted if commit in commits}
     with suppress(OSError):  # the index reports a cache that cannot be written
         _save(file, ("" if fault else head, edge), commits)
     return commits, fault
+
+
+def _until_fault(items: Iterable[Item]) -> tuple[list[Item], str]:
+    found: list[Item] = []
+    try:
+        found.extend(items)
+    except GitError as error:
+        return found, str(error)
+    return found, ""
 
 
 def _stored(commit: Commit, mount: Mount, is_source: dict[str, bool]) -> Stored:

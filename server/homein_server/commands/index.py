@@ -22,6 +22,8 @@ def index(**flags: Any) -> None:
         statuses = toolbox.engine.build_index(control)
         projects = toolbox.engine.projects
         embedded = [projects.semantic.build(projects.default(), control)] if projects.semantic else []
+        for fault in projects.default().git_faults:
+            click.echo(printable(fault), err=True)
     for status in statuses:
         counts = f"{status.indexed:,} files indexed, {status.skipped:,} skipped, {status.commits:,} commits"
         click.echo(printable(f"{status.root}: {counts}, in {status.folder}"))

@@ -30,6 +30,8 @@ def fault_of(folder: Path | str, output: Output) -> str:
     if "safe.directory" in output.complaint:
         remedy = f"git config --global --add safe.directory {shlex.quote(Path(top).as_posix())}"
         return f"git refuses this repository for its dubious ownership. If its owner is trusted, run `{remedy}`."
+    if "promisor remote" in output.complaint or "lazy fetching" in output.complaint:
+        return f"{top} is a partial clone, and homein fetches nothing. `git log --stat` there fetches what it lacks."
     lines = output.complaint.strip().splitlines() or ["it gives no reason"]
     reason = mask(next((line for line in lines if line.startswith(("error:", "fatal:"))), lines[0]))[:MAX_REASON]
     return f"git fails in {top} ({reason}). Mend the repository, so that `git status` and `git log --stat` work."

@@ -44,10 +44,11 @@ def head_commit(root: Path) -> str | None:
     return value if _COMMIT_ID.fullmatch(value) else None
 
 
-def recent_commits(root: Path, head: str, limit: int) -> list[str]:
-    """A commit and its ancestors, without merges, newest first. Raises `GitError`."""
+def recent_commits(root: Path, head: str, limit: int) -> Iterator[str]:
+    """A commit and its ancestors, without merges, newest first. A `GitError` comes last."""
     output = try_git(root, "rev-list", "--no-merges", f"--max-count={max(limit, 0)}", head, "--")
-    return _COMMIT_ID.findall(check(root, output).decode("ascii", "replace"))
+    yield from _COMMIT_ID.findall(output.data.decode("ascii", "replace"))
+    check(root, output)
 
 
 def read_commits(root: Path, ids: Iterable[str]) -> Iterator[Commit]:

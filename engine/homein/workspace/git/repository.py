@@ -4,11 +4,13 @@ import os
 import time
 from bisect import bisect_left
 
-from homein.workspace.git.commands import GitFolders, decode_path, run_git, try_git
+from homein.workspace.git.commands import GitFolders, decode_path, run_git, run_git_for
 from homein.workspace.git.faults import fault_of, next_try
 from homein.workspace.reading import read_control_file
 from homein.workspace.spelling import composed
 from homein.workspace.stamps import stamp_at
+
+LISTING_SECONDS = 10  # every call waits for the listing
 
 
 class Repository:
@@ -34,7 +36,7 @@ class Repository:
         self.excludes = [read_control_file(file) for file in self._exclude_files]
         """The user's and the repository's own ignore rules, weakest first."""
         self._index_stamp = stamp_at(self._index)
-        self._tracked = self._read_tracked()
+        self._tracked = self._read_tracked() or []
         self._sorted = sorted(map(self._spelling, self._tracked))
 
     @property
@@ -63,19 +65,20 @@ class Repository:
     def refresh_tracked(self) -> set[str]:
         """The locations that git has started or stopped tracking since the last call."""
         stamp = stamp_at(self._index)
-        if stamp == self._index_stamp:
+        if stamp == self._index_stamp or self.fault:  # after a fault, `rules_changed` tries again
             return set()
-        before, self._tracked, self._index_stamp = self._tracked, self._read_tracked(), stamp
-        if before == self._tracked:
+        before, tracked, self._index_stamp = self._tracked, self._read_tracked(), stamp
+        if tracked is None or tracked == before:
             return set()
+        self._tracked = tracked
         self._sorted = sorted(map(self._spelling, self._tracked))
         return {self.base + path for path in set(before).symmetric_difference(self._tracked)}
 
-    def _read_tracked(self) -> list[str]:
+    def _read_tracked(self) -> list[str] | None:
         started = time.monotonic()
-        output = try_git(self.base, "ls-files", "-z", "--cached")
+        output = run_git_for(LISTING_SECONDS, self.base, "ls-files", "-z", "--cached")
         self.fault, self._next_try = fault_of(os.path.normpath(self.base), output), next_try(started)
-        return decode_path(output.data).split("\0")[:-1]
+        return None if self.fault else decode_path(output.data).split("\0")[:-1]
 
     def _spelling(self, path: str) -> str:
         """Git composes the names that macOS decomposes, and may keep a case that the file no longer has."""
