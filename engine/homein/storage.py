@@ -81,6 +81,13 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def empty_log(database: sqlite3.Connection) -> None:
+    """Unless another process is reading it: that is not waited for."""
+    database.execute("PRAGMA busy_timeout = 100")
+    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    database.execute(f"PRAGMA busy_timeout = {round(BUSY_SECONDS * 1_000)}")
+
+
 def is_damage(error: BaseException) -> bool:
     """Whether SQLite failed on the file's content, as opposed to the disk or a lock."""
     if not isinstance(error, sqlite3.DatabaseError):

@@ -109,17 +109,18 @@ def test_after_a_large_checkout_no_file_is_ranked_by_its_old_text(project, monke
     assert "def send_receipt" in code(reply)
 
 
-def test_a_best_file_that_changes_during_the_call_is_named_and_costs_no_round(project, monkeypatch):
+def test_a_best_file_that_changes_during_the_call_is_named_and_once_costs_no_round(project, monkeypatch):
     served, snapshot = project(FILES), indexing.Project.snapshot
 
     def overtaken(*arguments):
         taken = snapshot(*arguments)
-        served.write("shop/mail.py", "\n" + FILES["shop/mail.py"])
+        served.write("shop/mail.py", "\n" + (served.root / "shop/mail.py").read_text())
         return taken
 
     with monkeypatch.context() as patch:
         patch.setattr(indexing.Project, "snapshot", overtaken)
         first = served.retrieve(task="send_receipt")
-    assert (first["round"], first["notes"]) == (0, ["left out, as they changed during this call: shop/mail.py"])
-    reply = served.retrieve(**first["next"])
-    assert (reply["round"], reply["chunks"][0]["start_line"]) == (1, 2)
+        second = served.retrieve(**first["next"])
+    assert (first["round"], second["round"]) == (0, 1)
+    assert all("as they changed during this call: shop/mail.py" in reply["text"] for reply in (first, second))
+    assert (first["chunks"], second["chunks"][0]["start_line"]) == ([], 3)

@@ -129,3 +129,18 @@ def test_a_path_in_another_case_is_the_same_file_only_where_the_disk_says_so(pro
     assert (again["chunks"], len(again["pointers"])) == ([], 1)
     monkeypatch.setattr(os.path, "exists", lambda path: True)
     assert check_root(Path(str(shop.root).upper())) == shop.root
+
+
+def test_a_lock_that_outlasts_a_calls_patience_is_named_by_the_next_call(project, monkeypatch):
+    monkeypatch.setattr(storage, "BUSY_SECONDS", 1)
+    shop = project(SHOP)
+    shop.retrieve(task="checkout")
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 0)
+    shop.write("new.py", "def walrus():\n    pass\n")
+    file = folders.format_folder(shop.settings.cache_dir) / "contents.db"
+    with closing(sqlite3.connect(file, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert shop.retrieve(task="walrus")["status"] == "indexing"
+        if indexer := shop.tools.engine.projects.default()._thread:
+            indexer.join()
+        assert "kept its database locked" in shop.error(task="walrus")

@@ -260,7 +260,7 @@ _NOTES: Sentences = {
     "no_test": lambda path, symbol: f"there is no test for {symbol or path}: none uses it or is named after its file",
     "no_test_let_through": "no test for it is among the files that the filters and verdicts let through",
     "parts_left_out": "only the first {count} parts were searched, and not: {parts}",
-    "changed_during_call": "left out, as they changed during this call: {paths}",
+    "changed_during_call": "left out, as they changed during this call: {paths}; `read` or `find` there",
     "changed_since_listed": "{path} has changed since it was listed, so its lines may have moved",
     "listed_before": lambda places: (
         "the best match was listed before: "

@@ -50,7 +50,9 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     session = _settled(call, gathered, packed, replace(judged.session, unfinished=left))
     ranking = [path for path in fuse(session.lists) if not session.rejects(path)][:RANKING_LENGTH]
     outdated = _outdated(gathered, packed)
-    is_provisional = bool(outdated or (this_round and this_round.search.snapshot.pending))
+    newly = [path for path in outdated if path not in before.outdated]  # a log that always grows gives no free rounds
+    session = replace(session, outdated=[*before.outdated, *newly])
+    is_provisional = bool(newly or (this_round and this_round.search.snapshot.pending))
     if is_provisional:  # it takes no round, and has no say in the ranking or the stop of those that follow
         unchanged = {name: getattr(before, name) for name in ("round", "searched", "lists", "located")}
         session = replace(session, **unchanged)

@@ -34,7 +34,8 @@ def follow(call: Call, packed: Packed) -> None:
     """Only a session that has searched has a list to go beyond. A read never waits for a long build of the index."""
     session = call.session
     passages = [Passage(chunk.path, chunk.start_line, chunk.end_line) for chunk in packed.sent if chunk.asked]
-    if not (passages and session.wordings and session.credibility >= MIN_CREDIBILITY and packed.room >= MIN_LEAD_TOKENS):
+    has_searched = session.wordings and session.credibility >= MIN_CREDIBILITY
+    if not (passages and has_searched and packed.room >= MIN_LEAD_TOKENS):
         return
     if not (snapshot := call.files.project.completed(call.control)):
         return

@@ -17,7 +17,7 @@ from cachetools import LRUCache
 from homein.index.facts import Facts
 from homein.index.parsers import Parsers, worker_count
 from homein.index.record import Record, make_record
-from homein.storage import files_of, is_damage, is_same_file, open_shared, storage_error, transaction
+from homein.storage import empty_log, files_of, is_damage, is_same_file, open_shared, storage_error, transaction
 from homein.syntax import Definition, keys_of
 from homein.syntax.languages import PLAIN_TEXT
 from homein.workspace import MAX_ASKED_BYTES, MAX_FILE_BYTES, Root, Unreadable, decode_source, digest, read_bytes
@@ -167,7 +167,7 @@ class Contents:
     def settle(self) -> None:
         """Empties the log into the database, so that the size on disk is that of the records."""
         with self._guarded():
-            self._open().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            empty_log(self._open())
 
     def stop_parsers(self) -> None:
         self._parsers.close()

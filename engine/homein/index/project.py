@@ -70,7 +70,6 @@ class Project:
         with self._changed:
             self._asked += 1
             if self._thread is None and not self._closed:
-                self._failure = None
                 self._thread = threading.Thread(target=self._work, name="homein-index", daemon=True)
                 self._thread.start()
             return self._asked
@@ -140,7 +139,10 @@ class Project:
             control.check_cancelled()
             control.progress(*self.progress, "indexing")
             is_late = time.monotonic() > deadline
-            if latest and latest.pending and enough is not None and (is_late or latest is not seen):
+            if failure := self._failure:  # of the try before: waiting for a lock takes longer than a caller does
+                if is_late:
+                    raise failure
+            elif latest and latest.pending and enough is not None and (is_late or latest is not seen):
                 part = latest.as_of(self.workspace.scan())  # its stage may have begun before a checkout
                 if is_late or not (lacking := enough.intersection(part.pending)):
                     return part
@@ -290,6 +292,7 @@ class Project:
         with self._changed:
             self.progress = (len(listing.files) - len(left), len(listing.files))
             self._snapshot, self._listing = snapshot, None if left else listing
+            self._failure = None
             self._urgent = self._urgent.intersection(left) if self._urgent else self._urgent
             self._changed.notify_all()
         return not left

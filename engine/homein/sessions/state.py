@@ -197,6 +197,7 @@ class Session:
     tables: list[TableRow] = field(default_factory=list)
     is_question_open: bool = False  # the host's last wording asked what only a lookup can answer
     other_roots: list[str] = field(default_factory=list)  # that it searches beside `root`
+    outdated: list[str] = field(default_factory=list)  # leading files that changed during a search
     irrelevant_globs: list[str] = field(default_factory=list)
     ceiling: int = 0  # to which `limit` may be raised; 0 if it was stored without one
 
