@@ -166,7 +166,8 @@ class Engine:
         if repeats:
             notes.append(Remark("same_task", session=repeats))
         tree = on_tree(request, session, self.projects.roots, cap) if self._serves_host else None
-        if not session.revision and (len(self.settings.roots) > 1 or (self.projects.is_widened and not tree)):
+        is_unsaid = self.projects.is_widened and not (tree or request.root)
+        if not session.revision and (len(self.settings.roots) > 1 or is_unsaid):
             notes.append(Remark("root", root=str(project.root)))
         show = show_of(request, session, self.settings)
         budget = ReplyBudget(

@@ -6,9 +6,9 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Finding:
-    """A note is about something optional, or a step that is the user's to take."""
+    """A note is about something optional, and a todo is a step that a host wants from its user."""
 
-    level: Literal["ok", "note", "FAIL"]
+    level: Literal["ok", "note", "todo", "FAIL"]
     subject: str
     detail: str
     remedy: str = ""

@@ -56,7 +56,7 @@ def _host(host: Host, scope: Path | None, project: Path) -> Iterator[Finding]:
     else:
         yield _handshake(host.name, f"{path}: ", launch, reinstall)
     for step in missing_steps(host, entry, project, is_users=scope is None):
-        yield Finding("note", host.name, f"{step.kind} is missing: {step.detail}", step.remedy)
+        yield Finding("todo", host.name, f"{step.kind} is missing: {step.detail}", step.remedy)
     if absent := [key for key in host.waiting if key not in entry]:
         detail = f"{path} lacks {' and '.join(absent)}, so {host.title} may go on without the tools"
         yield Finding("note", host.name, detail, reinstall)

@@ -80,7 +80,7 @@ def test_no_other_program_that_a_project_names_is_run(homein, project, entries_o
 def missing(homein, entries_only, monkeypatch):
     """The steps that the doctor names."""
     monkeypatch.setattr(host_checks, "shake_hands", lambda _: "answers")
-    return lambda: re.findall(r"(\w+) is missing: ", homein("doctor").stdout)
+    return lambda: re.findall(r"todo  \S+ (\w+) is missing: ", homein("doctor").stdout)
 
 
 def test_claude_codes_steps_are_named_until_each_is_taken(homein, project, home, missing):
