@@ -20,12 +20,12 @@ LISTS = ["tools/list", "prompts/list", "resources/templates/list", "resources/li
 # Runs the server with every heavy import held back, for longer than any machine takes to answer.
 STALLED = """
 import os, sys, time
-class Stall:
-    def find_spec(self, name, *_):
-        if name in ("mcp", "mcp_types", "pydantic", "anyio", "numpy", "tantivy"):
-            time.sleep(60)
-            os._exit(1)
-sys.meta_path.insert(0, Stall())
+HEAVY = ("mcp", "mcp_types", "pydantic", "anyio", "numpy", "tantivy")
+def stall(event, arguments):
+    if event == "import" and arguments[0].partition(".")[0] in HEAVY:
+        time.sleep(30)
+        os._exit(1)
+sys.addaudithook(stall)
 from homein_server.cli import main
 main(["serve"])
 """
