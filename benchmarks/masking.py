@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from homein.workspace import Kind, Unreadable, Workspace, kind_of, mask, printable, read_bytes
+from homein.workspace import MASK, Kind, Unreadable, Workspace, kind_of, mask, printable, read_bytes
 from homein.workspace.decoding import decode
 
 
@@ -19,6 +19,12 @@ class Tally:
     lines: int = 0
     source_lines: int = 0
     masked: list[tuple[str, int, str]] = field(default_factory=list)
+
+
+def around_mask(line: str, masked: str) -> str:
+    """The part of a line on disk where its first mask is."""
+    start = max(masked.index(MASK) - 60, 0)
+    return line[start : start + 160].strip()
 
 
 def measure(folder: Path, tally: Tally) -> None:
@@ -36,14 +42,16 @@ def measure(folder: Path, tally: Tally) -> None:
         tally.source_lines += text.count("\n") if kind_of(path) is Kind.SOURCE else 0
         if masked != text:
             pairs = enumerate(zip(text.split("\n"), masked.split("\n"), strict=True), start=1)
-            tally.masked += [(path, number, line) for number, (line, after) in pairs if line != after]
+            tally.masked += [(path, number, around_mask(*pair)) for number, pair in pairs if pair[0] != pair[1]]
 
 
 def report(name: str, tally: Tally) -> str:
     in_source = sum(kind_of(path) is Kind.SOURCE for path, _, _ in tally.masked)
+    rate = 100_000 * len(tally.masked) / max(tally.lines, 1)
     return (
-        f"{name:20} {len(tally.masked):5,} of {tally.lines:10,} lines masked; {in_source:3,} of {tally.source_lines:9,}"
-        f" in source files; {tally.characters / 1e6:6.1f} M characters in {tally.seconds:.2f} s of CPU"
+        f"{name:20} {len(tally.masked):5,} of {tally.lines:10,} lines masked, {rate:5.1f} in 100,000;"
+        f" {in_source:3,} of {tally.source_lines:9,} in source files;"
+        f" {tally.characters / 1e6:6.1f} M characters in {tally.seconds:.2f} s of CPU"
     )
 
 
@@ -59,7 +67,7 @@ def main() -> None:
         print(report(folder.resolve().name, tally))
         if arguments.show:
             for path, number, line in tally.masked:
-                print(printable(f"  {kind_of(path)} {path}:{number}: {line.strip()[:160]}"))
+                print(printable(f"  {kind_of(path)} {path}:{number}: {line}"))
         total = Tally(*(getattr(total, name) + value for name, value in vars(tally).items()))
     print(report("total", total))
 

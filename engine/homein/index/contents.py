@@ -110,13 +110,13 @@ class Contents:
         return self.document_of(path, read_bytes(root, path, MAX_ASKED_BYTES))
 
     def document_of(self, path: str, data: bytes) -> Document:
-        source = decode_source(path, data)
         if len(data) > MAX_FILE_BYTES:  # parsing it would outlast the call
-            facts = Facts(source.digest, make_record(path, b"", PLAIN_TEXT, use_grammar=False))
+            facts = Facts(digest(data), make_record(path, b"", PLAIN_TEXT, use_grammar=False))
         else:
             facts = self.facts_of(path, data)
         if facts.skipped:
             raise Unreadable(facts.skipped)
+        source = decode_source(path, data)  # masking may parse, so a parser process has tried the content first
         lines = source.text.removesuffix("\n").split("\n") if source.text else []
         return Document(path, lines, facts, source.regions)
 

@@ -26,7 +26,18 @@ from homein.index.stored import StoredIndex
 from homein.index.triage import most_promising
 from homein.index.upkeep import Upkeep
 from homein.storage import is_damage, private_folder, storage_error
-from homein.workspace import Joined, Listing, Mount, Root, Workspace, decode, decode_source, mount_of, read_bytes
+from homein.workspace import (
+    Joined,
+    Listing,
+    Mount,
+    Root,
+    Unreadable,
+    Workspace,
+    decode,
+    decode_source,
+    mount_of,
+    read_bytes,
+)
 from homein.workspace.listing.joining import JoinedWorkspace
 
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
@@ -177,7 +188,9 @@ class Project:
     def searchable_text(self, path: str, data: bytes) -> str:
         """Masked text to search, not to show. Masking is slow, so content that was indexed without a mask skips it."""
         entry = snapshot.files.get(path) if (snapshot := self._snapshot) else None
-        if entry and entry.verbatim and entry.key == self._contents.key(path, data):
+        if entry and (entry.verbatim or entry.skipped) and entry.key == self._contents.key(path, data):
+            if entry.skipped:
+                raise Unreadable(entry.skipped)
             return decode(data) or ""
         return decode_source(path, data).text
 

@@ -3,6 +3,7 @@
 import importlib
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -31,9 +32,14 @@ class Matches(NamedTuple):
 
 
 @cache
-def load_grammar(language: Language) -> Grammar:
+def load_language(language: Language) -> tree_sitter.Language:
     module, _, function = language.grammar.partition(":")
-    compiled = tree_sitter.Language(getattr(importlib.import_module(module), function or "language")())
+    return tree_sitter.Language(getattr(importlib.import_module(module), function or "language")())
+
+
+@cache
+def load_grammar(language: Language) -> Grammar:
+    compiled = load_language(language)
     folder = Path(__file__).with_name("queries")
     names = (language.queries or language.name).split()
     definitions, references = (
@@ -47,22 +53,36 @@ def load_grammar(language: Language) -> Grammar:
     return Grammar(compiled, query, sum(start < len(definitions.encode()) for start in starts))
 
 
-def find_matches(grammar: Grammar, source: bytes) -> Matches | None:
-    """What the grammar's query matches in the source, or None if that takes too long."""
-    deadline = time.thread_time() + TIME_LIMIT_SECONDS
-    earliest = time.monotonic() + TIME_LIMIT_SECONDS
+def time_limit(seconds: float) -> Callable[..., bool]:
+    """A function that says whether this thread has used that much processor time since."""
+    deadline = time.thread_time() + seconds
+    earliest = time.monotonic() + seconds
 
     def overdue(_offset: int = 0, _has_error: bool = False) -> bool:
         # The wall clock is far cheaper to read, and never behind.
         return time.monotonic() > earliest and time.thread_time() > deadline
+
+    return overdue
+
+
+def parse_tree(language: tree_sitter.Language, source: bytes, overdue: Callable[..., bool]) -> tree_sitter.Tree | None:
+    """None if it takes too long."""
 
     def read(offset: int, _point: tree_sitter.Point) -> bytes:
         return source[offset : offset + _READ_BYTES]
 
     try:
         # The binding honours a progress callback only when the source is a callback too.
-        tree = tree_sitter.Parser(grammar.language).parse(read, progress_callback=overdue)
+        return tree_sitter.Parser(language).parse(read, progress_callback=overdue)
     except ValueError:
+        return None
+
+
+def find_matches(grammar: Grammar, source: bytes) -> Matches | None:
+    """What the grammar's query matches in the source, or None if that takes too long."""
+    overdue = time_limit(TIME_LIMIT_SECONDS)
+    tree = parse_tree(grammar.language, source, overdue)
+    if tree is None:
         return None
     matches = tree_sitter.QueryCursor(grammar.query).matches(tree.root_node, progress_callback=overdue)
     found = Matches([], defaultdict(list))

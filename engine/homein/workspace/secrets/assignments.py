@@ -1,200 +1,141 @@
-"""Finds literal values given to names such as `password` or `api_key`, in code, configuration and prose."""
+"""Finds values given to names by the text alone: in formats without a grammar, and inside strings and comments."""
 
 import re
-from collections.abc import Iterator
-from enum import Enum, auto
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from homein.workspace.secrets.placeholders import is_placeholder, is_random, split_words
-from homein.workspace.tables import words
-
-
-class _Dialect(Enum):
-    """What an unquoted value is likely to be."""
-
-    CODE = auto()  # A variable.
-    CONFIG = auto()  # The secret.
-    PROSE = auto()  # Either.
-
-
-_CONFIG_SUFFIXES = words("""
-    yml yaml ini cfg conf cnf config properties env example sample template dist sh bash zsh dockerfile service
-""")
-_CODE_SUFFIXES = words("""
-    py pyi js mjs cjs jsx ts tsx vue svelte go rs java kt kts scala c h cc cpp hpp cs rb php swift lua ex exs dart tf
-""")
-
-# The end of a name, and the start of whatever could give it a value.
-_NAME_END = (
-    rb"(?:[_.-]?(?:[0-9]{1,2}|base|value|prod|production|live|dev|staging))?+"
-    rb"(?=\\?[\"'`]?\]?[ \t]{0,40}+[:=>(,?]|[ \t]|\\?[\"'][ \t]|\n[ \t]{1,60}+value:)"
-)
-_KEYWORDS = tuple(
-    re.compile(keyword + _NAME_END)
-    for keyword in (rb"pass(?:word|wd|phrase)?+", rb"pwd", rb"secret", rb"token", rb"key(?<![ \t(\[\n]key)")
-)
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
-_NAME_CHARS = 60
-_PASSWORD_WORDS = ("password", "passwd", "passphrase", "pwd", "secret", "secretkey")
-_CREDENTIAL_NAME = re.compile(
-    r"(?:api|access|secret|private|auth|signing|encryption|master|license|client|account|app|subscription)key"
-    r"|(?:api|access|auth|refresh|bearer|bot|secret|private|github|gitlab|slack|npm|vault|deploy|admin)token"
-)
+from homein.workspace.secrets.judging import Judge, Span
+from homein.workspace.secrets.names import Mention, need_of
+from homein.workspace.secrets.values import Strength
 
 _QUOTED = (
-    r"""(?:[bruBRU@]{1,2})?(?:\\"(?P<escaped>[^"\n]{1,2000}?)\\"|"{3}(?P<triple>[^"\n]{1,2000}+)"{3}"""
+    r"""(?:[bruBRUN@]{1,2})?(?:\\"(?P<escaped>[^"\n]{1,2000}?)\\"|"{3}(?P<triple>[^"]{1,2000}+)"{3}"""
+    r"""|'{3}(?P<long>[^']{1,2000}+)'{3}|&quot;(?P<entity>[^\s&]{1,2000}+)&quot;"""
     r"""|"(?P<double>(?:[^"\\\n]|\\.){1,2000}+)"|'(?P<single>(?:[^'\\\n]|\\.){1,2000}+)'"""
     r"""|`(?P<tick>[^`\s]{1,2000}+)`)"""
 )
-_CLOSE = r"""\\?["']?\]?[ \t]{0,40}+"""
-_ASSIGNED = re.compile(
-    _CLOSE + r"(?:(?::[ \t]*+[&\w\[\]<>|?.' ]{1,30}?|string|\[\d*\])[ \t]*+=|:=|=>|[=!]==?|\?=|[:=])"
-    r"[ \t]{0,40}+(?:\(?\n[ \t]{0,40}+(?![^\n]{0,200}?[\"'] ?:))?(?:\[\]byte\()?" + _QUOTED
+_CLOSE = r"""(?:\\?["'`]|\*\*|&quot;)?[\])}]?[ \t]{0,40}+"""
+_OPERATOR = (
+    r"(?:(?::[ \t]*+[&\w\[\]<>|?.' ]{1,30}?|[Aa]s \w+|string|\[\d*\])[ \t]*+="
+    r"|:=|=>|<-|[=!]==?|\?=|\|\|=|//=|(?:\?[:?]|\|\||or\b)(?! ?`)|[:=](?:\*\*)?)"
 )
-# `{"name": "DB_PASSWORD", "value": …}` in JSON, YAML or XML attributes.
-_PAIRED = re.compile(
-    r"""["']?,?\s{1,60}+["']?(?:value|default)["']?[ \t]*+[:=][ \t]*+(?:"""
-    + _QUOTED
-    + r"|(?P<word>[^\s\"']{1,2000}+)$)",
-    re.MULTILINE,
+# What may follow a name, and the least strength of a secret there.
+_FORMS = tuple(
+    (re.compile(form, re.MULTILINE), floor)
+    for form, floor in (
+        (
+            _CLOSE + _OPERATOR + r"[ \t]{0,40}+(?:\(?\n[ \t]{0,40}+(?![^\n]{0,200}?[\"'] ?:))?" + _QUOTED,
+            Strength.LABEL,
+        ),
+        (_CLOSE + r"[:=][ \t]{0,40}+(?:\[\s{0,60}+|[\w.:\[\]]{1,40}+\()" + _QUOTED, Strength.CHOSEN),
+        (_CLOSE + r"[:=] ?[\w$][^\s;,]{1,80}+ (?:\|\||\?[?:]|or) " + _QUOTED, Strength.WORDS),
+        # `{"name": "DB_PASSWORD", "value": …}` in JSON, YAML or XML attributes.
+        (
+            r"""["']?,?\s{1,60}+["']?(?:android:)?(?i:value|default)["']?[ \t]*+[:=][ \t]*+(?:"""
+            + _QUOTED
+            + r"|(?P<word>[^\s\"']{1,2000}+)$)",
+            Strength.LABEL,
+        ),
+        # An XML element that has the name, or follows one that holds it.
+        (
+            r"""(?:["']?(?: [\w:]++="[^"<>]{0,80}+"){0,3}>|</\w++>\s{0,60}+<(?:value|string)>)"""
+            r"\s{0,60}+(?:<!\[CDATA\[)?(?P<content>[^<>\s\]]{1,2000}+)(?:\]\]>)?\s{0,60}+</",
+            Strength.WORDS,
+        ),
+    )
 )
-_ELEMENT = re.compile(r">(?P<content>[^<>\s]{1,2000}+)</")
+# Later in the line: a Go tag, a template's filter, the second argument of a template's `fetch`.
+_DEFAULT = re.compile(r"""[^\n]{1,60}?(?:[dD]efault[: (]|(?:fetch|env)\(["']\w++["'], ?)""" + _QUOTED)
 # `setPassword("…")`, `define("DB_PASSWORD", "…")`, `#define PASSWORD "…"`, `WITH PASSWORD '…'`.
-_ARGUMENT = re.compile(r"""(?:\(|\\?["'][ \t]*+,[ \t]*+|[ \t]{1,40}+)""" + _QUOTED)
+_ARGUMENT = re.compile(r"""(?:\(|(?:\\?["'])?[ \t]*+,[ \t]*+|["']?[ \t]{1,40}+(?:is )?)""" + _QUOTED)
 _BARE = re.compile(
-    r"""(?P<operator>[ \t]{0,40}+(?:[:?]?=|:-?)[ \t]{0,40}+|[ \t])(?P<value>[^\s"'`\\=:][^\s"'`\\]{0,600}+)"""
+    r"""(?P<operator>(?:\*\*)?[ \t]{0,40}+(?:[:?]?=|:-?(?:\*\*)?)[ \t]{0,40}+|[ \t]{1,40}+(?:is:? |\| )?)"""
+    r"""(?P<value>[^\s"'`\\=:][^\s"'`\\]{0,600}+)"""
 )
+_COULD_FOLLOW = re.compile(r"""[ \t"'`\\:=,(\[\])}<>|?*&\n]""")
+_NEXT_ITEM = re.compile(r",\s{0,60}+" + _QUOTED)
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:[#;\\]|$)", re.MULTILINE)
-_BLOCK_LINE = re.compile(r"\n([ \t]++)(\S[^\n]*+)")
-_NEXT_PAIR = re.compile(r"[&;][\w ]{1,30}=")
+_NEXT_PAIR = re.compile(r"[&;](?:[\w ]{1,30}=|[A-Z]?[a-z]{2,30}$)|;$|</[a-z]")
+_EARLIER_PAIR = re.compile(r"(?:[;&?=]|=[\w.-]++;? )$")
 _EXPRESSION = re.compile(
-    r"^[!&*@$]?[A-Za-z_][\w.:]*(?:[(\[<]|->)|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[(\[{<]|^[!&*][a-z_!-]+$"
+    r"^[!&*@$]?[A-Za-z_][\w.:]*(?:[(\[<]|->)|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[(\[{<]|^\*\*"
+    r"|^[!&*][a-z_!-]+\d?$|^![A-Z][A-Za-z]+$"
 )
-_VERSION = re.compile(r"[~^v]?\d+\.\d+\.\d+")  # Of a package such as `hash-password`.
-_ENVIRONMENT_NAME = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
-
-_MIN_PASSWORD_CHARS = 4
-_MIN_KEY_CHARS = 8
-_MIN_TOKEN_CHARS = 16
+_DIRECTIVES = ("requirepass", "masterauth")
+_LOOKBACK_CHARS = 80
 # Names inside a value this long are passed over, or hostile text could have it examined once for each.
 _LONG_VALUE_CHARS = 200
 
 
-def assigned_secrets(text: str, lowered: bytes, path: str) -> Iterator[tuple[int, int]]:
-    """The spans of such values. `lowered` is the text in lower case, one byte a character."""
-    dialect = _dialect_of(path)
-    for pattern in _KEYWORDS:
-        examined = 0
-        for keyword in pattern.finditer(lowered):
-            end = keyword.end()
-            if end < examined:
-                continue
-            quoted = _ASSIGNED.match(text, end) or _PAIRED.match(text, end) or _ELEMENT.match(text, end)
-            found = quoted or _ARGUMENT.match(text, end) or _BARE.match(text, end)
-            if found is None:
-                continue
-            stem = lowered[max(keyword.start() - _NAME_CHARS, 0) : keyword.start()].decode("ascii")
-            start = keyword.start() - (len(stem) - len(stem.rstrip(_NAME_CHARACTERS)))
-            name = text[start:end]
-            if found.re is _BARE:
-                yield from _bare_secrets(found, name, start, dialect)
-                if len(found["value"]) > _LONG_VALUE_CHARS and not _NEXT_PAIR.search(found["value"]):
-                    examined = found.end()
-                continue
-            group = found.lastgroup or 0
-            if _is_secret(name, found[group]) and (quoted or _is_secret_argument(name, found[0], found[group])):
-                yield found.span(group)
+class Assignment(NamedTuple):
+    name_start: int
+    value: Span
 
 
-def _dialect_of(path: str) -> _Dialect:
-    name = path.rpartition("/")[2].lower()
-    suffix = name.rpartition(".")[2]
-    if suffix in _CODE_SUFFIXES:
-        return _Dialect.CODE
-    return _Dialect.CONFIG if suffix in _CONFIG_SUFFIXES or name.startswith(".env") else _Dialect.PROSE
+def assignments(judge: Judge, mentions: Iterable[Mention], *, is_configuration: bool) -> Iterator[Assignment]:
+    """In configuration, a word without quotes is the secret itself. Elsewhere it may be a variable or prose."""
+    text, passed = judge.text, range(0)
+    for start, end, _ in mentions:
+        if start in passed or not _COULD_FOLLOW.match(text, end):
+            continue
+        name = text[start:end]
+        quoted = _quoted_values(text, name, end)
+        for span, floor in quoted or _bare_values(text, start, end, is_configuration):
+            yield from (Assignment(start, secret) for secret in judge.secrets(name, span, floor))
+            if not quoted and span[1] - span[0] > _LONG_VALUE_CHARS:
+                passed = range(*span)
 
 
-def _is_secret(name: str, value: str) -> bool:
-    """The plainer a name is about holding a secret, the less the value has to look like one."""
-    if len(value) < _MIN_PASSWORD_CHARS or is_placeholder(value) or _VERSION.fullmatch(value):
-        return False
-    name_words = split_words(name)
-    joined = "".join(name_words)
-    if any(word in joined for word in _PASSWORD_WORDS) or (len(name_words) > 1 and name_words[-1] == "pass"):
-        return not _is_label(name_words, value) and (name_words[-1] != "pass" or name.isupper() or _is_mixed(value))
-    if joined == "pass":
-        return _is_mixed(value) and not _is_label(name_words, value)
-    if " " in value:
-        return False
-    if _CREDENTIAL_NAME.search(joined):
-        return len(value) >= _MIN_KEY_CHARS and (_is_mixed(value) or is_random(value) or _is_one_long_word(value))
-    # A plain `token` is as often a lexer's, and a plain `key` a dictionary's.
-    is_named = "token" in joined or (name.isupper() and len(name_words) > 1 and "PUB" not in name)
-    return is_named and len(value) >= _MIN_TOKEN_CHARS and is_random(value)
+def _quoted_values(text: str, name: str, end: int) -> list[tuple[Span, Strength]]:
+    values = []
+    for form, floor in _FORMS:
+        if found := form.match(text, end):
+            values.append((found.span(found.lastgroup or 0), floor))
+            is_list = found[0].partition("=")[2].lstrip().startswith("[")
+            while is_list and (found := _NEXT_ITEM.match(text, found.end())):
+                values.append((found.span(found.lastgroup or 0), floor))
+    if need_of(name) <= Strength.WEAK and (found := _DEFAULT.match(text, end)):
+        values.append((found.span(found.lastgroup or 0), Strength.WORDS))
+    if not values and (found := _ARGUMENT.match(text, end)):
+        # Without an operator the string may be the next item of a list, or a quotation in a sentence.
+        is_plain = found[0][0] == " " and (name.isupper() or (name[0].islower() and need_of(name) is Strength.LABEL))
+        is_setter = name.rpartition(".")[2].lower().startswith(("set", "with"))
+        floor = Strength.WEAK if is_plain or is_setter else Strength.CHOSEN if name.isupper() else Strength.STRONG
+        if name.startswith("--") or (is_plain and found[0][-1] != "`"):
+            floor = Strength.WORDS
+        values.append((found.span(found.lastgroup or 0), floor))
+    return values
 
 
-def _is_mixed(value: str) -> bool:
-    return any(character.isdigit() for character in value) and any(character.isalpha() for character in value)
-
-
-def _is_one_long_word(value: str) -> bool:
-    return (
-        len(value) >= _MIN_TOKEN_CHARS and value.isalnum() and (value.islower() or value.isupper() or value.isdigit())
-    )
-
-
-def _is_label(name_words: list[str], value: str) -> bool:
-    """A message for people, the name of a variable, or the constant's own name again."""
-    if _is_mixed(value) and " " not in value:
-        return False
-    value_words = split_words(value)
-    if " " in value:
-        is_passphrase = value.replace(" ", "").isalnum() and value.isascii() and value.islower()
-        return not is_passphrase or any(word in value for word in _PASSWORD_WORDS)
-    if not value.isascii() or _ENVIRONMENT_NAME.fullmatch(value):
-        return True
-    return len(name_words) > 1 and set(name_words[-2:]) <= set(value_words)
-
-
-def _is_secret_argument(name: str, call: str, value: str) -> bool:
-    """Without an operator the string may be the next item of a list, or a quotation in a sentence."""
-    if call.startswith("("):
-        return name.rpartition(".")[2].lower().startswith(("set", "with")) and _is_mixed(value)
-    return (name.isupper() or name.startswith("--")) and _is_mixed(value) and not _ENVIRONMENT_NAME.match(value)
-
-
-def _bare_secrets(found: re.Match[str], name: str, start: int, dialect: _Dialect) -> Iterator[tuple[int, int]]:
-    text, operator, value = found.string, found["operator"], found["value"]
-    before = text[max(start - 80, 0) : start].rpartition("\n")[2]
-    if dialect is _Dialect.CONFIG and value in ("|", "|-", ">", ">-"):
-        yield from _block_secrets(text, found.end(), name, len(before))
-        return
-    if operator.isspace() and not (name.startswith("--") or before == "ENV " or name == "requirepass"):
-        return
+def _bare_values(text: str, start: int, end: int, is_configuration: bool) -> list[tuple[Span, Strength]]:
+    found = _BARE.match(text, end)
+    if found is None:
+        return []
+    name, operator, value = text[start:end], found["operator"], found["value"]
+    before = text[max(start - _LOOKBACK_CHARS, 0) : start].rpartition("\n")[2]
+    is_setting = is_configuration and not before.strip(" \t-#;") and _REST_OF_LINE.match(text, found.end()) is not None
+    floor = Strength.WEAK
     if before.endswith("${"):
-        if operator != ":-":
-            return
-        value = value.partition("}")[0]
-    is_setting = (
-        dialect is _Dialect.CONFIG and not before.strip(" \t-#") and _REST_OF_LINE.match(text, found.end()) is not None
-    )
-    if not is_setting:
-        value = _NEXT_PAIR.split(value, maxsplit=1)[0].rstrip(",;.)")
-    if not _is_secret(name, value) or (_EXPRESSION.search(value) and not (is_setting and _is_mixed(value))):
-        return
-    if dialect is _Dialect.CODE:
-        # Only inside a string or a comment: a connection string, a command line, a pasted configuration.
-        is_quoted = before.count('"') % 2 or before.count("'") % 2 or "#" in before or "//" in before
-        is_literal = (is_random(value) and "_" not in value) or (is_quoted and operator == "=" and _is_mixed(value))
-    else:
-        is_variable = operator == "=" and name.isupper()
-        is_literal = is_setting or is_variable or _is_mixed(value) or is_random(value)
-    if is_literal:
-        yield found.start("value"), found.start("value") + len(value)
-
-
-def _block_secrets(text: str, position: int, name: str, indent: int) -> Iterator[tuple[int, int]]:
-    """The lines of a YAML block scalar."""
-    while (line := _BLOCK_LINE.match(text, position)) and len(line[1]) > indent and " " not in line[2]:
-        if _is_secret(name, line[2]):
-            yield line.span(2)
-        position = line.end()
+        if operator not in (":-", ":=", ":") or value[0] in "?+":
+            return []
+        value, floor = value.partition("}")[0], Strength.LABEL
+    elif "=" not in operator and not operator.lstrip("* \t").startswith(":"):
+        if before == "ENV " or name in _DIRECTIVES:
+            floor = Strength.LABEL
+        elif "|" in operator and not before.startswith("|"):
+            return []  # a pipe, and no row of a table
+        elif "is" in operator or "|" in operator:
+            floor = Strength.CHOSEN
+        elif not (name.startswith("--") or is_setting):
+            floor = Strength.STRONG if need_of(name) is Strength.LABEL and name.isalpha() else Strength.GENERATED
+    elif is_setting or (operator == "=" and name.isupper()):
+        floor = Strength.LABEL
+    elif operator == "=" and (name.startswith("-") or _EARLIER_PAIR.search(before) or _NEXT_PAIR.search(value)):
+        floor = Strength.WORDS  # in a connection string or a command line
+    if not is_setting or (operator == "=" and _NEXT_PAIR.search(value.rstrip(";"))):
+        value = _NEXT_PAIR.split(value, maxsplit=1)[0].rstrip(",;.):" if "{" in value else ",;.):}").removesuffix("**")
+    if _EXPRESSION.search(value):
+        # `Winter(2024)!` looks like a call.
+        is_chosen = is_setting and value[0] not in "&*([" and any(map(str.isdigit, value))
+        floor = Strength.CHOSEN if is_chosen else Strength.GENERATED
+    return [((found.start("value"), found.start("value") + len(value)), floor)]

@@ -1,5 +1,6 @@
 """Tells from its path whether a file exists to hold credentials."""
 
+import re
 from functools import lru_cache
 
 from homein.workspace.tables import words
@@ -19,6 +20,11 @@ _SECRET_SUFFIXES = words("""
 """)
 SECRET_FOLDERS = words(".ssh .gnupg .aws .azure .kube .password-store")
 _SECRET_PATHS = ("/.docker/config.json", "/gh/hosts.yml", "/.m2/settings.xml", "/.composer/auth.json")
+# One value to a file, as Docker and Kubernetes mount them. A package named `secrets` has code, a README or a Makefile.
+_MOUNTED_SECRET = re.compile(
+    r"/\.?secrets/(?:[\w.-]+/)?(?!(?i:readme|license|requirements|makefile|index|owners|codeowners|build$|cmakelists))"
+    r"(?:[a-z0-9_-]+|[A-Z0-9_]+)(?:\.txt|\.secret)?$"
+)
 _KEY_STEMS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 _TEMPLATE_WORDS = words("example examples sample template tmpl tpl dist defaults schema j2")
 # `.env.ts` and `id_rsa.go` are code that handles secrets.
@@ -28,7 +34,9 @@ _CODE_SUFFIXES = words("py js mjs cjs ts go rs rb java kt c h cpp cs md rst pub"
 def is_secret(path: str) -> bool:
     lowered = "/" + path.lower()
     in_secret_folder = "/." in lowered and not SECRET_FOLDERS.isdisjoint(lowered.split("/"))
-    return in_secret_folder or lowered.endswith(_SECRET_PATHS) or _is_secret_name(lowered.rpartition("/")[2])
+    if in_secret_folder or lowered.endswith(_SECRET_PATHS) or _is_secret_name(lowered.rpartition("/")[2]):
+        return True
+    return "secrets/" in lowered and _MOUNTED_SECRET.search("/" + path) is not None
 
 
 @lru_cache(maxsize=8192)

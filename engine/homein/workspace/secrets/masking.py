@@ -1,140 +1,129 @@
 """Masks keys, tokens and passwords in text.
 
-It runs on every indexed byte, so each finder looks for a literal first and matches a bounded pattern only there.
+It runs on every indexed byte, so a text is parsed only if a string that could be a secret stands near a telling name.
 """
 
+import hashlib
 import re
-from collections.abc import Iterator
-from itertools import chain
+import threading
+from collections.abc import Iterator, Sequence
 
-from homein.workspace.secrets.assignments import assigned_secrets
-from homein.workspace.secrets.placeholders import is_filler, is_placeholder, is_random
+from cachetools import LRUCache, cached
+
+from homein.syntax.languages import LANGUAGES, language_of
+from homein.workspace.secrets.assignments import Assignment, assignments
+from homein.workspace.secrets.candidates import has_likely_scalar, likely_literals
+from homein.workspace.secrets.code import secrets_in_code
+from homein.workspace.secrets.columns import csv_secrets, inserted_secrets, markdown_secrets
+from homein.workspace.secrets.commands import command_secrets
+from homein.workspace.secrets.documents import secrets_in_document
+from homein.workspace.secrets.judging import IN_TESTS, Judge, Span, floor_of
+from homein.workspace.secrets.names import mentions_in
+from homein.workspace.secrets.shapes import shaped_secrets
+from homein.workspace.secrets.values import Strength
+from homein.workspace.tables import words
 
 MASK = "[masked]"
 
-Span = tuple[int, int]
+_DOCUMENTS = ("yaml", "json")
+# A shell's words need no quotes, and SQL's grammar does not know the statements that hold passwords.
+_CODE = frozenset(name for name, language in LANGUAGES.items() if language.grammar) - {"bash", "sql"}
+_CONFIGURATION = words("""
+    yml yaml ini cfg conf cnf config properties env example sample template dist sh bash zsh dockerfile service
+    makefile mk bat cmd
+""")
+_PAGES = words("vue svelte astro html htm")
+_SCRIPT = re.compile(r"<script\b[^<>]{0,500}+>(?P<code>(?s:.*?))(?:</script|\Z)")
+_FENCE = re.compile(r"^[ \t]*+```(?P<language>[\w+#-]*+).*+\n(?P<code>(?s:.*?))(?:^[ \t]*+```|\Z)", re.MULTILINE)
 
-# Every provider's key holds a run of this many letters, digits, `_` and `-`.
-_RUN = b"x" * 20
-_RUN_CLASSES = bytes(ord("x") if bytes([byte]).isalnum() or byte in b"_-" else ord(" ") for byte in range(256))
-_PROVIDER_PATTERNS = (
-    r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}(?![A-Za-z0-9])",  # AWS
-    r"AIza[\w-]{30,}|GOCSPX-[\w-]{20,}",  # Google
-    r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|gl(?:pat|rt|dt|ptt)-[\w-]{20,}",  # GitHub, GitLab
-    r"sk-[\w-]{20,}",  # OpenAI, Anthropic and others
-    r"sk_(?:live|test)_\w{16,}|rk_(?:live|test)_\w{16,}|whsec_\w{24,}",  # Stripe
-    r"xox[abeoprs]-[\w-]{15,}|xapp-\d-[\w-]{20,}",  # Slack
-    r"npm_[A-Za-z0-9]{36,}|pypi-AgE[\w-]{40,}|rubygems_[a-f0-9]{48}|dckr_pat_[\w-]{20,}",  # Package registries
-    r"hf_[A-Za-z0-9]{30,}|gsk_[A-Za-z0-9]{40,}|xai-[A-Za-z0-9]{40,}|r8_[A-Za-z0-9]{35,}|pplx-[A-Za-z0-9]{40,}",
-    r"shp(?:at|ca|pa|ss)_[a-f0-9]{32}|sq0(?:atp|csp)-[\w-]{22,}|do[opr]_v1_[a-f0-9]{64}|dapi[a-f0-9]{32}",
-    r"glsa_\w{32,}|lin_api_\w{40}|sntry[su]_\w{40,}|sb_secret_[\w-]{20,}|ATATT3[\w-]{40,}|PMAK-[a-f0-9-]{50,}",
-    r"SK[a-f0-9]{32}|key-[a-f0-9]{32}|AGE-SECRET-KEY-1[A-Z0-9]{50,}",
-)
-_PROVIDER_KEY = re.compile("|".join(_PROVIDER_PATTERNS), re.ASCII)
-# Keys with a separator inside, matched where their first long run starts.
-_COMPOUND_KEY = re.compile(
-    r"eyJ[\w-]{10,}+\.[\w-]{3,}+\.[\w.-]*+"  # JSON Web Token
-    r"|(?<=SG\.)[\w-]{20,}+\.[\w-]{20,}+|(?<=ya29\.)[\w.-]++|(?<=hv[sb]\.)[\w-]++"  # SendGrid, Google, Vault
-    r"|(?<=\d{8}:)AA[\w-]{30,}+",  # Telegram
-    re.ASCII,
-)
-
-_KEY_BEGIN = re.compile(r"PRIVATE KEY(?: BLOCK)? ?-{4,5}")
-# What may stand between two lines of a key: quotes, concatenation, escaped line ends, comment marks, armour headers.
-_KEY_GAP = re.compile(
-    r"""(?:\\[nr]|(?<=\s)b["']|[\s"'`+,.\\#*>;]|//|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,99}+){0,400}+"""
-)
-_KEY_LINE = re.compile(r"[A-Za-z0-9+/=]++")
-_KEY_LINE_CHARS = 16
-
-_URL_PASSWORD = re.compile(r"://[^\s/:\"'<>]{0,128}+:([^\s/\"'<>`]{1,256})@[\w\[${]")
-_URL_TOKEN = re.compile(r"://([\w-]{20,256}+)(?::[\w-]{0,20})?@")
-_URL_PATH_KEY = re.compile(
-    r"://(?:hooks\.slack\.com/services/\w+/\w+|discord(?:app)?\.com/api/webhooks/\d+)/([\w-]{20,})"
-    r"|://[^\s\"'<>?]{1,300}+\?(?:[^\s\"'<>]{0,600}?&)??(?:sig|key|[\w-]{0,10}Signature)=([\w%+/=-]{20,})"
-)
-_AUTHORIZATION = (re.compile(r"Bearer ([\w.~+/=-]{16,}+)"), re.compile(r"Basic ([A-Za-z0-9+/]{12,}+=*+)"))
+_RUST_TESTS = re.compile(r"\n#\[cfg\(test\)\]\nmod \w+ \{")
+_SOLE_WORD = re.compile(r"\s*+(\S++)\s*+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def mask(text: str, path: str = "") -> str:
     """Replace each secret with `MASK`. No line break is added or removed.
 
-    The path tells code, where an unquoted value is a variable, from configuration, where it is the secret itself.
+    Of the path only the file's name counts, since the index keeps one record for a name and a content.
     """
+    name = path.rpartition("/")[2]
+    if name.endswith(".rs") and (tests := _RUST_TESTS.search(text)):
+        return _masked(text[: tests.start()], name, floor_of(name)) + _masked(text[tests.start() :], name, IN_TESTS)
+    return _masked(text, name, floor_of(name))
+
+
+def _masked(text: str, name: str, floor: Strength) -> str:
+    judge = Judge(text, floor)
     flat = text.encode("ascii", "replace")  # One byte a character, so that offsets carry over.
-    spans = sorted(
-        chain(
-            _provider_keys(text, flat),
-            _private_keys(text),
-            _url_credentials(text),
-            _authorizations(text),
-            assigned_secrets(text, flat.lower(), path),
-        )
-    )
+    lowered = flat.lower()
+    spans = [*shaped_secrets(judge, flat), *command_secrets(judge, lowered), *inserted_secrets(judge, lowered)]
+    spans += _in_format(judge, name)
+    for start, end, language in _parts(text, name):
+        part = Judge(text[start:end], judge.floor)
+        found = _named_secrets(part, lowered[start:end], language, is_configuration=_is_configuration(name, language))
+        spans += [(start + first, start + last) for first, last in found]
     pieces = []
     done = 0
-    for start, end in spans:
+    for start, end in sorted(spans):
         if start >= done:
             pieces += [text[done:start], MASK]
         done = max(done, end)
     return "".join([*pieces, text[done:]]) if spans else text
 
 
-def _provider_keys(text: str, flat: bytes) -> Iterator[Span]:
-    classes = flat.translate(_RUN_CLASSES) + b" "
-    end = 0
-    while (start := classes.find(_RUN, end)) >= 0:
-        end = classes.find(b" ", start)
-        if text.startswith(("\\n", "\\t"), max(start - 1, 0)):
-            start += 1
-        if compound := _COMPOUND_KEY.match(text, start):
-            end = compound.end()
-            yield compound.span()
-            continue
-        position = start
-        while key := _PROVIDER_KEY.search(text, position, end):
-            position = key.end()
-            if _starts_word(text, key.start()) and not is_filler(key[0]):
-                yield key.span()
+def _is_configuration(name: str, language: str) -> bool:
+    lowered = name.lower()
+    return language == "bash" or lowered.rpartition(".")[2] in _CONFIGURATION or lowered.startswith((".env", "dockerf"))
 
 
-def _starts_word(text: str, position: int) -> bool:
-    """True also right after an escape, as in `\\n` or `%3D`."""
-    before = text[max(position - 3, 0) : position].rjust(3)
-    return not (before[2].isascii() and before[2].isalnum()) or before[1] == "\\" or before[0] == "%"
+def _in_format(judge: Judge, name: str) -> Iterator[Span]:
+    """A table's cells, or the one word in a file such as `db_password.txt`."""
+    stem = name.removesuffix(".txt")
+    if name.lower().endswith((".csv", ".tsv")):
+        yield from csv_secrets(judge)
+    elif (language := language_of(stem)) == "markdown":
+        yield from markdown_secrets(judge)
+    elif not language and (word := _SOLE_WORD.fullmatch(judge.text)):
+        yield from judge.secrets(stem, word.span(1))
 
 
-def _private_keys(text: str) -> Iterator[Span]:
-    """The base64 lines after a key's header. Code that only names the header has none."""
-    position = 0
-    while header := _KEY_BEGIN.search(text, position):
-        position = header.end()
-        if "END " in text[max(header.start() - 16, 0) : header.start()]:
-            continue
-        is_first = True
-        while (gap := _KEY_GAP.match(text, position)) and (line := _KEY_LINE.match(text, gap.end())):
-            if len(line[0]) < _KEY_LINE_CHARS:
-                after = _KEY_GAP.match(text, line.end())
-                if is_first or not (after and text.startswith(("----", "="), after.end())):
-                    break
-            yield line.span()
-            position, is_first = line.end(), False
+def _parts(text: str, name: str) -> Iterator[tuple[int, int, str]]:
+    """The text in pieces, each with its language: a page has scripts, and Markdown has fenced code."""
+    language, done = language_of(name, text), 0
+    if language == "markdown":
+        for fence in _FENCE.finditer(text):
+            label = fence["language"].lower()
+            yield done, fence.start("code"), ""
+            yield *fence.span("code"), label if label in LANGUAGES else language_of("." + label)
+            done = fence.end("code")
+    elif name.rpartition(".")[2] in _PAGES:
+        for script in _SCRIPT.finditer(text):
+            yield done, script.start("code"), ""
+            yield *script.span("code"), "typescript"
+            done = script.end("code")
+    yield done, len(text), language
 
 
-def _url_credentials(text: str) -> Iterator[Span]:
-    position = 0
-    while (start := text.find("://", position)) >= 0:
-        position = start + 3
-        if (token := _URL_TOKEN.match(text, start)) and is_random(token[1]):
-            yield token.span(1)
-        if (password := _URL_PASSWORD.match(text, start)) and not is_placeholder(password[1]):
-            yield password.span(1)
-        if (key := _URL_PATH_KEY.match(text, start)) and is_random(key[key.lastindex or 0]):
-            yield key.span(key.lastindex or 0)
+def _named_secrets(judge: Judge, lowered: bytes, language: str, *, is_configuration: bool) -> Sequence[Span]:
+    mentions = sorted(set(mentions_in(judge.text, lowered)))
+    written = list(assignments(judge, mentions, is_configuration=is_configuration))
+    if language in _CODE:
+        literals = likely_literals(judge, lowered, mentions)
+        return _parsed(judge, language, literals, written) if literals or written else ()
+    spans = [each.value for each in written]
+    if language in _DOCUMENTS and has_likely_scalar(judge, mentions):
+        spans += _parsed(judge, language, [], [])
+    return spans
 
 
-def _authorizations(text: str) -> Iterator[Span]:
-    for pattern in _AUTHORIZATION:
-        for header in pattern.finditer(text):
-            if is_random(header[1]):
-                yield header.span(1)
+def _key(judge: Judge, language: str, _literals: list[Span], written: list[Assignment]) -> tuple[object, ...]:
+    return hashlib.sha256(judge.text.encode(errors="replace")).digest(), judge.floor, language, len(written)
+
+
+@cached(LRUCache(maxsize=2048), key=_key, lock=threading.Lock())
+def _parsed(judge: Judge, language: str, literals: list[Span], written: list[Assignment]) -> tuple[Span, ...]:
+    """Remembered, because each call that shows a file masks it again."""
+    source = _NOT_ASCII.sub(lambda run: "x" * len(run[0]), judge.text).encode()
+    if language in _DOCUMENTS:
+        return tuple(set(secrets_in_document(judge, source)))
+    return tuple(set(secrets_in_code(judge, source, LANGUAGES[language], literals, written)))

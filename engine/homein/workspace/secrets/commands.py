@@ -1,0 +1,48 @@
+"""Finds the passwords that commands, statements and connection strings take without naming them."""
+
+import re
+from collections.abc import Iterator
+
+from homein.workspace.secrets.judging import Judge, Span
+from homein.workspace.secrets.values import Strength
+
+_VALUE = rb"""(?:\\?'([^'\\\n]{1,200}+)|\\?"([^"\\\n]{1,200}+)|([^\s"'`\\;]{1,200}+))"""
+_OPTIONS = rb"(?:[^\n|;]|(?<=\\)\n){0,200}? "
+# In lower case, each from a literal on. The last group that matches is the password.
+_FORMS = tuple(
+    (re.compile(form), floor)
+    for form, floor in (
+        (rb"identified\s++(?:with\s++\S++\s++)?by\s++(?:password\s++)?(?=\\?[\"'])" + _VALUE, Strength.LABEL),
+        (rb"identified\s++by\s++([\w$#]++)", Strength.WEAK),
+        (rb"password for [^\s=]{1,100}+ ?= ?(?:password\()?(?=')" + _VALUE, Strength.LABEL),
+        (rb"mysql(?:dump|admin)?(?= )" + _OPTIONS + rb"-p(?=\S)" + _VALUE, Strength.WORDS),
+        (rb"sshpass -p ?" + _VALUE, Strength.WORDS),
+        (rb"login(?= )" + _OPTIONS + rb"-p " + _VALUE, Strength.CHOSEN),
+        (rb"redis-cli(?= )" + _OPTIONS + rb"-a " + _VALUE, Strength.WORDS),
+        (rb"curl(?= )" + _OPTIONS + rb"(?:-u|--user)[ =]?[\"']?[^\s:\"']{1,100}+:" + _VALUE, Strength.WORDS),
+        (rb"htpasswd -\w*b\w* (?:\S++ ){2}" + _VALUE, Strength.WORDS),
+        (rb"sqlcmd(?= )" + _OPTIONS + rb"-p ?" + _VALUE, Strength.WORDS),
+        (rb"zip(?= )" + _OPTIONS + rb"-p " + _VALUE, Strength.CHOSEN),
+        (rb"/user:\S++ " + _VALUE, Strength.CHOSEN),
+        (rb"convertto-securestring (?:-string )?" + _VALUE, Strength.WORDS),
+        (rb"oracle:\w++:\w++/([^\s@\"']{1,200}+)@", Strength.WORDS),
+    )
+)
+# Where what comes after the password tells it.
+_ENDINGS = (
+    (b"@tcp(", re.compile(rb":([^\s:\"']++)$")),
+    (b"--password-stdin", re.compile(rb"""echo (?:-n )?["']?([^\s"'|]++)["']? ?\|[^\n|]++$""")),
+    (b"chpasswd", re.compile(rb""":([^\s:"']++)["']? ?\| ?(?:sudo )?$""")),
+)
+_LOOKBACK_CHARS = 200
+
+
+def command_secrets(judge: Judge, lowered: bytes) -> Iterator[Span]:
+    for form, floor in _FORMS:
+        for found in form.finditer(lowered):
+            yield from judge.secrets("password", found.span(found.lastindex or 0), floor)
+    for ending, form in _ENDINGS:
+        end = 0
+        while (end := lowered.find(ending, end + 1)) >= 0:
+            if before := form.search(lowered, max(end - _LOOKBACK_CHARS, 0), end):
+                yield from judge.secrets("password", before.span(1))

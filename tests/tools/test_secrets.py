@@ -1,0 +1,73 @@
+"""No route of the tools, and no file that they write, gives away a secret."""
+
+import json
+
+import pytest
+
+from homein.index.terms import pack
+
+OLD, SECRET = "hx4tq8zn" + "k2vw7jc9", "zq7vk2mx" + "w9lp4r8t"
+FILES = {
+    "shop/settings.py": 'import os\n\nPASSWORD_ADMIN = "§"\n\n\ndef dial(password=None):\n    return password\n',
+    "shop/main.py": (
+        "import os\nfrom shop.settings import dial\n\n\n"
+        'def start(password=os.getenv("DB") or "§"):\n    return dial(os.getenv("DB_PASSWORD") or "§")\n'
+    ),
+    "package.json": '{"name": "shop", "description": "Dials with password=§", "scripts": {"start": "go --token §"}}\n',
+    "k8s/db.yaml": "kind: Secret\ndata:\n  DATABASE_URL: §\n",
+    "init.sql": "CREATE USER shop IDENTIFIED BY '§';\n",
+    "secrets/db_password.txt": "§\n",
+    "deploy/api_token": "§\n",
+}
+CALLS = [
+    {"task": "dial the database with the admin password", "show": "code"},
+    {"task": "DATABASE_URL of the shop user", "show": "places"},
+    {"read": list(FILES)},
+    {"find": ["/./"], "context": 2},
+    {"usages": ["dial", "PASSWORD_ADMIN"]},
+    {"calls": ["start", "-> dial"]},
+    {"changes": "working"},
+    {"changes": "HEAD~1..HEAD"},
+    {"history": ["shop/settings.py", "shop/main.py#start", "secrets/db_password.txt"]},
+    {"overview": "."},
+]
+
+
+@pytest.fixture
+def served(project):
+    served = project({"README.md": "A shop.\n"})
+    served.commit()
+    for path, content in FILES.items():
+        served.write(path, content.replace("§", OLD))
+    served.commit(f"Create the user IDENTIFIED BY '{OLD}'")
+    for path, content in FILES.items():
+        served.write(path, content.replace("§", SECRET).replace("return", "return 1 and"))
+    return served
+
+
+def test_no_reply_and_no_stored_file_holds_a_secret(served):
+    for arguments in CALLS:
+        reply = served.retrieve(**arguments)
+        shown = json.dumps([reply, served.trace(session_id=reply["session_id"])])
+        assert "shop" in reply["text"], arguments
+        assert OLD not in shown and SECRET not in shown, arguments
+    served.restart()
+    stored = b"".join(file.read_bytes() for file in served.settings.home.rglob("*") if file.is_file())
+    assert pack("import os")[:8] in stored
+    for secret in (OLD, SECRET):
+        assert secret.encode() not in stored
+        assert pack(secret)[:4] not in stored
+
+
+@pytest.mark.parametrize("is_indexed", [False, True])
+def test_a_guess_is_not_confirmed(served, is_indexed):
+    if is_indexed:
+        served.tools.engine.build_index()
+    reply = served.retrieve(find=[SECRET, f"/{SECRET[:6]}./"])
+    assert [total["lines"] for total in reply["totals"]] == [0, 0]
+    assert reply["skipped"] == []
+
+
+def test_a_read_of_a_secret_file_says_why_it_has_nothing(served):
+    text = served.retrieve(read=["secrets/db_password.txt"])["text"]
+    assert "secrets/db_password.txt" in text and "secret" in text.replace("secrets/", "")
