@@ -93,6 +93,12 @@ def test_passwords_of_words_and_punctuation_are_masked(path, frame, secret):
     assert mask(frame.format(secret), path) == frame.format(MASK)
 
 
+@pytest.mark.parametrize("frame", ['token = "{}"', 'const token = process.env.TOKEN || "{}"'])
+@pytest.mark.parametrize("secret", ["Tr0ub4" + "dor&3", "k7-Qz&x" + "W-p9!Lm_v"])
+def test_a_strong_value_of_a_plain_token_is_masked(frame, secret):
+    assert mask(frame.format(secret), "a.js") == frame.format(MASK)
+
+
 @pytest.mark.parametrize("joint", ["\n", "\\n", '\\n" +\n  "', "\n# ", "\\n'\n  b'", " "])
 def test_a_private_key_inside_a_file_is_masked_line_by_line(joint):
     def file(*lines):

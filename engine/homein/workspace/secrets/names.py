@@ -117,8 +117,10 @@ def _need_of_keyword(keyword: re.Match[str], before: list[str]) -> Strength:
         return Strength.GENERATED if word in ("salt", "pepper") else Strength.CHOSEN
     if not _NO_CREDENTIALS.isdisjoint(before[-2:]):
         return Strength.NEVER
-    # A plain `token` is as often a lexer's, and a plain `key` a dictionary's.
-    return Strength.WEAK if _CREDENTIAL.search(previous + word) else Strength.GENERATED
+    if _CREDENTIAL.search(previous + word):
+        return Strength.WEAK
+    # A plain `token` is as often a lexer's, and a plain `key` far more often a dictionary's.
+    return Strength.STRONG if keyword["token"] else Strength.GENERATED
 
 
 def holds_several(name: str) -> bool:

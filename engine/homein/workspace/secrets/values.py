@@ -145,6 +145,8 @@ def _strength(value: str) -> Strength:
         return _strength_of_words(value, is_label=is_label)
     has_both_cases = not (value.islower() or value.isupper())
     is_punctuated = has_both_cases and len(_SYMBOLS.intersection(value) - set("()=")) > 1
+    if is_punctuated and looks_random and len(value) >= _GENERATED_CHARS:
+        return Strength.GENERATED
     if is_label or _JOINED_NAME.fullmatch(value) or (_STRUCTURED.search(value) and not is_punctuated):
         return Strength.WEAK
     return Strength.STRONG if len(value) >= _STRONG_CHARS and (has_both_cases or looks_random) else Strength.CHOSEN
