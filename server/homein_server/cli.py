@@ -8,7 +8,7 @@ import click
 
 from homein import __version__
 from homein.errors import HomeinError
-from homein_server.commands import cache, doctor, index, install, lookups, search, serve, setup, trace
+from homein_server.commands import cache, doctor, hook, index, install, lookups, search, serve, setup, trace
 
 EXIT_INTERRUPTED = 130
 
@@ -38,6 +38,7 @@ class _Commands(click.Group):
         install.uninstall,
         setup.setup,
         doctor.doctor,
+        hook.hook,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )

@@ -1,0 +1,1 @@
+"""What the Claude Code plugin's hooks add to a conversation."""
