@@ -9,8 +9,10 @@ INSTALLED := $(VENV)/installed
 SEMANTIC_VENV ?= .venv-semantic
 SEMANTIC_BIN := $(SEMANTIC_VENV)/$(notdir $(BIN))
 NODE_MODULES := tests/clients/node_modules
+HOSTS_DIR ?= .hosts
+RUNS ?= 10
 
-.PHONY: demo test test-semantic lint clients install
+.PHONY: demo test test-semantic lint clients hosts install
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
@@ -32,6 +34,11 @@ lint: $(INSTALLED)
 clients: $(INSTALLED) $(NODE_MODULES)/installed
 	node tests/clients/run.js $(BIN)/homein
 
+# Four real hosts and the plugin against a scripted model, with no network but loopback. Needs Linux, Node and 1.2 GB.
+# CHECKS=codex picks among the checks of tests/hosts/run.py.
+hosts: $(INSTALLED) $(HOSTS_DIR)/installed
+	unshare --map-root-user --net $(BIN)/python -m tests.hosts.run $(HOSTS_DIR) $(CHECKS) --runs $(RUNS)
+
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
@@ -47,4 +54,11 @@ $(SEMANTIC_VENV)/installed: pyproject.toml constraints.txt
 
 $(NODE_MODULES)/installed: tests/clients/package.json
 	cd tests/clients && npm install --ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error
+	touch $@
+
+# Claude Code and opencode put their programs in place with install scripts.
+$(HOSTS_DIR)/installed: tests/hosts/package.json
+	mkdir -p $(HOSTS_DIR)
+	cp $< $(HOSTS_DIR)
+	cd $(HOSTS_DIR) && npm install --no-package-lock --no-audit --no-fund --loglevel=error
 	touch $@
