@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from homein.errors import HomeinError
-from homein.workspace.file_systems import is_remote
 
 BUSY_SECONDS = 15  # hosts give up on a call at 60, and one call may wait for two databases
 FULL_BYTES = 1_000_000  # with less free, any error of the disk is put down to that
@@ -45,6 +44,8 @@ def share(database: sqlite3.Connection, file: Path) -> None:
 
     SQLite does not wait for other processes here, so this does.
     """
+    from homein.workspace.file_systems import is_remote  # its package loads tree-sitter, which `--help` does not need
+
     journal, sync = ("TRUNCATE", "FULL") if is_remote(file.parent) else ("WAL", "NORMAL")
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
