@@ -153,7 +153,7 @@ def test_a_full_disk_under_tantivy_keeps_the_index(project, monkeypatch, message
             raise ValueError(message)
 
     monkeypatch.setattr(fulltext.Writer, "add", full)
-    assert message in shop.error(task="checkout")
+    assert "disk or quota is full" in shop.error(task="checkout")
     assert shop.tools.engine.index_status()[0].indexed == len(SHOP)
 
 

@@ -1,5 +1,6 @@
 """A tantivy index of pre-cut words, scored as if deleted documents had never been there."""
 
+import errno
 import hashlib
 import json
 import math
@@ -17,8 +18,9 @@ from homein.storage import private_folder
 
 WRITER_BYTES = 30_000_000
 MAX_CACHED_COUNTS = 10_000
-# A writer's threads only make new files, and do not say why they could not.
-_DISK_ERROR = re.compile(r"os error|Os \{ code|StorageFull|worker thread encountered an error")
+_DISK_ERROR = re.compile(r"os error|Os \{ code")
+# A writer's threads only make new files, in a folder that was just written to. They do not say why they could not.
+_FULL_DISK = re.compile(r"No space left|StorageFull|worker thread encountered an error")
 # Windows' "access is denied", "used by another process" and "locked", and a writer's lock that outlived it.
 _IN_USE = re.compile(r"(?:os error|code:) (?:5|32|33)\b|PermissionDenied|LockBusy")
 _MISSING_FILE = re.compile(r"(?:os error|code:) 2\b")
@@ -47,6 +49,8 @@ def _reporting_damage() -> Iterator[None]:
     except BaseException as error:
         if isinstance(error, ValueError) and _IN_USE.search(str(error)):
             raise PermissionError(str(error)) from error
+        if isinstance(error, ValueError) and _FULL_DISK.search(str(error)):
+            raise OSError(errno.ENOSPC, str(error)) from error
         if isinstance(error, ValueError) and _DISK_ERROR.search(str(error)) and not _MISSING_FILE.search(str(error)):
             raise OSError(str(error)) from error  # a full disk is no reason to delete an index
         if isinstance(error, ValueError) or type(error).__name__ == "PanicException":

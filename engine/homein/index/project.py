@@ -254,6 +254,8 @@ class Project:
                         self._answered = ticket
                         self._changed.notify_all()
         except Exception as error:  # handed to the waiting calls
+            if self._upkeep:
+                self._upkeep.after_failure()
             self._close_stored()
             with self._changed:
                 stored_badly = isinstance(error, OSError | sqlite3.Error | IndexDamagedError)

@@ -67,6 +67,11 @@ class Upkeep:
             self._due_bytes, self._due_time = CHECKED_SHARE * self._limit, time.monotonic() + folders.HOUR
             self._trim()
 
+    def after_failure(self) -> None:
+        """A failed update may have stored records, on a disk that needs the room. Its own error is the one to tell."""
+        with suppress(HomeinError, OSError):
+            self._trim()
+
     def _trim(self) -> None:
         """Over the limit go other formats, then versions that no root has, then the roots that nobody has open."""
         current = folders.format_folder(self._cache)
