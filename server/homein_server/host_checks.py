@@ -12,7 +12,7 @@ from homein_server.finding import Finding
 from homein_server.handshake import Launch, shake_hands
 from homein_server.hosts.catalog import HOSTS, Host
 from homein_server.hosts.config_file import ConfigFile
-from homein_server.hosts.consent import missing_steps
+from homein_server.hosts.consent import Step, missing_steps, plugin_steps
 from homein_server.hosts.plan import launcher, plan_install, settings_variables
 
 __all__ = ["host_entries", "own_server"]
@@ -29,7 +29,26 @@ def host_entries(project: Path) -> Iterator[Finding]:
     findings = [
         finding for host in HOSTS.values() for scope in (project, None) for finding in _host(host, scope, project)
     ]
+    findings += _plugin(project, has_entry=any(item.subject == "claude-code" for item in findings))
     return iter(findings or [Finding("note", "hosts", "none has an entry", f"Run `homein install {'|'.join(HOSTS)}`.")])
+
+
+def _plugin(project: Path, *, has_entry: bool) -> Iterator[Finding]:
+    if (steps := plugin_steps(HOSTS["claude-code"], project)) is None:
+        return
+    if command := shutil.which("homein"):
+        yield Finding("ok", "plugin", f"Claude Code's plugin runs {command}")
+    else:
+        remedy = "Install homein with pipx, or add its folder to PATH."
+        yield Finding("FAIL", "plugin", "Claude Code's plugin runs `homein`, which is not on PATH", remedy)
+    yield from (_todo("plugin", step) for step in steps)
+    if has_entry:
+        detail = "Claude Code has an entry too, so it may list the tools twice"
+        yield Finding("note", "plugin", detail, "Run `homein uninstall claude-code`, with --user for a user's entry.")
+
+
+def _todo(subject: str, step: Step) -> Finding:
+    return Finding("todo", subject, f"{step.kind} is missing: {step.detail}", step.remedy)
 
 
 def _host(host: Host, scope: Path | None, project: Path) -> Iterator[Finding]:
@@ -55,8 +74,7 @@ def _host(host: Host, scope: Path | None, project: Path) -> Iterator[Finding]:
         yield Finding("note", host.name, detail, f"To replace the entry: {reinstall}")
     else:
         yield _handshake(host.name, f"{path}: ", launch, reinstall)
-    for step in missing_steps(host, entry, project, is_users=scope is None):
-        yield Finding("todo", host.name, f"{step.kind} is missing: {step.detail}", step.remedy)
+    yield from (_todo(host.name, step) for step in missing_steps(host, entry, project, is_users=scope is None))
     if absent := [key for key in host.waiting if key not in entry]:
         detail = f"{path} lacks {' and '.join(absent)}, so {host.title} may go on without the tools"
         yield Finding("note", host.name, detail, reinstall)

@@ -80,6 +80,7 @@ def check_hooks(sandbox):
 def check_defaults(sandbox):
     """No first round, a scout that has its tools, and no permission that the user did not give."""
     _install(sandbox)
+    assert "plugin: permission is missing" in sandbox.run(sandbox.homein, "doctor"), "the doctor misses the plugin"
     search = Call(RETRIEVE, {"task": TASK})
     main, scout = _play(
         sandbox, [search, _delegate(subagent_type="homein:homein-scout")], (), "--permission-mode=default"

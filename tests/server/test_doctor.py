@@ -126,3 +126,18 @@ def test_an_entry_that_the_host_does_not_wait_for_is_named(homein, project, miss
 def test_opencodes_entry_gets_a_real_handshake(homein, project, entries_only):
     homein("install", "opencode", "--max-rounds", "2")
     assert re.search("ok    opencode: .* answers with 3 tools", homein("doctor").stdout)
+
+
+def test_the_plugin_counts_as_an_entry_with_a_permission_of_its_own(homein, project, home, missing, monkeypatch):
+    settings = {"enabledPlugins": {"homein@homein": True}}
+    (file := home / ".claude/settings.json").parent.mkdir()
+    file.write_text(json.dumps(settings | {"permissions": {"allow": ["mcp__homein"]}}))
+    assert missing() == ["permission"]
+    file.write_text(json.dumps(settings | {"permissions": {"allow": ["mcp__plugin_homein_homein"]}}))
+    assert missing() == []
+    monkeypatch.setenv("PATH", "")
+    report = homein("doctor").stdout
+    assert ("FAIL  plugin" in report, "none has an entry" in report) == (True, False)
+    (project / ".claude").mkdir()
+    (project / ".claude/settings.local.json").write_text(json.dumps({"enabledPlugins": {"homein@homein": False}}))
+    assert "none has an entry" in homein("doctor").stdout

@@ -13,9 +13,9 @@ from homein_server.hosts.catalog import Host
 from homein_server.hosts.config_file import SERVER_NAME
 from homein_server.hosts.permission import RULE
 
-__all__ = ["Step", "missing_steps"]
+__all__ = ["Step", "missing_steps", "plugin_steps"]
 
-_RULES = (RULE, f"{RULE}__*", f"{RULE}__iterative_retrieve")
+_PLUGIN_RULE = "mcp__plugin_homein_homein"
 
 
 @dataclass(frozen=True)
@@ -45,24 +45,42 @@ def missing_steps(host: Host, entry: Mapping[str, Any], project: Path, *, is_use
     return list(steps(_Use(host, entry, project, is_users))) if steps else []
 
 
+def plugin_steps(claude: Host, project: Path) -> list[Step] | None:
+    """None unless Claude Code has homein's plugin turned on."""
+    settings = _claude_settings(claude, project)
+    switches = (item for each in settings for item in _table(each, "enabledPlugins").items())
+    if not next((is_on for name, is_on in switches if name.startswith(f"{SERVER_NAME}@")), False):
+        return None
+    remedy = f'Add "{_PLUGIN_RULE}" to `permissions.allow` in Claude Code\'s settings.'
+    return list(_claude_permission(settings, _PLUGIN_RULE, remedy))
+
+
+def _claude_settings(claude: Host, project: Path) -> list[dict[str, Any]]:
+    """The strongest first."""
+    own, users = claude.folder(project), claude.folder(None)
+    assert own and users
+    return list(map(_document, (own / "settings.local.json", own / "settings.json", users / "settings.json")))
+
+
 def _claude_code(use: _Use) -> Iterator[Step]:
     projects = _table(_document(use.host.user_config()), "projects")
-    own, users = use.host.folder(use.project), use.host.folder(None)
-    assert own and users
-    files = (own / "settings.local.json", own / "settings.json", users / "settings.json")
-    settings = [*map(_document, files), _table(projects, use.project.as_posix())]
+    settings = [*_claude_settings(use.host, use.project), _table(projects, use.project.as_posix())]
     folders = _names_of(use.project)
     if not any(_table(projects, folder.as_posix()).get("hasTrustDialogAccepted") for folder in folders):
         yield Step("trust", "Claude Code will ask whether you trust this folder", "Start `claude` here and say yes.")
     if not use.is_users:
         yield from _claude_approval(settings)
+    yield from _claude_permission(settings, RULE, use.allow)
+
+
+def _claude_permission(settings: list[dict[str, Any]], rule: str, how_to_allow: str) -> Iterator[Step]:
     permissions = [_table(each, "permissions") for each in settings]
-    ruled = {name for name in ("deny", "ask", "allow") for each in permissions if _has_rule(_items(each, name))}
+    ruled = {name for name in ("deny", "ask", "allow") for each in permissions if _has_rule(_items(each, name), rule)}
     if against := sorted(ruled - {"allow"}):
         remedy = f"Take it out of `permissions.{against[-1]}` in Claude Code's settings."
         yield Step("permission", "A rule keeps Claude Code from calling homein freely", remedy)
     elif not ruled:
-        yield Step("permission", "Claude Code will ask before a call, and refuses calls with -p", use.allow)
+        yield Step("permission", "Claude Code will ask before a call, and refuses calls with -p", how_to_allow)
 
 
 def _claude_approval(settings: list[dict[str, Any]]) -> Iterator[Step]:
@@ -111,8 +129,8 @@ def _names_of(project: Path) -> list[Path]:
     return [project, Path(folders.top), Path(folders.common).parent] if folders else [project]
 
 
-def _has_rule(rules: list[Any]) -> bool:
-    return any(rule in _RULES for rule in rules)
+def _has_rule(rules: list[Any], server: str) -> bool:
+    return any(rule in (server, f"{server}__*", f"{server}__iterative_retrieve") for rule in rules)
 
 
 def _document(path: Path) -> dict[str, Any]:
