@@ -67,6 +67,7 @@ def open_shared(file: Path, schema: str) -> sqlite3.Connection:
         if not database.execute("PRAGMA page_count").fetchone()[0]:  # later, this would take the write lock
             database.execute("PRAGMA auto_vacuum = FULL")
         share(database, file)
+        database.execute("PRAGMA wal_autocheckpoint = 250")  # pages: a log of 1 MB, not 4, for each root
         database.executescript(schema)
     except BaseException:
         database.close()
@@ -128,10 +129,16 @@ def storage_error(folder: Path, error: BaseException) -> HomeinError:
     )
 
 
-def _is_full(folder: Path) -> bool:
+def leave_room(folder: Path, size: int) -> None:
+    """The cache does not take a disk's last bytes: sessions need them, and so does deleting from a database."""
+    if _is_full(folder, size):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def _is_full(folder: Path, size: int = 0) -> bool:
     """On a full disk SQLite often reports an I/O error, or that it cannot open a file."""
     for place in (folder, *folder.parents):
         with suppress(OSError):
             usage = shutil.disk_usage(place)
-            return usage.total > 0 and usage.free < FULL_BYTES
+            return usage.total > 0 and usage.free < size + FULL_BYTES
     return False

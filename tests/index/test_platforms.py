@@ -144,3 +144,15 @@ def test_a_lock_that_outlasts_a_calls_patience_is_named_by_the_next_call(project
         if indexer := shop.tools.engine.projects.default()._thread:
             indexer.join()
         assert "kept its database locked" in shop.error(task="walrus")
+
+
+def test_the_cache_leaves_a_disks_last_bytes_to_the_sessions(project, monkeypatch):
+    shop = project(SHOP)
+    session = shop.retrieve(task="checkout")["session_id"]
+    shop.write("new.py", "def walrus():\n    pass\n")
+    with monkeypatch.context() as patch:
+        patch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(total=10**9, free=storage.FULL_BYTES))
+        assert "disk or quota is full" in shop.error(session_id=session, query="walrus")
+        assert shop.retrieve(session_id=session, find="walrus")["total_matches"] == 1
+        assert "def walrus" in code(shop.retrieve(session_id=session, read="new.py"))
+    assert shop.retrieve(session_id=session, query="walrus")["round"] == 2

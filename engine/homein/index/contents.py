@@ -17,7 +17,16 @@ from cachetools import LRUCache
 from homein.index.facts import Facts
 from homein.index.parsers import Parsers, worker_count
 from homein.index.record import Record, make_record
-from homein.storage import empty_log, files_of, is_damage, is_same_file, open_shared, storage_error, transaction
+from homein.storage import (
+    empty_log,
+    files_of,
+    is_damage,
+    is_same_file,
+    leave_room,
+    open_shared,
+    storage_error,
+    transaction,
+)
 from homein.syntax import Definition, keys_of
 from homein.syntax.languages import PLAIN_TEXT
 from homein.workspace import MAX_ASKED_BYTES, MAX_FILE_BYTES, Root, Unreadable, decode_source, digest, read_bytes
@@ -215,6 +224,7 @@ class Contents:
         if stores:
             used = [(key, time.time(), len(blob)) for key, blob in zip(keys, blobs, strict=True)]
             with self._guarded(), transaction(database := self._open()):
+                leave_room(self._file.parent, 2 * sum(map(len, blobs)))  # in the log, then in the database
                 database.executemany("INSERT OR REPLACE INTO records VALUES (?, ?)", zip(keys, blobs, strict=True))
                 database.executemany("INSERT OR REPLACE INTO used VALUES (?, ?, ?)", used)
         return [(path, key, Record.from_bytes(blob)) for (path, _), key, blob in zip(batch, keys, blobs, strict=True)]

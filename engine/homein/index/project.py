@@ -101,9 +101,11 @@ class Project:
         return list(dict.fromkeys([*self._history.faults, *(snapshot.listing.git_faults if snapshot else ())]))
 
     def completed(self, control: Control) -> Snapshot | None:
-        """The whole project as it is now, unless that means waiting for a first or a long build."""
-        earlier = self._snapshot
-        snapshot = self.snapshot(control) if earlier and not earlier.pending else None
+        """The whole project as it is now, unless that means waiting for a long build, or the update fails."""
+        earlier, snapshot = self._snapshot, None
+        if earlier and not earlier.pending:
+            with suppress(HomeinError):  # the caller can do without; a search tells the error
+                snapshot = self.snapshot(control)
         return snapshot if snapshot and not snapshot.pending else None
 
     def whole(self, control: Control) -> Snapshot | None:
