@@ -42,7 +42,7 @@ def enclosing_repository(root: Path) -> Path:
     folders = find_git_folders(root)
     if folders is None or (top := Path(folders.top)) == root or not os.path.isfile(os.path.join(folders.own, "HEAD")):
         return root
-    if top == top.parent or Path(os.path.realpath(os.path.expanduser("~"))).is_relative_to(top):
+    if top == top.parent or real_path(os.path.expanduser("~")).is_relative_to(top):
         return root
     return root if run_git(top, "check-ignore", "--", f"./{root.relative_to(top).as_posix()}") else top
 

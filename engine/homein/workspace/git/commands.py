@@ -102,9 +102,9 @@ class GitFolders:
 def git_folders_at(top: str) -> GitFolders:
     """The folders of the work tree whose `.git` is in `top`."""
     own = os.path.join(top, ".git")
-    if not os.path.isdir(own) and (pointer := _read_path(own)).startswith("gitdir: "):
+    if not os.path.isdir(own) and (pointer := read_path(own)).startswith("gitdir: "):
         own = os.path.normpath(os.path.join(top, pointer.removeprefix("gitdir: ")))
-    shared = _read_path(os.path.join(own, "commondir"))
+    shared = read_path(os.path.join(own, "commondir"))
     return GitFolders(top, own, os.path.normpath(os.path.join(own, shared)) if shared else own)
 
 
@@ -123,5 +123,6 @@ def decode_path(data: bytes) -> str:
     return os.fsdecode(data) if os.name == "posix" else data.decode("utf-8", "replace")
 
 
-def _read_path(location: str) -> str:
+def read_path(location: str) -> str:
+    """The path that one of git's own files holds."""
     return decode_path(read_control_file(location)).rstrip("\r\n").replace("\0", "")

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from homein.workspace.git.commands import GitFolders, decode_path, find_git_folders, git_folders_at
-from homein.workspace.reading import read_control_file
+from homein.workspace.git.commands import GitFolders, find_git_folders, git_folders_at, read_path
 
 __all__ = ["top_of", "twins_of"]
 
@@ -37,7 +36,7 @@ def _listed_tops(folders: GitFolders) -> Iterator[str]:
     except OSError:
         return
     for entry in linked:
-        if pointer := decode_path(read_control_file(os.path.join(entry, "gitdir"))).rstrip("\r\n").replace("\0", ""):
+        if pointer := read_path(os.path.join(entry, "gitdir")):
             yield os.path.realpath(os.path.dirname(os.path.join(entry, pointer)))
     if os.path.basename(folders.common) == ".git":
         yield os.path.realpath(os.path.dirname(folders.common))
