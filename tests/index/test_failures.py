@@ -233,3 +233,14 @@ def test_the_status_counts_what_the_build_counted(project):
     [built] = engine.build_index()
     assert (built.files, built.indexed, built.skipped) == (1, 1, 2)
     assert engine.index_status() == [built]
+
+
+def test_find_does_not_mask_in_the_server_a_file_that_ended_every_parser(project, monkeypatch):
+    worker = FAULTY_WORKER.format(fault="os._exit(1)").replace(" and use_grammar", "")
+    monkeypatch.setattr(contents, "Parsers", parsers.Parsers)
+    monkeypatch.setattr(parsers, "COMMAND", (sys.executable, "-c", worker))
+    served = project({"bad.py": "walrus = 1\n", "good.py": "walrus = 2\n"})
+    served.tools.engine.build_index()
+    reply = served.retrieve(find="walrus")
+    assert [hit["path"] for hit in reply["matches"]] == ["good.py"]
+    assert {"path": "bad.py", "reason": "unreadable"} in reply["skipped"]

@@ -189,7 +189,7 @@ class Project:
 
     def searchable_text(self, path: str, data: bytes) -> str:
         """Masked text to search, not to show. Masking is slow, so content that was indexed without a mask skips it."""
-        entry = snapshot.files.get(path) if (snapshot := self._snapshot) else None
+        entry = snapshot.entries.get(path) if (snapshot := self._snapshot) else None
         if entry and (entry.verbatim or entry.skipped) and entry.key == self._contents.key(path, data):
             if entry.skipped:
                 raise Unreadable(entry.skipped)

@@ -65,7 +65,7 @@ class Snapshot:
         self.listing = listing
         if waiting := set(pending):  # what the index has of them is of another version
             entries = {path: entry for path, entry in entries.items() if path not in waiting}
-        self._entries = entries
+        self.entries = entries  # of the skipped files too
         self.files = {path: entry for path, entry in entries.items() if entry.searchable}
         self.skipped = {**listing.skipped, **{path: entry.skipped for path, entry in entries.items() if entry.skipped}}
         self.history = history
@@ -88,7 +88,7 @@ class Snapshot:
             return self
         changed = [path for path, stamp in listing.files.items() if self.listing.files.get(path) != stamp]
         pending = [path for path in dict.fromkeys([*self.pending, *changed]) if path in listing.files]
-        entries = {path: entry for path, entry in self._entries.items() if path in listing.files}
+        entries = {path: entry for path, entry in self.entries.items() if path in listing.files}
         return Snapshot(self.root, listing, entries, self._reader, self._contents, self.history, self, pending)
 
     @cached_property
