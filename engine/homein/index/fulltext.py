@@ -130,6 +130,18 @@ class Reader:
             found = self._searcher.search(query, max(1, self.size), count=False, order_by_field="id")
         return [int(key) for key, _ in found.hits]
 
+    def holding_grams(self, needs: Iterable[Iterable[Iterable[str]]]) -> list[int]:
+        """The ids of documents that, for one of `needs`, hold a gram of each group."""
+
+        def any_of(grams: Iterable[str]) -> tuple[Occur, Query]:
+            terms = [(Occur.Should, Query.term_query(self._schema, "grams", gram, "basic")) for gram in grams]
+            return Occur.Must, Query.boolean_query(terms) if len(terms) > 1 else terms[0][1]
+
+        query = Query.boolean_query([(Occur.Should, Query.boolean_query(list(map(any_of, need)))) for need in needs])
+        with _reporting_damage():
+            found = self._searcher.search(query, max(1, self.size), count=False, order_by_field="id")
+        return [int(key) for key, _ in found.hits]
+
     def words(self, field: str, prefix: str) -> list[str]:
         """A field's words that start with a prefix. Some may belong to deleted documents only."""
         with _reporting_damage():
@@ -184,6 +196,7 @@ class FullText:
         builder = tantivy.SchemaBuilder().add_integer_field("id", indexed=True, fast=True)
         for field in ("all", *fields):
             builder.add_text_field(field, tokenizer_name="whitespace", index_option="freq")
+        builder.add_text_field("grams", tokenizer_name="whitespace", index_option="basic")
         self._schema = builder.build()
         with _reporting_damage():
             self._index = tantivy.Index(self._schema, str(private_folder(folder)))

@@ -85,6 +85,11 @@ class Project:
                 self._thread.start()
             return self._asked
 
+    @property
+    def latest(self) -> Snapshot | None:
+        """The last that was published. It may be a part, and older than the files."""
+        return self._snapshot
+
     def ready(self) -> Snapshot | None:
         """The project as it is now, if that needs no indexing."""
         with self._changed:

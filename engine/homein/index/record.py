@@ -8,6 +8,7 @@ from itertools import accumulate
 from sys import intern
 from typing import NamedTuple, get_args
 
+from homein.index.grams import pack_grams
 from homein.index.terms import pack
 from homein.syntax import Definition, Outline, language_of, parse
 from homein.syntax.languages import PLAIN_TEXT
@@ -44,6 +45,7 @@ class Record(NamedTuple):
     reference_rows: bytes = b""
     import_rows: bytes = b""
     typing_rows: bytes = b""
+    grams: bytes = b""  # of the masked text, for `find`
 
     def to_bytes(self) -> bytes:
         return _dump(tuple(self))
@@ -90,6 +92,7 @@ def make_record(path: str, data: bytes, language: str = "", *, use_grammar: bool
         reference_rows=_dump([(intern(row[0]), row[1], row[2], intern(row[3]), row[4]) for row in outline.references]),
         import_rows=_dump([tuple(row) for row in outline.imports]),
         typing_rows=_dump([tuple(row) for row in outline.typings]),
+        grams=pack_grams(source.text),
     )
 
 

@@ -12,6 +12,7 @@ from homein.index.catalog import Entry
 from homein.index.contents import Contents
 from homein.index.facts import Facts
 from homein.index.fulltext import Reader, Weights, rarity
+from homein.index.grams import Need, spell_gram
 from homein.index.history import History
 from homein.index.terms import spell
 from homein.syntax import Definition
@@ -148,6 +149,16 @@ class Snapshot:
         groups = [[("body", spell(term)) for term in group] for group in terms] + [[("uses", name) for name in calls]]
         ids = [self.files[path].id for path in among]
         return sorted(self._to_paths(self._reader.holding_each(filter(None, groups), ids)))
+
+    def holding_grams(self, needs: Iterable[Need]) -> list[str]:
+        """The indexed files that meet one of `needs`."""
+        return self._to_paths(self._reader.holding_grams((map(spell_gram, group) for group in need) for need in needs))
+
+    @cached_property
+    def without_grams(self) -> list[str]:
+        """The files that may hold text of which `holding_grams` knows nothing."""
+        skipped = (path for path, reason in self.skipped.items() if reason not in ("binary", "secret"))
+        return [*self.pending, *(path for path in skipped if path in self.listing.files)]
 
     def search(
         self, weights: Weights, limit: int, group: str = "", among: Collection[str] | None = None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from homein.index.catalog import Catalog, Entry
 from homein.index.contents import Contents
 from homein.index.fulltext import FullText, IndexDamagedError, Reader, Writer, document_id
+from homein.index.grams import spelled_grams
 from homein.index.parsers import worker_count
 from homein.index.record import Record
 from homein.index.terms import pack, spelled
@@ -156,4 +157,5 @@ def _fields(entry: Entry, record: Record) -> dict[str, str]:
         "attaches": record.attaches,
         "group": group_of(entry.kind),
         "digest": entry.key.partition("/")[0],
+        "grams": spelled_grams(record.grams),
     }

@@ -26,6 +26,7 @@ def read_frame(stream: IO[bytes]) -> bytes:
 
 
 def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy would start a thread for each core, in each process
     from homein.index.record import make_record
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,6 +1,6 @@
 """Answers a `find` with a page of hits or of files, and says what it could not search."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
@@ -12,7 +12,7 @@ from homein.lookup.find import paging, regexes
 from homein.lookup.find.order import Group, definition_lines, ordered, reading_order
 from homein.lookup.find.patterns import Pattern, Span, TooSlowError
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan
-from homein.lookup.find.unsearched import MAX_NAMED, idle_globs, look_into
+from homein.lookup.find.unsearched import MAX_NAMED, idle_globs, look_into, selects_any
 from homein.lookup.paths import READ_IN_PARTS, is_linked_folder
 from homein.remarks import Remark
 from homein.reply.candidate import Candidate, Page, Stop
@@ -30,20 +30,20 @@ def find(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
     if not asked.find:
         return _selected_files(asked, files, control) if asked.files_only else None
     selects, listing, deadline = PathFilter(asked.patterns, asked.excludes), files.listing, deadline_from_now()
-    paths = list(filter(selects.allows, listing.files) if selects.active else listing.files)
     typed = list(map(Pattern, asked.find))
-    found = scan(files, typed, paths, control, deadline)
+    found = scan(files, typed, selects, control, deadline)
     notes: list[Remark] = []
     skipped: dict[str, str] = {}
     if not asked.find_offset:
         retried = [each if found.line_counts[each] or found.is_capped else each.as_regex or each for each in typed]
         with suppress(TooSlowError):
-            found = found if retried == typed else scan(files, retried, paths, control, deadline)
+            found = found if retried == typed else scan(files, retried, selects, control, deadline)
         left_out = {path: reason for path, reason in listing.skipped.items() if selects.allows(path)}
         skipped, notes = _skipped(found, left_out | found.skipped, files, control, deadline)
-        notes = [*_on_patterns(typed, found), *notes, *_on_filters(asked, paths, list(listing.files), files)]
+        is_empty = not found.lines and not selects_any(asked.patterns, asked.excludes, listing.files)
+        notes = [*_on_patterns(typed, found), *notes, *_on_filters(asked, listing.files, files, is_empty=is_empty)]
     if found.unreached:
-        notes.insert(0, Remark("find_out_of_time", left=found.unreached, total=len(paths)))
+        notes.insert(0, Remark("find_out_of_time", left=found.unreached, total=sum(map(selects.allows, listing.files))))
     if found.slow:
         notes.insert(0, Remark("regex_too_slow", paths=found.slow))
 
@@ -76,7 +76,7 @@ def _selected_files(asked: Unfinished, files: FileCache, control: Control) -> An
     allowed = filter(PathFilter(asked.patterns, asked.excludes).allows, known)
     paths = sorted(_without_secrets(allowed, files, control), key=lambda path: reading_order(path, files))
     answer = _paged(asked, [Group(path, [0]) for path in paths], rows, [], files)
-    return replace(answer, notes=[] if asked.find_offset else _on_filters(asked, paths, known, files))
+    return replace(answer, notes=[] if asked.find_offset else _on_filters(asked, known, files, is_empty=not paths))
 
 
 def _without_secrets(paths: Iterable[str], files: FileCache, control: Control) -> Iterator[str]:
@@ -169,9 +169,9 @@ def _on_patterns(typed: Sequence[Pattern], found: Findings) -> Iterator[Remark]:
             yield Remark("word_edges")
 
 
-def _on_filters(asked: Unfinished, selected: Sequence[str], known: Sequence[str], files: FileCache) -> list[Remark]:
+def _on_filters(asked: Unfinished, known: Collection[str], files: FileCache, *, is_empty: bool) -> list[Remark]:
     notes = idle_globs(asked.patterns, known, files)
-    return [Remark("all_excluded")] if known and not selected and not notes else notes
+    return [Remark("all_excluded")] if known and is_empty and not notes else notes
 
 
 def _skipped(

@@ -4,11 +4,13 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 
 import regex
 
 from homein.errors import HomeinError
 from homein.lookup.find import regexes
+from homein.lookup.find.outlines import outlines_of
 from homein.workspace import MASK, may_contain
 
 REGEX_SECONDS = 2.0  # for one match, and twice that for one file
@@ -66,6 +68,11 @@ class Pattern:
     def as_literal(self) -> str:
         """How to ask for the text of a regex as it was typed, slashes and all."""
         return f"/{regex.escape(self.written, literal_spaces=True)}/"
+
+    @cached_property
+    def outlines(self) -> list[str]:
+        """A text with a match holds one of these, but for their gaps and letter case."""
+        return outlines_of(self.source) if self.source else [self.literal]
 
     @property
     def words(self) -> list[str]:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 from homein.control import Control
 from homein.errors import HomeinError
+from homein.lookup.find.narrowing import candidates
 from homein.lookup.find.patterns import Pattern, TooSlowError
 from homein.reply.files import FileCache
-from homein.workspace import FileReader, Unreadable
+from homein.workspace import FileReader, PathFilter, Unreadable
 
 SEARCH_SECONDS = 45.0  # hosts give up at 60
 MAX_SLOW_FILES = 2  # with more, the fault is the regex's
@@ -38,9 +39,11 @@ def deadline_from_now() -> float:
 
 
 def scan(
-    files: FileCache, patterns: Sequence[Pattern], paths: Sequence[str], control: Control, deadline: float
+    files: FileCache, patterns: Sequence[Pattern], selects: PathFilter, control: Control, deadline: float
 ) -> Findings:
     """Searches the masked text of listed files, until the deadline of `time.monotonic`."""
+    paths = candidates(patterns, files)
+    paths = list(filter(selects.allows, paths)) if selects.active else paths
     found, project, failure = Findings(patterns), files.project, None
     with project.turn_to_read(), closing(FileReader(project.root)) as reader:
         for done, path in enumerate(paths):
@@ -82,7 +85,7 @@ def _add(found: Findings, pattern: Pattern, path: str, text: str) -> None:
 
 def scan_all(files: FileCache, typed: Iterable[str], control: Control) -> Findings:
     """For a lookup that cannot do with a part of the answer."""
-    found = scan(files, list(map(Pattern, typed)), list(files.listing.files), control, deadline_from_now())
+    found = scan(files, list(map(Pattern, typed)), PathFilter(), control, deadline_from_now())
     if found.unreached:
         raise HomeinError("Reading this project's files takes too long. Give the path too, as path#Symbol.")
     return found

@@ -1,9 +1,12 @@
 """What a `find` did not search: globs that select nothing, and skipped files."""
 
 import re
+import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
+
+from cachetools import LRUCache
 
 from homein.control import Control
 from homein.lookup.find.patterns import Pattern, TooSlowError
@@ -15,14 +18,28 @@ MAX_NAMED = 3
 MAX_MENDED = 80  # characters of a glob for which another is offered
 MAX_SKIPPED_BYTES = 32 * 1024 * 1024  # in one call
 TEXT_REASONS = ("lock file", "minified", "build output", "too large", "unreadable")  # in the order of reading
+_selected = LRUCache[tuple[tuple[str, ...], ...], str](1_000)  # for some globs, a path that they select
+_lock = threading.Lock()
 
 
-def idle_globs(patterns: Sequence[str], paths: Sequence[str], files: FileCache) -> list[Remark]:
+def selects_any(patterns: Sequence[str], excludes: Sequence[str], paths: Collection[str]) -> bool:
+    """Hosts repeat their globs, so the path that they selected last time is tried first."""
+    key = (tuple(patterns), tuple(excludes))
+    with _lock:
+        path = _selected.get(key, "")
+    if path not in paths:
+        path = next(filter(PathFilter(patterns, excludes).allows, paths), "")
+        with _lock:
+            _selected[key] = path
+    return bool(path)
+
+
+def idle_globs(patterns: Sequence[str], paths: Collection[str], files: FileCache) -> list[Remark]:
     """A note for each glob that selects none of `paths`, with the reason or a glob that would."""
     notes = []
     for glob in (glob for typed in patterns for glob in globs_in(typed) if not glob.startswith("!")):
-        selects = PathFilter([glob]).allows
-        if not any(map(selects, paths)):
+        if not selects_any([glob], (), paths):
+            selects = PathFilter([glob]).allows
             fixed = re.sub(r"[^/]*[*?{].*", "", glob).removeprefix("./").strip("/")
             reasons = (why for path, why in files.listing.skipped.items() if why != "secret" and selects(path))
             reason = (files.why_skipped(fixed) if fixed else None) or next(reasons, None)

@@ -1,0 +1,64 @@
+"""Picks the files that a `find` has to read: those whose grams fit a pattern, and those that the index does not know.
+
+On a large tree, a loop over all files takes longer than the rest of the call. There is none here while the index can
+narrow.
+"""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from homein.index.grams import need_of
+from homein.index.project import Project
+from homein.lookup.find.patterns import Pattern
+from homein.reply.files import FileCache
+from homein.workspace import Listing
+
+MAX_STALE_FILES = 50  # reading so many takes less time than an update, which would slow this call or the next
+
+
+@dataclass(frozen=True)
+class _Edits:
+    indexed: Listing
+    listing: Listing
+    paths: frozenset[str]  # whose stamps differ, with those that came or went
+
+
+_edits = WeakKeyDictionary[Project, _Edits]()
+_has_scanned = WeakKeyDictionary[Project, bool]()
+_lock = threading.Lock()
+
+
+def candidates(patterns: Sequence[Pattern], files: FileCache) -> Collection[str]:
+    """The listed files that may hold a match, or a regex as it was typed. It never waits for the index."""
+    project, listing = files.project, files.listing
+    if (snapshot := project.latest) is None:
+        _index_if_asked_again(project)
+        return listing.files
+    needs = [need_of(outline) for pattern in patterns for outline in (*pattern.outlines, pattern.written)]
+    if not all(needs):
+        return listing.files
+    stale = _edited(project, snapshot.listing, listing) | snapshot.listing.unsettled
+    if len(stale) + len(snapshot.pending) > MAX_STALE_FILES:
+        project.refresh()
+    return sorted(listing.files.keys() & {*snapshot.holding_grams(needs), *snapshot.without_grams, *stale})
+
+
+def _index_if_asked_again(project: Project) -> None:
+    """A command that finds once and exits has no use for an index."""
+    with _lock:
+        is_again, _has_scanned[project] = project in _has_scanned, True
+    if is_again:
+        project.refresh()
+
+
+def _edited(project: Project, indexed: Listing, listing: Listing) -> frozenset[str]:
+    if listing is indexed:
+        return frozenset()
+    with _lock:
+        edits = _edits.get(project)
+        if not edits or edits.indexed is not indexed or edits.listing is not listing:
+            paths = frozenset(path for path, _ in listing.files.items() ^ indexed.files.items())
+            edits = _edits[project] = _Edits(indexed, listing, paths)
+        return edits.paths
