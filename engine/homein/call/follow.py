@@ -17,7 +17,7 @@ from homein.round.context import link_reason
 from homein.round.gathering import SOUGHT_WORDS
 from homein.round.known import Known
 from homein.round.links import Links, focus_among
-from homein.round.places import named_places, ranked_places
+from homein.round.places import described, named_places, ranked_spans
 from homein.round.search import DETAILED_FILES_LATER, Search, scope_of
 from homein.workspace import Kind
 
@@ -59,9 +59,9 @@ def follow(call: Call, packed: Packed) -> None:
 def _led_places(call: Call, search: Search, leads: Leads, known: Known) -> Iterator[tuple[Candidate, Remark]]:
     """The likeliest places that something ties to the reading, and then its test."""
     least = float(search.main.traits @ MIN_VALUE)
-    places = ranked_places(search, known, (), is_later=True, inside=())
-    for place in sorted(places, key=lambda place: -place.value):
-        if place.value >= least and (found := leads.reason(place.path, place.start, place.end)):
+    spans = [span for span, _ in ranked_spans(search, known, (), is_later=True, inside=()) if span.value >= least]
+    for place in (described(search, span) for span in sorted(spans, key=lambda span: -span.value)):
+        if found := leads.reason(place.path, place.start, place.end):
             reason, line = found
             line = leads.line_for(place.path, place.start, place.end) if reason.kind == "resembles_read" else line
             yield replace(place, line=line if place.start <= line <= place.end else place.line), reason

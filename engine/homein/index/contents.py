@@ -29,7 +29,17 @@ from homein.storage import (
 )
 from homein.syntax import Definition, keys_of
 from homein.syntax.languages import PLAIN_TEXT
-from homein.workspace import MAX_ASKED_BYTES, MAX_FILE_BYTES, Root, Unreadable, decode_source, digest, read_bytes
+from homein.workspace import (
+    MAX_ASKED_BYTES,
+    MAX_FILE_BYTES,
+    Root,
+    Unreadable,
+    decode,
+    decode_source,
+    digest,
+    read_bytes,
+)
+from homein.workspace.secrets.files import is_secret
 
 MEMORY_BYTES = 16_000_000
 BATCH_BYTES = 200_000
@@ -125,9 +135,12 @@ class Contents:
             facts = self.facts_of(path, data)
         if facts.skipped:
             raise Unreadable(facts.skipped)
-        source = decode_source(path, data)  # masking may parse, so a parser process has tried the content first
-        lines = source.text.removesuffix("\n").split("\n") if source.text else []
-        return Document(path, lines, facts, source.regions)
+        if facts.verbatim and len(data) <= MAX_FILE_BYTES and not is_secret(path):  # masking found nothing in it
+            text, regions = decode(data) or "", None
+        else:
+            source = decode_source(path, data)  # masking may parse, so a parser process has tried the content first
+            text, regions = source.text, source.regions
+        return Document(path, text.removesuffix("\n").split("\n") if text else [], facts, regions)
 
     def records(self, files: Iterable[tuple[str, str, bytes]]) -> Iterator[tuple[str, str, Record]]:
         """Turns (path, key, data) into (path, key, record), in no fixed order, on every core."""

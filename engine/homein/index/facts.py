@@ -3,7 +3,7 @@
 import marshal
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Set
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from operator import itemgetter
 from typing import TypeVar, cast
 
@@ -14,7 +14,8 @@ from homein.index.record import CHUNK_KINDS, NAMING_KINDS, Record
 from homein.syntax import Chunk, Definition, Import, Reference, Typing
 from homein.syntax.outline import ReferenceKind
 
-UNPACKED_FILES = 64
+UNPACKED_FILES, UNPACKED_BLOCKS = 64, 512
+FEW_NAMES = 8  # are looked for faster than a file's names are split
 Value = TypeVar("Value")
 Terms = NDArray[np.uint32]
 Ints = NDArray[np.int64]
@@ -43,6 +44,17 @@ def _while_in_use(unpack: Callable[["Facts"], Value]) -> "cached_property[Value]
     return cast("cached_property[Value]", property(lru_cache(UNPACKED_FILES)(unpack)))
 
 
+@lru_cache(UNPACKED_BLOCKS)
+def _rows_in(block: bytes) -> list[tuple[str, int, ReferenceKind, str, int]]:
+    rows: list[tuple[str, int, ReferenceKind, str, int]] = marshal.loads(block)
+    return rows
+
+
+# Twice as fast as `_make`, which checks each row's length in Python.
+_as_definition = partial(tuple.__new__, Definition)
+_as_reference = partial(tuple.__new__, Reference)
+
+
 class Facts:
     """What is known of one content, whatever path it has."""
 
@@ -52,6 +64,7 @@ class Facts:
         self.language = record.language
         self.generated = record.generated
         self.origin = record.origin
+        self.verbatim = record.verbatim
         self.package = record.package
         self.terms, self.line_offsets = unpack_lines(record.terms)
         self.name_terms, name_offsets = unpack_lines(record.chunk_names)
@@ -61,13 +74,18 @@ class Facts:
         self.line_ends = np.frombuffer(record.line_ends, dtype=np.int32)
         self.comment_lines = np.frombuffer(record.comments, dtype=np.uint8)
         self.chunk_rows = np.frombuffer(record.chunks, dtype=np.int32).reshape(-1, 5)
-        self._rows = (record.definition_rows, record.reference_rows, record.import_rows, record.typing_rows)
-        self._defines = record.defines
-        self.weight = 2 * len(record.terms) + 4 * len(record.line_ends) + 2 * sum(map(len, self._rows)) + 3_000
+        self._chunk_starts = memoryview(record.chunks).cast("i")[::5]
+        self._rows = (record.definition_rows, record.import_rows, record.typing_rows)
+        self._blocks = record.reference_blocks
+        self._defines = f" {record.defines} "
+        packed = sum(map(len, self._rows)) + sum(len(block) for _, _, block in self._blocks)
+        self.weight = 2 * len(record.terms) + 4 * len(record.line_ends) + 2 * packed + 3_000
 
     def defined_among(self, names: Set[str]) -> list[str]:
         """Those of some lower-case names that the file defines, sorted."""
-        return sorted(set(names).intersection(self._defines.split())) if names else []
+        if len(names) > FEW_NAMES:
+            return sorted(set(names).intersection(self._defines.split()))
+        return sorted(name for name in names if f" {name} " in self._defines)
 
     @property
     def defined_names(self) -> list[str]:
@@ -80,7 +98,7 @@ class Facts:
 
     @_while_in_use
     def definitions(self) -> list[Definition]:
-        return list(map(Definition._make, marshal.loads(self._rows[0])))
+        return list(map(_as_definition, marshal.loads(self._rows[0])))
 
     @cached_property
     def vocabulary(self) -> Terms:
@@ -110,28 +128,28 @@ class Facts:
         """Whether each term stands in a comment."""
         return np.repeat(self.comment_lines.astype(bool), self.line_offsets[1:] - self.line_offsets[:-1])
 
-    @_while_in_use
-    def _references(self) -> list[tuple[str, int, ReferenceKind, str, int]]:
-        rows: list[tuple[str, int, ReferenceKind, str, int]] = marshal.loads(self._rows[1])
-        return rows
-
     def references_in(self, start: int, end: int, kinds: Collection[ReferenceKind] = NAMING_KINDS) -> list[Reference]:
-        rows, line = self._references, itemgetter(1)
-        within = rows[bisect_left(rows, start, key=line) : bisect_right(rows, end, key=line)]
-        return [Reference._make(row) for row in within if row[2] in kinds]
+        blocks = self._blocks
+        near = blocks[bisect_left(blocks, start, key=itemgetter(1)) : bisect_right(blocks, end, key=itemgetter(0))]
+        return [
+            _as_reference(row)
+            for _, _, block in near
+            for row in _rows_in(block)
+            if start <= row[1] <= end and row[2] in kinds
+        ]
 
     def references_to(self, name: str) -> list[Reference]:
-        if name.encode() not in self._rows[1]:
-            return []
-        return [Reference._make(row) for row in self._references if row[0] == name]
+        spelled = name.encode()
+        holding = (block for _, _, block in self._blocks if spelled in block)
+        return [_as_reference(row) for block in holding for row in _rows_in(block) if row[0] == name]
 
     @property
     def typings(self) -> list[Typing]:
-        return list(map(Typing._make, marshal.loads(self._rows[3])))
+        return list(map(Typing._make, marshal.loads(self._rows[2])))
 
     @property
     def imports(self) -> list[Import]:
-        return list(map(Import._make, marshal.loads(self._rows[2])))
+        return list(map(Import._make, marshal.loads(self._rows[1])))
 
     @_while_in_use
     def named(self) -> dict[str, list[int]]:
@@ -154,7 +172,7 @@ class Facts:
 
     def chunk_at(self, line: int) -> int:
         """The index of the chunk that holds a line, or of the one before it."""
-        return max(0, int(self.chunk_rows[:, 0].searchsorted(line, side="right")) - 1)
+        return max(0, bisect_right(self._chunk_starts, line) - 1)
 
     def function_around(self, chunk: Chunk) -> tuple[int, int] | None:
         """The lines of the long function of which a chunk is a window."""

@@ -10,13 +10,14 @@ from typing import NamedTuple, get_args
 
 from homein.index.grams import pack_grams
 from homein.index.terms import pack
-from homein.syntax import Definition, Outline, language_of, parse
+from homein.syntax import Definition, Outline, Reference, language_of, parse
 from homein.syntax.languages import PLAIN_TEXT
 from homein.syntax.outline import ChunkKind, ReferenceKind
 from homein.workspace import MASK, Unreadable, decode_source
 
 CHUNK_KINDS: tuple[ChunkKind, ...] = get_args(ChunkKind)
 NAMING_KINDS: tuple[ReferenceKind, ...] = ("call", "type", "inherit")  # they name a function or a type
+BLOCK_ROWS = 48  # references are packed in blocks, since a search reads only those of a few chunks
 _MARSHAL_VERSION = 4
 
 
@@ -42,7 +43,7 @@ class Record(NamedTuple):
     attaches: str = ""  # `type.member` for a member that stands apart from its type, as Go's methods do
     package: str = ""
     definition_rows: bytes = b""
-    reference_rows: bytes = b""
+    reference_blocks: tuple[tuple[int, int, bytes], ...] = ()  # the first line, the last, and the rows
     import_rows: bytes = b""
     typing_rows: bytes = b""
     grams: bytes = b""  # of the masked text, for `find`
@@ -89,7 +90,7 @@ def make_record(path: str, data: bytes, language: str = "", *, use_grammar: bool
         package=outline.package,
         imports=" ".join({name for item in outline.imports for name in _imported_names(item.module, item.names)}),
         definition_rows=_dump([tuple(row) for row in outline.definitions]),
-        reference_rows=_dump([(intern(row[0]), row[1], row[2], intern(row[3]), row[4]) for row in outline.references]),
+        reference_blocks=_in_blocks(outline.references),
         import_rows=_dump([tuple(row) for row in outline.imports]),
         typing_rows=_dump([tuple(row) for row in outline.typings]),
         grams=pack_grams(source.text),
@@ -103,6 +104,12 @@ def _attached(definitions: Sequence[Definition]) -> set[str]:
         for item in definitions
         if item.kind != "section" and (owner := item.qualified.rpartition(".")[0]) and owner not in owners
     }
+
+
+def _in_blocks(references: Sequence[Reference]) -> tuple[tuple[int, int, bytes], ...]:
+    rows = [(intern(row[0]), row[1], row[2], intern(row[3]), row[4]) for row in references]
+    blocks = (rows[start : start + BLOCK_ROWS] for start in range(0, len(rows), BLOCK_ROWS))
+    return tuple((block[0][1], block[-1][1], _dump(block)) for block in blocks)
 
 
 def _dump(value: object) -> bytes:

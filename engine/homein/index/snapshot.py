@@ -198,7 +198,9 @@ class Snapshot:
 
     def copies(self, path: str) -> list[str]:
         """Other files with the same bytes."""
-        return [other for other in self.holders("digest", self.files[path].key.partition("/")[0]) if other != path]
+        digest = self.files[path].key.partition("/")[0]
+        holders = self.holders("digest", digest) if self.count("digest", digest) > 1 else []
+        return [other for other in holders if other != path]
 
     def sources_of(self, path: str) -> list[str]:
         """What a generated or vendored file is made from: the file that its header names, its twin, or its namesake."""

@@ -68,6 +68,7 @@ class Draft:
         self.width = min(MAX_ASKED_LINE, budget.longest_line)
         self.asked: list[Piece] = []
         self.found: list[Piece] = []
+        self.list_prices: dict[str, int] = {}  # of each file's heading with its places so far
         self._copies: list[Piece] = []
         self._contents = {chunk.content for chunk in packed.earlier.chunks}
 

@@ -56,7 +56,7 @@ class Piece:
 def cut_around(line: str, width: int, sought: Sequence[str]) -> str:
     """A line without its indentation. A long one keeps the part around the first of the sought words that it has."""
     line = line.strip()
-    start = _start_for(line, width, sought)
+    start = _start_for(line, width, sought) if len(line) > width else 0
     return ("…" if start else "") + line[start : start + width].strip() + ("…" if len(line) > start + width else "")
 
 

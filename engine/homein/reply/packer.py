@@ -77,10 +77,13 @@ def _add_place(draft: Draft, document: Document, candidate: Candidate, selection
     if not (made := _place(draft, document, candidate, others, file.reason, selection.sought)):
         return True
     place, row = made
-    paid = draft.budget.price({"files": [file], "places": others}) if others or file.path in packed.lines else 0
-    if (price := draft.budget.price({"files": [file], "places": [*others, place]}) - paid) > room:
+    paid = draft.list_prices.get(file.path, 0)
+    if not others and file.path in packed.lines:
+        paid = draft.budget.price({"files": [file]})
+    if (price := draft.budget.price({"files": [file], "places": [*others, place]})) - paid > room:
         return False
-    packed.room -= price
+    packed.room -= price - paid
+    draft.list_prices[file.path] = price
     packed.places.append(place)
     packed.listed.append(row)
     return True

@@ -1,7 +1,7 @@
 """What a reply says beside its code: the files and their scores, the project's words, companions, skipped files."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from homein.index.copies import made_from
@@ -49,7 +49,7 @@ def link_reason(kind: GapKind, keyword: str, best: Focus) -> Remark | None:
 
 def kept_files(
     search: Search,
-    session: Session,
+    describe: Callable[[str], ScoredFile],
     sent: Sequence[str],
     only_listed: Collection[str],
     linked: Mapping[str, Remark | None],
@@ -61,7 +61,7 @@ def kept_files(
     files: list[ScoredFile] = []
     for path in dict.fromkeys([*likely, *sent, *linked]):
         if path in search.snapshot.files and not any(_is_twin(search, path, file) for file in files):
-            file = scored_file(search, path, session, say)
+            file = describe(path)
             if path in linked and file.score < LINKED and is_credible:
                 file = replace(file, score=LINKED, reason=say(link) if (link := linked[path]) else file.reason)
             elif (

@@ -104,7 +104,9 @@ def _files(
     linking += [gap for gap in session.gaps if gap.path in sent]
     linked = {path: reason for path, reason in this_round.reasons.items() if path in sent}
     linked |= {gap.path: context.link_reason(gap.kind, gap.keyword, best) for best in focus[:1] for gap in linking}
-    files = context.kept_files(this_round.search, session, sent, paths.keys() - packed.lines.keys(), linked, say)
+    assert this_round.selection
+    only_listed = paths.keys() - packed.lines.keys()
+    files = context.kept_files(this_round.search, this_round.selection.describe, sent, only_listed, linked, say)
     if this_round.is_new and not this_round.search.wording.suggested:
         return files
     listed = {file.path for file in session.files}  # the host has these from an earlier reply

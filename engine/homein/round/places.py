@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from homein.index.facts import Facts
 from homein.index.record import CHUNK_KINDS
 from homein.ranking.model import style_of
 from homein.ranking.relevance import score_of
-from homein.ranking.task.query import Floats
 from homein.reply.candidate import MAX_PLACE_LINES, Candidate, listed_row
 from homein.round.keywords import NamedSpan
 from homein.round.known import Known
@@ -31,6 +30,17 @@ JOINING_VALUE, JOINING_SHARE = 1e-4, 0.04
 _REACH = ((1, 0), (0, 1), (2, 0), (0, 2))  # chunks before and after: a dull one may stand between two good ones
 
 
+class Span(NamedTuple):
+    """A place without its names and its line, which only those that are listed need."""
+
+    path: str
+    facts: Facts
+    start: int
+    end: int
+    chunks: Sequence[int]  # best first
+    value: float
+
+
 def named_places(search: Search, named: Iterable[Candidate]) -> list[Candidate]:
     """A row of its own for each span that was named, whatever its probability."""
     places: list[Candidate] = []
@@ -47,6 +57,18 @@ def ranked_places(
     search: Search, known: Known, named: Sequence[Candidate], *, is_later: bool, inside: Sequence[NamedSpan]
 ) -> list[Candidate]:
     """The other places that the host does not know, by their worth; only `inside` some spans, if any are given."""
+    return [
+        described(search, span)
+        if is_listed
+        else Candidate(span.path, span.start, span.end, "later", span.value, is_place=True)
+        for span, is_listed in ranked_spans(search, known, named, is_later=is_later, inside=inside)
+    ]
+
+
+def ranked_spans(
+    search: Search, known: Known, named: Sequence[Candidate], *, is_later: bool, inside: Sequence[NamedSpan]
+) -> list[tuple[Span, bool]]:
+    """Those places, each with whether it is worth a row now."""
     least = 0.0 if inside else float(style_of(search.main.task) @ MIN_VALUE) * (LATER_SHARE if is_later else 1.0)
     known, found = replace(known, listed=[*known.listed, *map(listed_row, named)]), []
     for path in search.values:
@@ -58,40 +80,44 @@ def ranked_places(
                 taken |= ~np.any(spans, axis=0)
             most = next(count for likely, count in MAX_ROWS if search.probability[path] >= likely)
             most -= sum(place.path == path for place in named)
-            for at, place in enumerate(_places(search, path, facts, taken)):
-                found.append((place.value / (1.0 if at else NEW_FILE_COST), at < most, place))
-                if at >= most or place.value < least:
+            for at, span in enumerate(_spans(search, path, facts, taken.tolist())):
+                found.append((span.value / (1.0 if at else NEW_FILE_COST), at < most, span))
+                if at >= most or span.value < least:
                     break
     found.sort(key=lambda item: -item[0])
     return [
-        place
-        if is_allowed and (worth >= least or at < (MIN_ROWS if is_later else 1))
-        else replace(place, reason="later")
-        for at, (worth, is_allowed, place) in enumerate(found)
+        (span, is_allowed and (worth >= least or at < (MIN_ROWS if is_later else 1)))
+        for at, (worth, is_allowed, span) in enumerate(found)
     ]
 
 
-def _places(search: Search, path: str, facts: Facts, taken: NDArray[np.bool_]) -> Iterator[Candidate]:
+def _spans(search: Search, path: str, facts: Facts, taken: list[bool]) -> Iterator[Span]:
     """One file's places, each grown from the best chunk that is left. `taken` marks the chunks that may not be used."""
     rows, values = facts.chunk_rows, search.values[path]
     if len(values) != len(rows):
         return
     is_imports = rows[:, 2] == CHUNK_KINDS.index("imports")
     worth = np.where(is_imports, IMPORTS_WORTH * values, values)
+    starts, ends, shares = rows[:, 0].tolist(), rows[:, 1].tolist(), values.tolist()
     for seed in np.argsort(-worth, kind="stable").tolist():
-        if values[seed] < MIN_CREDIBLE:
+        if shares[seed] < MIN_CREDIBLE:
             return
         if not taken[seed]:
-            first, last = _grown(rows, values, taken, seed)
-            taken[first : last + 1] = True
-            chunks = sorted(range(first, last + 1), key=lambda at: (is_imports[at], -values[at]))
+            first, last = _grown(starts, ends, shares, taken, seed)
+            taken[first : last + 1] = [True] * (last + 1 - first)
+            chunks = sorted(range(first, last + 1), key=lambda at: (is_imports[at], -shares[at]))
             if is_imports[chunks[0]] and search.probability[path] < MAX_ROWS[0][0]:
                 continue
-            best = search.candidate(path, chunks[0], "ranked", float(worth[first : last + 1].sum()))
-            assert best
-            owners = [facts.definitions[owner] for at in chunks[1:] if (owner := facts.chunk(at).owner) >= 0]
-            names = dict.fromkeys(item.name for item in owners if f".{item.name}." not in f".{best.symbol}.")
-            yield _as_place(search, facts, replace(best, beside=list(names)), int(rows[first, 0]), int(rows[last, 1]))
+            value = float(worth[first : last + 1].sum())
+            yield Span(path, facts, starts[first], ends[last], chunks, value)
+
+
+def described(search: Search, span: Span) -> Candidate:
+    facts, best = span.facts, search.candidate(span.path, span.chunks[0], "ranked", span.value)
+    assert best
+    owners = [facts.definitions[owner] for at in span.chunks[1:] if (owner := facts.chunk(at).owner) >= 0]
+    names = dict.fromkeys(item.name for item in owners if f".{item.name}." not in f".{best.symbol}.")
+    return _as_place(search, facts, replace(best, beside=list(names)), span.start, span.end)
 
 
 def _as_place(search: Search, facts: Facts, best: Candidate, start: int, end: int) -> Candidate:
@@ -102,17 +128,17 @@ def _as_place(search: Search, facts: Facts, best: Candidate, start: int, end: in
     return replace(best, start=start, end=end, line=line, is_place=True, extents=(), limit=None)
 
 
-def _grown(rows: NDArray[np.int32], values: Floats, blocked: NDArray[np.bool_], seed: int) -> tuple[int, int]:
+def _grown(starts: list[int], ends: list[int], values: list[float], blocked: list[bool], seed: int) -> tuple[int, int]:
     """The first and the last chunk of a place."""
     first = last = seed
-    least = max(JOINING_VALUE, JOINING_SHARE * values[seed] / (rows[seed, 1] - rows[seed, 0] + 1))
+    least = max(JOINING_VALUE, JOINING_SHARE * values[seed] / (ends[seed] - starts[seed] + 1))
     while True:
-        held, length = values[first : last + 1].sum(), rows[last, 1] - rows[first, 0]
+        held, length = sum(values[first : last + 1]), ends[last] - starts[first]
         options = [
-            ((values[low : high + 1].sum() - held) / (rows[high, 1] - rows[low, 0] - length), low, high)
+            ((sum(values[low : high + 1]) - held) / (ends[high] - starts[low] - length), low, high)
             for low, high in ((first - before, last + after) for before, after in _REACH)
-            if low >= 0 and high < len(rows) and rows[high, 1] - rows[low, 0] < MAX_PLACE_LINES
-            if not blocked[low : high + 1].any()
+            if low >= 0 and high < len(values) and ends[high] - starts[low] < MAX_PLACE_LINES
+            if not any(blocked[low : high + 1])
         ]
         if not options or max(options)[0] <= least:
             return first, last

@@ -195,20 +195,16 @@ class Search:
         terms = facts.terms[facts.line_offsets[start - 1] : facts.line_offsets[end]].tolist()
         offsets = (facts.line_offsets[start - 1 : end + 1] - facts.line_offsets[start - 1]).tolist()
         weights = {
-            term: weight / math.sqrt(1 + math.log(np.count_nonzero(facts.terms == term)) ** 2)
-            for term, weight in zip(query.terms.tolist(), query.line_weights, strict=True)
-            if weight and term in terms
+            term: query.line_weights[term] / math.sqrt(1 + math.log(np.count_nonzero(facts.terms == term)) ** 2)
+            for term in query.line_weights.keys() & terms
         }
+        comments = facts.comment_lines[start - 1 : end].tolist()
 
         def worth(line: int) -> tuple[float, bool, bool]:
-            own, is_comment = (
-                set(terms[offsets[line - start] : offsets[line - start + 1]]),
-                facts.comment_lines[line - 1],
-            )
-            total = sum(weights.get(term, 0.0) for term in own) * (
-                COMMENT_WORTH if is_comment or line == heading else 1
-            )
-            return total, line == heading, bool(own) and not is_comment
+            own, is_comment = set(terms[offsets[line - start] : offsets[line - start + 1]]), comments[line - start]
+            total = sum(filter(None, map(weights.get, own)))
+            share = COMMENT_WORTH if is_comment or line == heading else 1
+            return total * share, line == heading, bool(own) and not is_comment
 
         return max(range(start, end + 1), key=worth)
 

@@ -21,7 +21,8 @@ _SAMPLE_CHARS = 8192
 
 def decode(data: bytes) -> str | None:
     """The text with `\\n` line ends and no byte order mark, or None for binary data."""
-    if (encoding := _encoding_of(data)) is None:
+    is_plain = data.isascii() and not any(mark in data for mark in (b"\0", b"coding", b"charset"))
+    if (encoding := "ascii" if is_plain else _encoding_of(data)) is None:
         return None
     text = data.decode(encoding, "replace")
     if text.count("\0", 0, _SAMPLE_CHARS) > _MAX_NUL_SHARE * min(len(text), _SAMPLE_CHARS) and data.count(b"\0") > 1:
@@ -40,11 +41,13 @@ def may_contain(data: bytes, literal: str) -> bool:
 @cached(LRUCache(_REMEMBERED_FILES), key=hash, lock=threading.Lock())  # A regex `find` asks about every file.
 def _encoding_of(data: bytes) -> str | None:
     """chardet sees no plain lines: its statistics take English code with a few Chinese comments for Latin-1."""
-    import chardet  # It takes 45 ms, which a server's start need not wait for.
-
     if data.count(b"\0") == 1:  # chardet would take a short file with one for binary
         data = data.replace(b"\0", b" ")
     telling = _PLAIN_LINES.sub(_GAP, data).removesuffix(_GAP)
+    if not telling:
+        return "utf-8"
+    import chardet  # It takes 45 ms, which a server's start need not wait for.
+
     return chardet.detect(
         telling,
         max_bytes=len(telling) + 1,

@@ -1,5 +1,6 @@
 """Words on screen stand in a translation catalog, and the code that shows them has only their key."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +55,9 @@ def _repeated(query: Query, snapshot: Snapshot, path: str) -> list[tuple[float, 
         return []
     matches = Matches(query, [facts])
     hits, pairs = matches.pair_hits
+    if len(hits) < MIN_PAIRS:
+        return []
     has_meaning = (query.view("all") > 0)[np.array(list(query.pairs))].any(axis=1)[pairs]
     lines = facts.line_offsets.searchsorted(matches.positions[hits[has_meaning]], side="right")
-    lines, counts = np.unique(np.unique(np.column_stack([lines, pairs[has_meaning]]), axis=0)[:, 0], return_counts=True)
-    return [
-        (min(1.0, count / FULL_PAIRS), path, line)
-        for line, count in zip(lines.tolist(), counts.tolist(), strict=True)
-        if count >= MIN_PAIRS
-    ]
+    counts = Counter(line for line, _ in set(zip(lines.tolist(), pairs[has_meaning].tolist(), strict=True)))
+    return [(min(1.0, count / FULL_PAIRS), path, line) for line, count in counts.items() if count >= MIN_PAIRS]

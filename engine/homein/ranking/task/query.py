@@ -60,12 +60,10 @@ class Query:
         return [self.words[at] for at in np.argsort(-weights, kind="stable").tolist() if weights[at] > 0]
 
     @cached_property
-    def line_weights(self) -> list[float]:
-        """What each term says when it stands on a line."""
-        weights: list[float] = (
-            np.maximum(self.view("all"), STAND_IN_WEIGHT * self.view("related")) * self.rarity
-        ).tolist()
-        return weights
+    def line_weights(self) -> dict[int, float]:
+        """What each term says when it stands on a line, if anything."""
+        weights = np.maximum(self.view("all"), STAND_IN_WEIGHT * self.view("related")) * self.rarity
+        return {term: weight for term, weight in zip(self.terms.tolist(), weights.tolist(), strict=True) if weight}
 
     def weights(self, view: str, limit: int) -> dict[int, float]:
         """The terms that say most, with their weights."""
