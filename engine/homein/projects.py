@@ -151,7 +151,7 @@ class Projects:
             projects = list(self._open.values())
         for project in projects:
             project.stop()
-        self._contents.stop_parsers()
+        self._contents.parsers.close()
         if self.semantic:
             self.semantic.close()
         for project in projects:

@@ -1,12 +1,10 @@
 """Calls that arrive while only a part of the index is built."""
 
-import itertools
-from types import SimpleNamespace
-
 import pytest
 
 from homein.index import project as indexing
 from homein.index import triage
+from homein.index.backlog import Backlog
 from tools.samples import code, paths
 
 FILES = {
@@ -23,22 +21,22 @@ BUILT = ("shop/__init__.py", "shop/pay.py")
 def building(project, monkeypatch):
     """A build that gets no further than BUILT, but for the files that a call waits for."""
 
-    def schedule(self, _total, _seconds, stale):
-        return (path for path in stale if path in BUILT or path in self._urgent)
+    def stage(self, stale, _total, _seconds):
+        return (path for path in stale if path in BUILT or path in self.urgent)
 
-    monkeypatch.setattr(indexing.Project, "_schedule", schedule)
+    monkeypatch.setattr(Backlog, "stage", stage)
     monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 60)
     return project(FILES)
 
 
 def test_a_search_says_that_it_is_partial_and_calls_nothing_absent(building, monkeypatch):
-    monkeypatch.setattr(indexing, "most_promising", lambda *_: [])  # as when its time runs out
+    monkeypatch.setattr(indexing, "pick", lambda *_: triage.Picks())  # as when its time runs out
     reply = building.retrieve(task="pay_supplier in shop/mail.py sends no receipt", keywords="count_items")
     assert paths(reply)[0] == "shop/pay.py"
     assert ([gap for gap in reply["gaps"] if gap["kind"] == "broken_link"], reply["terms"]) == ([], [])
     assert reply["notes"] == [
         "no exact match for the keyword count_items among the files indexed so far",
-        "still indexing: 3 files are only skimmed for the task's words",
+        "still indexing: 2 of 5 files searched, those with the task's words first",
     ]
 
 
@@ -51,8 +49,8 @@ def test_the_files_that_a_task_or_a_keyword_needs_are_indexed_out_of_turn(buildi
 
 
 def test_a_short_look_starts_at_the_path_that_has_parts_of_the_tasks_name(building, monkeypatch):
-    clock = itertools.count(step=triage.SECONDS * 0.6)  # time for one file
-    monkeypatch.setattr(triage, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(triage, "SECONDS", -1)  # time for one batch
+    monkeypatch.setattr(triage, "FILES_A_BATCH", 1)
     (building.root / "shop/tally.py").write_text("def checkTallyMarks():\n    return 0\n")
     assert "def checkTallyMarks" in code(building.retrieve(task="checkTallyMarks fails in the shop"))
 
@@ -83,7 +81,7 @@ def test_a_partial_answer_says_so_costs_no_round_and_can_be_read_from(building, 
 
 def test_the_whole_index_answers_the_same_search_in_round_one(building, monkeypatch):
     first = building.retrieve(task="pay_supplier")
-    monkeypatch.setattr(indexing.Project, "_schedule", lambda self, _total, _seconds, stale: iter(stale))
+    monkeypatch.setattr(Backlog, "stage", lambda self, stale, _total, _seconds: iter(stale))
     building.tools.engine.build_index()
     reply = building.retrieve(**first["next"])
     assert (reply["round"], reply["ranking"][0], reply["notes"]) == (1, "shop/pay.py", [])
@@ -95,10 +93,10 @@ def test_after_a_large_checkout_no_file_is_ranked_by_its_old_text(project, monke
     served = project(FILES | {"shop/old.py": "def send_receipt_by_post(address):\n    return address\n"})
     held_back = set() if is_built else {"shop/stock.py"}
 
-    def schedule(self, _total, _seconds, stale):
-        return (path for path in stale if path not in held_back or path in self._urgent)
+    def stage(self, stale, _total, _seconds):
+        return (path for path in stale if path not in held_back or path in self.urgent)
 
-    monkeypatch.setattr(indexing.Project, "_schedule", schedule)
+    monkeypatch.setattr(Backlog, "stage", stage)
     served.retrieve(task="send_receipt")
     held_back |= {"shop/mail.py", "shop/ledger.py", "shop/stock.py"}
     served.write("shop/mail.py", "def walrus():\n    pass\n")

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from homein import storage
-from homein.index import folders, fulltext
+from homein.index import folders, fulltext, stages
 from homein.index import project as indexing
 from homein.sessions import store
 from homein.workspace import check_root, file_systems, spelling
@@ -82,7 +82,7 @@ def test_machines_that_share_a_cache_leave_each_others_indexes_alone(project, mo
 )
 @pytest.mark.parametrize("failures", [2, 9])
 def test_files_that_windows_has_open_are_tried_again(project, monkeypatch, message, failures):
-    monkeypatch.setattr(indexing, "RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.setattr(stages, "RETRY_SECONDS", (0, 0, 0))
     shop, writer, left = project(SHOP), fulltext.tantivy.Index.writer, [ValueError(message)] * failures
     shop.retrieve(task="checkout")
     shop.write("new.py", "def walrus():\n    pass\n")

@@ -161,7 +161,7 @@ _NOTES: Sentences = {
     "nothing_to_search": "the root has no file to search: it is empty, or everything in it is ignored or skipped. "
     "A line such as `!src/` in a .homeinignore file brings back what git ignores",
     "progress": "{done:,} of {total:,} files indexed",
-    "still_indexing": "still indexing: {count:,} files are only skimmed for the task's words",
+    "still_indexing": "still indexing: {done:,} of {total:,} files searched, those with the task's words first",
     "no_such_path": lambda path, nearest, **_: (
         f"{path[:200]} does not exist{_after('; the nearest path is ', nearest)}"
     ),

@@ -84,7 +84,8 @@ def _asking(request: Request, question: Question) -> Request | None:
 def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> Gathered:
     session = call.session
     words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
-    snapshot = cache(lambda: call.snapshot(words))  # only a search waits for the index
+    # Only a search waits for the index.
+    snapshot = cache(lambda: call.snapshot(words, patterns=request.patterns, excludes=request.excludes))
     plan = plan_call(
         session,
         request,
@@ -117,7 +118,8 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
         if pending := snapshot().pending:
             if not this_round.selection:
                 raise IndexNotReadyError  # part of an index cannot say that something is not there
-            notes.append(Remark("still_indexing", count=len(pending)))
+            total = len(snapshot().listing.files)
+            notes.append(Remark("still_indexing", done=total - len(pending), total=total))
     fields = {name: value for answer in answers for name, value in answer.fields.items()}
     skipped |= {path: reason for answer in by_name for path, reason in answer.skipped.items()}
     return Gathered(

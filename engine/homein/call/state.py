@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from homein.control import Control
 from homein.index.snapshot import Snapshot
+from homein.index.triage import Needs
 from homein.ranking.model import Model
 from homein.ranking.ranker import rank
+from homein.ranking.task.needs import needs_of
 from homein.remarks import Remark, Say
 from homein.reply.budget import ReplyBudget
 from homein.reply.files import FileCache
@@ -55,9 +57,15 @@ class Call:
     def sent(self) -> SentLines:
         return SentLines(self.files, self.session.sent)
 
-    def snapshot(self, words: str, paths: Collection[str] = ()) -> Snapshot:
-        """Waits for the index. In a long build, `paths` and the files that have `words` go first."""
-        if snapshot := self.files.project.snapshot(self.control, words, paths):
+    def snapshot(
+        self, words: str, paths: Collection[str] = (), patterns: Sequence[str] = (), excludes: Sequence[str] = ()
+    ) -> Snapshot:
+        """Waits for the index. In a long build, `paths` and the files in scope that have `words` go first."""
+
+        def needs() -> Needs:
+            return replace(needs_of(words), paths=paths, patterns=patterns, excludes=excludes)
+
+        if snapshot := self.files.project.snapshot(self.control, needs):
             return snapshot
         raise IndexNotReadyError
 

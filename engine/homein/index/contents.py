@@ -89,7 +89,7 @@ class Contents:
     def __init__(self, folder: Path, extensions: Mapping[str, str] | None = None) -> None:
         self._extensions = sorted((extensions or {}).items(), key=lambda item: -len(item[0]))
         self._file = folder / "contents.db"
-        self._parsers = Parsers()
+        self.parsers = Parsers()
         self._lock = threading.RLock()
         self._database: sqlite3.Connection | None = None
         self._inode = 0
@@ -167,7 +167,7 @@ class Contents:
             while running:
                 yield from running.popleft().result()
         if batches > workers:
-            self._parsers.release()  # they have grown, and an edit needs only one small process
+            self.parsers.release()  # they have grown, and an edit needs only one small process
 
     def stored(self) -> list[StoredRecord]:
         with self._guarded():
@@ -191,11 +191,8 @@ class Contents:
         with self._guarded():
             empty_log(self._open())
 
-    def stop_parsers(self) -> None:
-        self._parsers.close()
-
     def close(self) -> None:
-        self.stop_parsers()
+        self.parsers.close()
         with self._lock:
             self._disconnect()
 
@@ -233,7 +230,7 @@ class Contents:
         return None
 
     def _parse(self, batch: Batch, keys: list[str], *, stores: bool = True) -> list[tuple[str, str, Record]]:
-        blobs = self._parsers.parse([(path, data, self.language_set_for(path)) for path, data in batch])
+        blobs = self.parsers.parse([(path, data, self.language_set_for(path)) for path, data in batch])
         if stores:
             used = [(key, time.time(), len(blob)) for key, blob in zip(keys, blobs, strict=True)]
             with self._guarded(), transaction(database := self._open()):

@@ -1,31 +1,28 @@
 """Keeps one root's index fresh, in the background, and hands out snapshots of it."""
 
-import logging
 import math
-import shutil
 import sqlite3
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from pathlib import Path
-
-from filelock import Timeout
 
 from homein.control import Control
 from homein.errors import HomeinError
 from homein.index import folders
+from homein.index.backlog import Backlog
 from homein.index.catalog import Catalog
 from homein.index.contents import Contents, Document
 from homein.index.facts import Facts
 from homein.index.fulltext import IndexDamagedError
 from homein.index.history_reader import HistoryReader, stored_commits
 from homein.index.snapshot import Snapshot
+from homein.index.stages import Stages
 from homein.index.stored import StoredIndex
-from homein.index.triage import most_promising
+from homein.index.triage import Needs, pick
 from homein.index.upkeep import Upkeep
-from homein.storage import is_damage, private_folder, storage_error
+from homein.storage import is_damage, storage_error
 from homein.workspace import (
     Joined,
     Listing,
@@ -43,12 +40,8 @@ from homein.workspace.listing.joining import JoinedWorkspace
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
 FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
 STAGE_SECONDS = 20
-OVERTIME_SECONDS = 2  # a stage goes on if that is enough to finish the build
 POLL_SECONDS = 0.2
-RETRY_SECONDS = (0.02, 0.05, 0.15, 0.4, 1.0)
 TURN_SECONDS = 3  # the longest that a `find` waits for others, lest one slow pattern hold up the rest
-
-logger = logging.getLogger(__name__)
 
 
 class Project:
@@ -58,22 +51,26 @@ class Project:
         self.root = root
         self.workspace = JoinedWorkspace(root) if isinstance(root, Joined) else Workspace(root)
         self.folder = folders.folder_of(cache, root)
-        self.progress = (0, 0)  # files indexed, files listed
         self.reported_faults: set[str] = set()  # the notes on `git_faults` that a reply has had
         self._cache = cache
         self._history = HistoryReader(root, self.folder)
         self._contents = contents
         self._upkeep = upkeep
-        self._stored: StoredIndex | None = None
+        self._stages = Stages(root, self.folder, contents)
+        self._backlog = Backlog(root)
         self._changed = threading.Condition()
         self._turn = threading.Lock()
         self._thread: threading.Thread | None = None
         self._asked = self._answered = 0  # a call is fresh once a pass that began after it has ended
         self._listing: Listing | None = None
         self._snapshot: Snapshot | None = None
-        self._urgent: frozenset[str] = frozenset()  # files that a call is waiting for
         self._failure: Exception | None = None
-        self._damaged = self._closed = False
+        self._closed = False
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """Files indexed, and files listed."""
+        return self._backlog.progress
 
     def refresh(self) -> int:
         """Starts bringing the index up to date, and returns at once."""
@@ -118,16 +115,17 @@ class Project:
         snapshot = self.ready() or self._wait(control, None)
         return self._with_history(snapshot, control) if snapshot and not snapshot.pending else None
 
-    def snapshot(self, control: Control, task: str = "", paths: Collection[str] = ()) -> Snapshot | None:
+    def snapshot(self, control: Control, needs: Callable[[], Needs] | None = None) -> Snapshot | None:
         """The project as it is now.
 
-        A long build gives the part that is ready, or None while there is none. `paths` and the files that `task` seems
+        A long build gives the part that is ready, or None while there is none. The files that the call seems
         to need are indexed out of turn, so that the part is of use.
         """
         snapshot = self.ready() or self._wait(control, None if control.patient else frozenset())
-        if snapshot and snapshot.pending and task:
-            wanted = {*paths, *most_promising(self.root, snapshot.pending, task, control.check_cancelled)}
-            snapshot = self._wait(control, frozenset(wanted))
+        if snapshot and snapshot.pending and needs:
+            picks = pick(self.root, snapshot.pending, needs(), self._contents.parsers, control.check_cancelled)
+            self._backlog.prefer(picks.soon)
+            snapshot = self._wait(control, picks.now)
         return snapshot and self._with_history(snapshot, control)
 
     def _with_history(self, snapshot: Snapshot, control: Control) -> Snapshot:
@@ -164,8 +162,7 @@ class Project:
                 part = latest.as_of(self.workspace.scan())  # its stage may have begun before a checkout
                 if is_late or not (lacking := enough.intersection(part.pending)):
                     return part
-                with self._changed:
-                    self._urgent = self._urgent | lacking
+                self._backlog.hurry(lacking)
             elif is_late:
                 return None
             seen = latest
@@ -204,7 +201,7 @@ class Project:
     def report_damage(self) -> None:
         """Has the next snapshot come from an index that is built anew."""
         with self._changed:
-            self._damaged = True
+            self._stages.is_damaged = True
             self._listing = self._snapshot = None
 
     def stored_counts(self, mount: Mount) -> tuple[int, int, int, int]:
@@ -233,7 +230,7 @@ class Project:
         """Gives back watches and open files. A call that is still running takes them up again."""
         with self._changed:
             if self._thread is None:
-                self._close_stored()
+                self._stages.close()
         self.workspace.close()
 
     def stop(self) -> None:
@@ -256,103 +253,43 @@ class Project:
                         self._thread = None
                         self._changed.notify_all()
                         return
-                if self._pass_despite_scanners():
+                if self._stages.run(self._stage, is_awaited=not self._snapshot or bool(self._backlog.urgent)):
                     with self._changed:
                         self._answered = ticket
                         self._changed.notify_all()
         except Exception as error:  # handed to the waiting calls
             if self._upkeep:
                 self._upkeep.after_failure()
-            self._close_stored()
+            self._stages.close()
             with self._changed:
                 stored_badly = isinstance(error, OSError | sqlite3.Error | IndexDamagedError)
                 self._failure = storage_error(self._cache, error) if stored_badly else error
                 self._thread = self._listing = None
                 self._changed.notify_all()
 
-    def _pass_despite_scanners(self) -> bool:
-        """Windows will not rename or delete a file that a virus scanner or a reader has open. A pass can be redone."""
-        for pause in RETRY_SECONDS:
-            try:
-                return self._pass()
-            except PermissionError:
-                self._close_stored()
-                time.sleep(pause)
-        return self._pass()
-
-    def _pass(self) -> bool:
-        """One stage of indexing under the root's lock. True if the index is then complete."""
-        private_folder(self.folder.parent)
-        try:
-            with folders.lock_of(self.folder).acquire(timeout=POLL_SECONDS, poll_interval=0.01):
-                try:
-                    complete = self._stage()
-                except (IndexDamagedError, sqlite3.DatabaseError) as error:
-                    if not isinstance(error, IndexDamagedError) and not is_damage(error):
-                        raise
-                    logger.warning("The index of %s is damaged (%s) and is built again.", self.root, error)
-                    self._damaged = True
-                    complete = self._stage()
-        except Timeout:
-            return False
-        if not complete:
-            time.sleep(0.05)  # lets another process take its turn, and see this stage
-        return complete
-
-    def _stage(self) -> bool:
-        stored = self._open()
+    def _stage(self, stored: StoredIndex) -> bool:
         listing, earlier = self.workspace.scan(), self._snapshot
+        is_under_way = bool(earlier and earlier.pending)
         # Only a first build is cut short early. After that, calls wait for an update unless it is very large.
         is_new = earlier is None and not stored.has_files()
-        seconds = (
-            FIRST_STAGE_SECONDS if is_new else STAGE_SECONDS if earlier and earlier.pending else PATIENCE_SECONDS * 0.6
-        )
-        left, indexed_bytes = stored.update(listing, partial(self._schedule, len(listing.files), seconds))
+        usual = FIRST_STAGE_SECONDS if is_new else STAGE_SECONDS if is_under_way else PATIENCE_SECONDS * 0.6
+
+        def seconds() -> float:
+            if self._closed:
+                raise HomeinError("homein is shutting down.")
+            return FIRST_STAGE_SECONDS if is_under_way and self._stages.is_wanted_elsewhere() else usual
+
+        def schedule(stale: list[str], known: Collection[str]) -> Iterator[str]:
+            ordered = self._backlog.ordered(stale, known, self._history.latest)
+            return self._backlog.stage(ordered, len(listing.files), seconds)
+
+        left, indexed_bytes = stored.update(listing, schedule)
         snapshot = Snapshot(self.root, listing, *stored.load(), self._contents, self._history.latest, earlier, left)
         if self._upkeep:
             self._upkeep.after_update(indexed_bytes)
         with self._changed:
-            self.progress = (len(listing.files) - len(left), len(listing.files))
+            self._backlog.keep(left, len(listing.files))
             self._snapshot, self._listing = snapshot, None if left else listing
             self._failure = None
-            self._urgent = self._urgent.intersection(left) if self._urgent else self._urgent
             self._changed.notify_all()
         return not left
-
-    def _schedule(self, total: int, seconds: float, stale: list[str]) -> Iterator[str]:
-        """The files of one stage. It ends early, with the urgent files, once a call waits for some."""
-        started = time.monotonic()
-        for done, path in enumerate(stale):
-            if self._closed:
-                raise HomeinError("homein is shutting down.")
-            if urgent := self._urgent:
-                yield from (other for other in stale[done:] if other in urgent)
-                return
-            elapsed = time.monotonic() - started
-            if elapsed > seconds and elapsed * len(stale) > (seconds + OVERTIME_SECONDS) * done:
-                return
-            self.progress = (total - len(stale) + done, total)
-            yield path
-
-    def _open(self) -> StoredIndex:
-        """Opens the stored index, again if it was damaged or another process has replaced or removed it."""
-        if self._damaged:
-            self._close_stored()
-            with suppress(FileNotFoundError):
-                shutil.rmtree(self.folder)
-            self._damaged = False
-        if self._stored and not self._stored.is_current():
-            self._close_stored()
-        if self._stored is None:
-            folders.holder_file(private_folder(self.folder)).touch(mode=0o600)
-            self._stored = StoredIndex(self.root, self.folder, self._contents)
-            self._stored.load()
-        folders.mark_used(self.folder, self.root)
-        return self._stored
-
-    def _close_stored(self) -> None:
-        stored, self._stored = self._stored, None
-        if stored:
-            stored.close()
-            with suppress(OSError):
-                folders.holder_file(self.folder).unlink()

@@ -1,6 +1,6 @@
 """One root's index on disk, and how it is brought in line with a listing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +16,7 @@ from homein.workspace import Kind, Listing, Root, Unreadable, head_commit, kind_
 
 FIELDS = ("body", "names", "path", "defines", "uses", "reads", "imports", "attaches", "group", "digest")
 MANY_FILES = 500
-# What an early answer needs most is indexed first.
-_ORDER = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.DOCS: 3, Kind.DATA: 5}
-_LATER = 4
+Schedule = Callable[[list[str], Collection[str]], Iterator[str]]  # from the stale files, and those indexed before
 
 
 def group_of(kind: str) -> str:
@@ -55,7 +53,7 @@ class StoredIndex:
             raise IndexDamagedError("the catalog and the full-text index disagree")
         return dict(entries), reader
 
-    def update(self, listing: Listing, schedule: Callable[[list[str]], Iterator[str]]) -> Update:
+    def update(self, listing: Listing, schedule: Schedule) -> Update:
         """Indexes the files that differ for as long as `schedule` hands them out.
 
         The two stores share no commit. An entry loses its key before tantivy is touched and gets its new one
@@ -69,7 +67,6 @@ class StoredIndex:
         if not stale and not gone:
             self._catalog.set_head(head)
             return Update([])
-        stale.sort(key=lambda path: (path not in entries, _ORDER.get(kind_of(path), _LATER), path))
         known = {path: entries[path] for path in (*stale, *gone) if path in entries}
         done: list[Entry] = []
         left = dict.fromkeys(stale)
@@ -78,7 +75,7 @@ class StoredIndex:
             return 0 if path in listing.unsettled else listing.files[path]
 
         def changed() -> Iterator[tuple[str, str, bytes]]:
-            for path in schedule(stale):
+            for path in schedule(stale, known):
                 del left[path]
                 try:
                     data = read_bytes(self._root, path)

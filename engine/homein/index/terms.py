@@ -54,11 +54,15 @@ def _identifier_words(identifier: str) -> list[str]:
     return ["".join(parts), *words] if len(parts) > 1 else words
 
 
+def stem_of_word(word: str) -> str:
+    stem: str = (_RUSSIAN if "а" <= word[:1] <= "я" else _ENGLISH).stemWord(word)
+    return stem
+
+
 @lru_cache(maxsize=20_000)
 def term_of(word: str) -> int:
     """The term of one lower-case word."""
-    stem: str = (_RUSSIAN if "а" <= word[:1] <= "я" else _ENGLISH).stemWord(word)
-    return zlib.crc32(stem.encode()) or 1
+    return zlib.crc32(stem_of_word(word).encode()) or 1
 
 
 class _Packed(dict[bytes, bytes]):

@@ -1,68 +1,143 @@
-"""Picks, among the files that are not indexed yet, the few that a task most likely needs."""
+"""Picks, among the files that are not indexed yet, those that a task most likely needs."""
 
-import math
-import re
 import time
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
 
-from homein.index.terms import parts_of
-from homein.workspace import Root, Unreadable, read_bytes
+import numpy as np
+from numpy.typing import NDArray
 
-SECONDS = 4.0
-MAX_WORDS = 10
-MAX_FILES = 60
-MAX_BYTES = 1_000_000  # about a third of a second of parsing
-PATH_WEIGHT = 1.5
-_RUN = re.compile(r"\w{4,80}")
+from homein.index.parsers import Parsers, worker_count
+from homein.workspace import Kind, PathFilter, Root, kind_of
 
+SECONDS = 6.0
+FILES_A_BATCH = 1_000
+MAX_FILES = 80
+MAX_BYTES = 1_500_000  # about a second of parsing on two cores
+MAX_NAMED = 30  # files of a path in the task; a name that more have says nothing
+MAX_SOON = 400
+MAX_IN_FOLDERS = 2_000
+# Beside a word's weight in the text, which is at most 1.
+PATH_WEIGHT, DEFINITION_WEIGHT = 1.0, 1.0
+OTHER_KIND_SHARE = 0.7  # of the score of a source file
+_SATURATION, _BY_LENGTH = 1.2, 0.5  # BM25's k1 and b
 
-def _words_of(task: str) -> list[str]:
-    """The first names that look like code, then the longest words of the first line, less their endings."""
-    names = [run.lower() for run in _RUN.findall(task) if len(parts_of(run)) > 1]
-    title = sorted(re.findall(r"\w{3,80}", task.partition("\n")[0].lower()), key=len, reverse=True)
-    stems = [re.sub(r"(?<=\w{4})(?:ing|e?d|e?s)$", "", word) for word in title if word not in names]
-    return list(dict.fromkeys([*list(dict.fromkeys(names))[: MAX_WORDS // 2], *stems]))[:MAX_WORDS]
-
-
-def _likeliest_first(paths: Sequence[str], words: Sequence[str], task: str) -> list[str]:
-    """By the words and the parts of names that a path has, those in few paths counting more."""
-    parts = {part for run in _RUN.findall(task) if run.lower() in words for part in parts_of(run)}
-    lowered, scores = [path.lower() for path in paths], [0.0] * len(paths)
-    for word in sorted(word for word in {*words, *parts} if len(word) > 2):
-        holders = [at for at, path in enumerate(lowered) if word in path]
-        for at in holders:
-            scores[at] += math.log(1 + len(paths) / len(holders))
-    return [paths[at] for at in sorted(range(len(paths)), key=lambda at: -scores[at])]
+Floats = NDArray[np.float64]
 
 
-def most_promising(root: Root, paths: Sequence[str], task: str, check_cancelled: Callable[[], None]) -> list[str]:
-    """Looks for the task's words in the raw bytes for a few seconds, in files whose paths have them first."""
-    words = _words_of(task)
-    needles = [word.encode() for word in words]
-    found: dict[str, tuple[list[int], int]] = {}
-    deadline = time.monotonic() + SECONDS
-    for path in _likeliest_first(paths, words, task) if words else ():
-        if time.monotonic() > deadline:
-            break
-        check_cancelled()
-        try:
-            data = read_bytes(root, path).lower()
-        except Unreadable:
-            continue
-        found[path] = ([at for at, needle in enumerate(needles) if needle in data], len(data))
-    counts = Counter(at for held, _ in found.values() for at in held)
-    rarity = [math.log(1 + len(found) / (1 + counts[at])) for at in range(len(words))]
+@dataclass(frozen=True)
+class Needs:
+    """What a call looks for."""
 
-    def score(path: str) -> float:
-        held, size = found[path]
-        in_path = sum(weight for word, weight in zip(words, rarity, strict=True) if word in path.lower())
-        return sum(rarity[at] for at in held) / math.log(size + 5_000) * 9 + PATH_WEIGHT * in_path
+    words: dict[str, float] = field(default_factory=dict)  # lower-case pieces of text, with their weights
+    names: Sequence[str] = ()  # those of the words that the code may define
+    places: Sequence[str] = ()  # what looks like the path of a file or a folder
+    paths: Collection[str] = ()  # files that it needs whatever they hold
+    patterns: Sequence[str] = ()
+    excludes: Sequence[str] = ()
 
+
+class Picks(NamedTuple):
+    now: frozenset[str] = frozenset()  # the call waits for these
+    soon: Sequence[str] = ()  # the next call may want these
+
+
+def pick(root: Root, pending: Sequence[str], needs: Needs, parsers: Parsers, check: Callable[[], None]) -> Picks:
+    """Skims the raw bytes for a few seconds, starting with the files whose paths have the task's words."""
+    scope = PathFilter(needs.patterns, needs.excludes)
+    paths = list(filter(scope.allows, pending)) if scope.active else pending
+    if not paths:
+        return Picks(frozenset(needs.paths))
+    words = list(dict.fromkeys([*needs.names, *needs.words]))
+    weights, lowered = np.array([needs.words[word] for word in words]), [path.lower() for path in paths]
+    in_path = np.array([[word in path for path in lowered] for word in words], dtype=bool).reshape(-1, len(paths))
+    in_folders = _in_folders(lowered, needs.places)
+    by_path = PATH_WEIGHT * ((weights * _rarity(in_path.sum(axis=1), len(paths))) @ in_path)
+    order = np.lexsort((-by_path, ~in_folders))
+    in_order: list[str] = [paths[at] for at in order.tolist()]
+    rows = _skimmed(root, in_order, words, len(needs.names), parsers, check)
+    skimmed = order[: len(rows)]
+    scores = (by_path[skimmed] + _by_text(rows, weights)) * (1 + in_folders[skimmed])
+    best = [at for at in np.argsort(-scores, kind="stable")[: 4 * MAX_SOON].tolist() if scores[at] > 0]
+    best.sort(key=lambda at: -scores[at] * (1 if kind_of(in_order[at]) == Kind.SOURCE else OTHER_KIND_SHARE))
+    sizes = {in_order[at]: int(rows[at, 0]) for at in best[:MAX_SOON]}
+    near = in_order[: min(MAX_IN_FOLDERS, len(paths) if needs.patterns else int(in_folders.sum()))]
+    now = frozenset([*needs.paths, *_named(paths, lowered, needs.places), *_fitting(sizes)])
+    return Picks(now, [*sizes, *near])
+
+
+def _rarity(holders: NDArray[np.int64], files: int) -> Floats:
+    return np.asarray(np.log(1 + (files - holders + 0.5) / (holders + 0.5)))
+
+
+def _skimmed(
+    root: Root, paths: list[str], words: list[str], names: int, parsers: Parsers, check: Callable[[], None]
+) -> NDArray[np.int32]:
+    """The rows of `skimming.skim`, for as many of the files as time allows."""
+    deadline, needles = time.monotonic() + SECONDS, [word.encode() for word in words]
+    width = 1 + len(words) + names
+
+    def skim(batch: list[str]) -> bytes:
+        return parsers.skim(root, batch, needles, names) or bytes(4 * width * len(batch))
+
+    parts: list[bytes] = []
+    threads = ThreadPoolExecutor(worker_count(), thread_name_prefix="homein-skim")
+    try:
+        for part in threads.map(skim, (paths[at : at + FILES_A_BATCH] for at in range(0, len(paths), FILES_A_BATCH))):
+            parts.append(part)
+            check()
+            if time.monotonic() > deadline:
+                break
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+    return np.frombuffer(b"".join(parts), dtype=np.int32).reshape(-1, width)
+
+
+def _by_text(rows: NDArray[np.int32], weights: Floats) -> Floats:
+    """BM25, and more for a definition: the file that defines a name often has it least."""
+    sizes, counts, defines = rows[:, :1], rows[:, 1 : 1 + len(weights)], rows[:, 1 + len(weights) :]
+    length = 1 - _BY_LENGTH + _BY_LENGTH * sizes / max(float(sizes.mean()), 1.0)
+    in_text = counts / (counts + _SATURATION * length) @ (weights * _rarity((counts > 0).sum(axis=0), len(rows)))
+    defined = defines @ (weights[: defines.shape[1]] * _rarity(defines.sum(axis=0), len(rows)))
+    return np.asarray(in_text + DEFINITION_WEIGHT * defined)
+
+
+def _in_folders(lowered: Sequence[str], places: Sequence[str]) -> NDArray[np.bool_]:
+    """Whether each file lies in a folder that the task gives, or beside a file that it gives with its folder."""
+    folders = {place.rpartition("/")[0] if "." in place.rpartition("/")[2] else place for place in places} - {""}
+    inside = np.zeros(len(lowered), dtype=bool)
+    for folder in folders:
+        start, part = f"{folder}/", f"/{folder}/"
+        inside |= np.array([path.startswith(start) or part in path for path in lowered])
+    return inside
+
+
+def _named(paths: Sequence[str], lowered: Sequence[str], places: Sequence[str]) -> list[str]:
+    """A stack trace gives a path with more in front, and a person one with less."""
+    namesakes: dict[str, list[int]] = {place.rpartition("/")[2]: [] for place in places}
+    for at, path in enumerate(lowered if places else ()):
+        if (name := path.rpartition("/")[2]) in namesakes:
+            namesakes[name].append(at)
+    named: list[str] = []
+    for place in places:
+        found = [
+            paths[at]
+            for at in namesakes[place.rpartition("/")[2]]
+            if f"/{lowered[at]}".endswith(f"/{place}") or place.endswith(f"/{lowered[at]}")
+        ]
+        named += found if len(found) <= MAX_NAMED else []
+    return named[:MAX_FILES]
+
+
+def _fitting(sizes: dict[str, int]) -> list[str]:
+    """The first files, as far as a call can wait for them."""
     chosen: list[str] = []
     room = MAX_BYTES
-    for path in sorted(filter(score, found), key=score, reverse=True)[:MAX_FILES]:
-        if found[path][1] <= room or not chosen:
+    for path, size in islice(sizes.items(), MAX_FILES):
+        if size <= room or not chosen:
             chosen.append(path)
-            room -= found[path][1]
+            room -= size
     return chosen

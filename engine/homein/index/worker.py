@@ -1,4 +1,4 @@
-"""A parser process: reads batches of files from its input and writes one record each, until the input closes."""
+"""A parser process: parses or skims the batches of files that its input gives, until that closes."""
 
 import faulthandler
 import gc
@@ -6,6 +6,7 @@ import marshal
 import os
 import signal
 import sys
+from pathlib import Path
 from typing import IO
 
 STALL_SECONDS = 20
@@ -25,22 +26,40 @@ def read_frame(stream: IO[bytes]) -> bytes:
     return payload
 
 
-def main() -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy would start a thread for each core, in each process
+def _parse(use_grammar: bool, files: list[tuple[str, bytes, str]]) -> list[bytes]:
     from homein.index.record import make_record
 
+    records = []
+    for path, data, language in files:
+        _watch()
+        records.append(make_record(path, data, language, use_grammar=use_grammar).to_bytes())
+    return records
+
+
+def _skim(mounts: list[tuple[str, str]], paths: list[str], words: list[bytes], names: int) -> list[bytes]:
+    from homein.index.skimming import skim
+    from homein.workspace import Joined, Mount
+
+    _watch()
+    root = Joined(tuple(Mount(Path(folder), prefix) for folder, prefix in mounts))
+    return [skim(root if len(mounts) > 1 else root.mounts[0].folder, paths, words, names)]
+
+
+def _watch() -> None:
+    """This watchdog needs no interpreter lock, so it also ends a parser that is stuck in C."""
+    faulthandler.dump_traceback_later(STALL_SECONDS, exit=True)
+
+
+def main() -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy would start a thread for each core, in each process
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)
     while True:
         try:
-            use_grammar, files = marshal.loads(read_frame(sys.stdin.buffer))
-            records = []
-            for path, data, language in files:
-                # This watchdog needs no interpreter lock, so it also ends a parser that is stuck in C.
-                faulthandler.dump_traceback_later(STALL_SECONDS, exit=True)
-                records.append(make_record(path, data, language, use_grammar=use_grammar).to_bytes())
+            job, *arguments = marshal.loads(read_frame(sys.stdin.buffer))
+            answer = _skim(*arguments) if job == "skim" else _parse(*arguments)
             faulthandler.cancel_dump_traceback_later()
-            write_frame(sys.stdout.buffer, marshal.dumps(records))
+            write_frame(sys.stdout.buffer, marshal.dumps(answer))
         except (EOFError, BrokenPipeError):
             os._exit(0)
 

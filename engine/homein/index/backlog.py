@@ -1,0 +1,85 @@
+"""The order in which files are indexed, and where one stage of a long build ends."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from statistics import median
+
+from homein.index.history import History
+from homein.workspace import Kind, Root, kind_of, mount_of
+
+OVERTIME_SECONDS = 2  # a stage goes on if that is enough to finish the build
+FEW_FILES = 500  # they are done before their order could matter
+MAX_WISHES = 10_000
+MAX_RECENT = 500  # of the files edited since the checkout, and of those in the latest commits
+CHECKOUT_SECONDS = 600  # a file that was written this much later than most was edited or pulled
+LARGE_BYTES = 200_000  # mostly tables; one takes as long as twenty other files
+# What an early answer needs most is indexed first.
+_BY_KIND = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.DOCS: 3, Kind.DATA: 5}
+_LATER = 4
+
+
+class Backlog:
+    """Calls say what they need, from any thread. One thread takes the stages."""
+
+    def __init__(self, root: Root) -> None:
+        self.progress = (0, 0)  # files indexed, files listed
+        self.urgent: frozenset[str] = frozenset()  # files that a call is waiting for
+        self._root = root
+        self._lock = threading.Lock()
+        self._wishes: list[str] = []  # the latest call's first
+        self._usual: dict[str, tuple[int, bool]] = {}  # what a file is sorted by when nobody has asked for it
+        self._edited: list[str] = []
+
+    def hurry(self, paths: frozenset[str]) -> None:
+        with self._lock:
+            self.urgent |= paths
+
+    def prefer(self, paths: Sequence[str]) -> None:
+        """From the next stage on."""
+        with self._lock:
+            self._wishes = list(dict.fromkeys([*paths, *self._wishes]))[:MAX_WISHES]
+
+    def keep(self, left: Collection[str], total: int) -> None:
+        """After a stage: only these files are still to do."""
+        with self._lock:
+            self.progress = (total - len(left), total)
+            self.urgent = self.urgent.intersection(left) if self.urgent else self.urgent
+            if not left:
+                self._wishes, self._usual, self._edited = [], {}, []
+
+    def ordered(self, stale: list[str], known: Collection[str], history: History) -> list[str]:
+        """First what calls will want, then edits to indexed files, recent changes, and the rest by kind and size."""
+        if len(stale) <= FEW_FILES:
+            return sorted(stale, key=lambda path: (path not in known, _BY_KIND.get(kind_of(path), _LATER), path))
+        self._look_at([path for path in stale if path not in self._usual])
+        first = [*self._wishes, *(path for path in stale if path in known), *self._edited, *history.paths[:MAX_RECENT]]
+        is_stale = set(stale).__contains__
+        return list(dict.fromkeys([*filter(is_stale, first), *sorted(sorted(stale), key=self._usual.__getitem__)]))
+
+    def stage(self, stale: Sequence[str], total: int, seconds: Callable[[], float]) -> Iterator[str]:
+        """The files of one stage. It ends early, with the urgent files, once a call waits for some."""
+        started = time.monotonic()
+        for done, path in enumerate(stale):
+            if urgent := self.urgent:
+                yield from (other for other in stale[done:] if other in urgent)
+                return
+            elapsed, allowed = time.monotonic() - started, seconds()
+            if elapsed > allowed and elapsed * len(stale) > (allowed + OVERTIME_SECONDS) * done:
+                return
+            self.progress = (total - len(stale) + done, total)
+            yield path
+
+    def _look_at(self, paths: list[str]) -> None:
+        written: dict[str, float] = {}
+        for path in paths:
+            size, mount = 0, mount_of(self._root, path)
+            with suppress(OSError):  # reading it tells why
+                status = os.lstat(f"{mount.folder}/{mount.inner(path)}")
+                size, written[path] = status.st_size, status.st_mtime
+            self._usual[path] = (_BY_KIND.get(kind_of(path), _LATER), size > LARGE_BYTES)
+        later = median(written.values()) + CHECKOUT_SECONDS if len(written) > FEW_FILES else 0
+        edited = sorted((path for path in written if written[path] > later), key=written.__getitem__, reverse=True)
+        self._edited = [*edited, *self._edited][:MAX_RECENT]
