@@ -31,13 +31,13 @@ def compare_find(work: Path, count: int, tasks: list[Task]) -> list[tuple[str, i
     while len(results) < count:
         if names := re.findall(r"\b(?:[A-Za-z]+_\w+|[A-Za-z]*[a-z][A-Z]\w+)", texts[chance.choice(files)], re.A):
             name = chance.choice(names)
-            ours, theirs = {hit for hit in _find(toolbox, name) if hit[0] in texts}, _ripgrep(root, name, files)
+            ours, theirs = {hit for hit in all_hits(toolbox, name) if hit[0] in texts}, _ripgrep(root, name, files)
             results.append((name, len(theirs), len(ours ^ theirs)))
     toolbox.close()
     return results
 
 
-def _find(toolbox: Toolbox, name: str) -> set[tuple[str, int]]:
+def all_hits(toolbox: Toolbox, name: str) -> set[tuple[str, int]]:
     hits: set[tuple[str, int]] = set()
     arguments = {"find": [name]}
     while arguments:

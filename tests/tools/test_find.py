@@ -1,5 +1,6 @@
 import json
 import re
+import time
 
 import pytest
 
@@ -112,12 +113,19 @@ def test_a_secret_in_a_file_that_had_none_is_not_counted(project, indexed):
     assert [total["lines"] for total in reply["totals"]] == [0, 0, 1]
 
 
-@pytest.mark.parametrize("guess", ['/password = "(?:{}|.masked)/', r"/(a|aa)+$(?:){}/", r"/(a|aa)+\d{}/"])
-def test_a_right_guess_at_a_secret_gets_the_reply_of_a_wrong_one(project, monkeypatch, guess):
+@pytest.mark.parametrize("is_indexed", [False, True])
+@pytest.mark.parametrize(
+    "guess", ['/password = "(?:{}|.masked)/', r"/(a|aa)+$(?:){}/", r"/(a|aa)+\d{}/", r"/(a|aa)+\dpassword.*{}/"]
+)
+def test_a_right_guess_at_a_secret_gets_the_reply_of_a_wrong_one(project, monkeypatch, guess, is_indexed):
     """Neither the skipped files, nor the order of hits, nor a regex's being slow may differ."""
     monkeypatch.setattr(patterns, "REGEX_SECONDS", 0.05)
     text = f'# {"a" * 200}!\npassword = "' + 'Zq8vK2mW9xT4"\n'
     served = project({"a.py": '# password = "[masked]"\n', "b.py": text, "yarn.lock": text})
+    if is_indexed:
+        time.sleep(0.06)  # a file that was written just now is read in any case
+        served.tools.engine.build_index()
+        served.retrieve(find="anything")
     right, wrong = (served.retrieve(find=guess.format(start)) for start in ("Zq8v", "Zq9v"))
     for field in ("matches", "skipped", "notes", "status"):
         assert right[field] == wrong[field]

@@ -8,13 +8,14 @@ import re
 import struct
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import tantivy
 from tantivy import Occur, Query
 
 from homein.storage import private_folder
+from homein.workspace.stamps import stamp_at
 
 WRITER_BYTES = 30_000_000
 MAX_CACHED_COUNTS = 10_000
@@ -58,29 +59,33 @@ def _reporting_damage() -> Iterator[None]:
         raise
 
 
-def _check_files(folder: Path) -> None:
-    """tantivy ends each file with a checksum but does not test it, so a damaged one can give wrong results quietly."""
+def _files_in(folder: Path) -> Iterator[Path]:
     try:
         for segment in json.loads((folder / "meta.json").read_bytes())["segments"]:
             for file in folder.glob(segment["segment_id"].replace("-", "") + ".*"):
                 # Deletions under another stamp are old, or left by a writer that was killed.
                 if file.suffix != ".del" or file.stem.endswith(f".{(segment['deletes'] or {}).get('opstamp')}"):
-                    _check_file(file)
-    except (ValueError, KeyError, TypeError, struct.error) as error:
+                    yield file
+    except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
         raise IndexDamagedError(f"{folder.name}: {error}") from error
 
 
 def _check_file(file: Path) -> None:
+    """tantivy ends each file with a checksum but does not test it, so a damaged one can give wrong results quietly."""
     data = memoryview(file.read_bytes())
-    end = len(data) - 8 - struct.unpack("<I", data[-8:-4])[0]  # content, footer, the footer's length, a magic number
-    if zlib.crc32(data[:end]) != json.loads(bytes(data[end:-8]))["crc"]:
-        raise ValueError(f"the checksum of {file.name} differs")
+    try:
+        end = len(data) - 8 - struct.unpack("<I", data[-8:-4])[0]  # content, footer, its length, a magic number
+        if zlib.crc32(data[:end]) != json.loads(bytes(data[end:-8]))["crc"]:
+            raise ValueError("its checksum differs")
+    except (ValueError, KeyError, TypeError, struct.error) as error:
+        raise IndexDamagedError(f"{file.name}: {error}") from error
 
 
 class Reader:
     """The index at one moment."""
 
-    def __init__(self, schema: tantivy.Schema, searcher: tantivy.Searcher) -> None:
+    def __init__(self, schema: tantivy.Schema, searcher: tantivy.Searcher, stamps: dict[Path, int]) -> None:
+        self._stamps = stamps  # of the files that it has mapped, when they were last taken for sound
         self._schema = schema
         self._searcher = searcher
         self._counts: dict[tuple[str, str], tuple[int, int]] = {}
@@ -133,6 +138,8 @@ class Reader:
     def holding_grams(self, needs: Iterable[Iterable[Iterable[str]]]) -> list[int]:
         """The ids of documents that, for one of `needs`, hold a gram of each group."""
 
+        self._check_for_writes()
+
         def any_of(grams: Iterable[str]) -> tuple[Occur, Query]:
             terms = [(Occur.Should, Query.term_query(self._schema, "grams", gram, "basic")) for gram in grams]
             return Occur.Must, Query.boolean_query(terms) if len(terms) > 1 else terms[0][1]
@@ -146,6 +153,14 @@ class Reader:
         """A field's words that start with a prefix. Some may belong to deleted documents only."""
         with _reporting_damage():
             return [word for word, _ in self._searcher.terms_with_prefix(field, prefix)]
+
+    def _check_for_writes(self) -> None:
+        """A file that a merge has deleted is still mapped as it was. One that something wrote to is not."""
+        for file, known in self._stamps.items():
+            if (stamp := stamp_at(str(file))) not in (0, known):
+                with suppress(FileNotFoundError):
+                    _check_file(file)
+                self._stamps[file] = stamp
 
     def _term(self, field: str, word: str) -> Query:
         return Query.term_query(self._schema, field, word, "freq")
@@ -201,12 +216,16 @@ class FullText:
         with _reporting_damage():
             self._index = tantivy.Index(self._schema, str(private_folder(folder)))
             self._index.config_reader("Manual")
-        _check_files(folder)
+        self._folder = folder
+        self._stamps = {file: stamp_at(str(file)) for file in _files_in(folder)}
+        for file in self._stamps:
+            _check_file(file)
 
     def reader(self) -> Reader:
+        self._stamps = {file: self._stamps.get(file) or stamp_at(str(file)) for file in _files_in(self._folder)}
         with _reporting_damage():
             self._index.reload()
-            return Reader(self._schema, self._index.searcher())
+            return Reader(self._schema, self._index.searcher(), self._stamps)
 
     @contextmanager
     def writing(self, threads: int = 1) -> Iterator[Writer]:

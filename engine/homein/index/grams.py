@@ -17,8 +17,10 @@ _SPREAD = 0x9E3779B1  # Fibonacci hashing: the high bits of the product are the 
 _PIECE_BYTES = 65_536  # its arrays stay in the processor's cache
 _WORD_BYTES = bytes(byte if byte >= 0x80 or chr(byte).isalnum() or byte == ord("_") else 0 for byte in range(256))
 _FOLDED_BYTES = _WORD_BYTES.lower()
-# Python and the regex module follow different versions of Unicode. They agree on the case of these alphabets.
-_UNSURE = regex.compile(rf"(?V1)[{GAP}[\p{{Changes_When_Casemapped}}--[\x00-\u017f\u0386-\u03ce\u0400-\u04ff]]]")
+# Python and the regex module follow different versions of Unicode. They agree on the case of these letters: Latin but
+# for ß, Greek and Cyrillic.
+_SURE = r"\x00-\xde\xe0-\u017f\u0386-\u03ce\u0400-\u04ff"
+_UNSURE = regex.compile(rf"(?V1)[{GAP}[\p{{Changes_When_Casemapped}}--[{_SURE}]]]")
 
 Need = Sequence[Sequence[int]]
 """A text with a match has a gram of each group."""
@@ -56,6 +58,11 @@ def spelled_grams(packed: bytes) -> str:
 
 def spell_gram(gram: int) -> str:
     return f"{gram >> (32 - STORED_BITS):04x}"
+
+
+def words_in(outline: str) -> list[bytes]:
+    """What the folded text of a match holds for certain, without punctuation."""
+    return [word for piece in _UNSURE.split(outline) for word in fold(piece).split(b"\0") if word]
 
 
 def need_of(outline: str) -> Need:

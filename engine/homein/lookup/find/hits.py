@@ -12,7 +12,7 @@ from homein.lookup.find import paging, regexes
 from homein.lookup.find.order import Group, definition_lines, ordered, reading_order
 from homein.lookup.find.patterns import Pattern, Span, TooSlowError
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan
-from homein.lookup.find.unsearched import MAX_NAMED, idle_globs, look_into, selects_any
+from homein.lookup.find.unsearched import MAX_NAMED, idle_globs, left_out, look_into, selects_any
 from homein.lookup.paths import READ_IN_PARTS, is_linked_folder
 from homein.remarks import Remark
 from homein.reply.candidate import Candidate, Page, Stop
@@ -38,8 +38,7 @@ def find(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
         retried = [each if found.line_counts[each] or found.is_capped else each.as_regex or each for each in typed]
         with suppress(TooSlowError):
             found = found if retried == typed else scan(files, retried, selects, control, deadline)
-        left_out = {path: reason for path, reason in listing.skipped.items() if selects.allows(path)}
-        skipped, notes = _skipped(found, left_out | found.skipped, files, control, deadline)
+        skipped, notes = _skipped(found, left_out(selects, files) | found.skipped, files, control, deadline)
         is_empty = not found.lines and not selects_any(asked.patterns, asked.excludes, listing.files)
         notes = [*_on_patterns(typed, found), *notes, *_on_filters(asked, listing.files, files, is_empty=is_empty)]
     if found.unreached:

@@ -7,7 +7,7 @@ narrow.
 import threading
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 from homein.index.grams import need_of
 from homein.index.project import Project
@@ -26,31 +26,26 @@ class _Edits:
 
 
 _edits = WeakKeyDictionary[Project, _Edits]()
-_has_scanned = WeakKeyDictionary[Project, bool]()
+_first_calls = WeakKeyDictionary[Project, ref[FileCache]]()
 _lock = threading.Lock()
 
 
 def candidates(patterns: Sequence[Pattern], files: FileCache) -> Collection[str]:
     """The listed files that may hold a match, or a regex as it was typed. It never waits for the index."""
     project, listing = files.project, files.listing
+    with _lock:
+        is_first_call = _first_calls.setdefault(project, ref(files))() is files
     if (snapshot := project.latest) is None:
-        _index_if_asked_again(project)
+        if not is_first_call:  # a command that finds once and exits has no use for an index
+            project.refresh()
         return listing.files
     needs = [need_of(outline) for pattern in patterns for outline in (*pattern.outlines, pattern.written)]
     if not all(needs):
         return listing.files
     stale = _edited(project, snapshot.listing, listing) | snapshot.listing.unsettled
-    if len(stale) + len(snapshot.pending) > MAX_STALE_FILES:
+    if len(stale) > MAX_STALE_FILES or snapshot.pending:
         project.refresh()
     return sorted(listing.files.keys() & {*snapshot.holding_grams(needs), *snapshot.without_grams, *stale})
-
-
-def _index_if_asked_again(project: Project) -> None:
-    """A command that finds once and exits has no use for an index."""
-    with _lock:
-        is_again, _has_scanned[project] = project in _has_scanned, True
-    if is_again:
-        project.refresh()
 
 
 def _edited(project: Project, indexed: Listing, listing: Listing) -> frozenset[str]:

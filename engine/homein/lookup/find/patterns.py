@@ -9,6 +9,7 @@ from functools import cached_property
 import regex
 
 from homein.errors import HomeinError
+from homein.index.grams import fold, words_in
 from homein.lookup.find import regexes
 from homein.lookup.find.outlines import outlines_of
 from homein.workspace import MASK, may_contain
@@ -97,14 +98,25 @@ class Pattern:
             text = text.lower()
         return any(needle in text for needle in self._needles)
 
+    def has_words_in(self, text: str) -> bool:
+        """Likewise, by the words of its outlines."""
+        if not all(self._outline_words):
+            return True
+        folded = fold(text)
+        return any(all(word in folded for word in words) for words in self._outline_words)
+
+    @cached_property
+    def _outline_words(self) -> list[list[bytes]]:
+        return list(map(words_in, self.outlines))
+
     def span_in(self, line: str) -> Span | None:
         with self._in_time():
             return self._search(self._whole if len(line) < LONG_LINE else self._quick, line, 0)
 
     def lines_in(self, text: str, most: float = math.inf) -> list[int]:
         """Each line that a match touches, until there are `most`. Raises `TooSlowError`."""
-        # `may_be_in` saw the secrets. If its answer chose the files on which a regex is slow, that would tell them.
-        if self.source and MASK in text and not self.may_match(text):
+        # `may_be_in` and the sketches saw the secrets. If they chose where a regex is slow, that would tell them.
+        if self.source and ((MASK in text and not self.may_match(text)) or not self.has_words_in(text)):
             return []
         lines: list[int] = []
         at, counted, line, size = 0, 0, 1, len(text)

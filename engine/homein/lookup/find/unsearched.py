@@ -9,10 +9,11 @@ from contextlib import closing
 from cachetools import LRUCache
 
 from homein.control import Control
+from homein.lookup.find import sketches
 from homein.lookup.find.patterns import Pattern, TooSlowError
 from homein.remarks import Remark
 from homein.reply.files import FileCache
-from homein.workspace import FileReader, PathFilter, Unreadable, globs_in, mask, skipped_text
+from homein.workspace import MASK, FileReader, PathFilter, Unreadable, globs_in, mask, skipped_text
 
 MAX_NAMED = 3
 MAX_MENDED = 80  # characters of a glob for which another is offered
@@ -50,22 +51,38 @@ def idle_globs(patterns: Sequence[str], paths: Collection[str], files: FileCache
     return notes
 
 
+def left_out(selects: PathFilter, files: FileCache) -> dict[str, str]:
+    """What the listing skips and a reply may have to name. Images and the like are most of the rest."""
+    by_reason = files.listing.skipped_by_reason
+    return {path: why for why in (*TEXT_REASONS, "symlink") for path in by_reason.get(why, ()) if selects.allows(path)}
+
+
 def look_into(
     skipped: Mapping[str, str], patterns: Sequence[Pattern], files: FileCache, control: Control, deadline: float
 ) -> tuple[dict[str, int], list[str]]:
     """The skipped files with a hit and its line, and those of which that is not known. Secret ones are in neither."""
     holders, unknown, room = {}, [], MAX_SKIPPED_BYTES
     texts = [path for path, reason in skipped.items() if reason in TEXT_REASONS]
-    with closing(FileReader(files.project.root)) as reader:
+    root, needs = files.project.root, sketches.needs_of(patterns) if texts else []
+    is_lasting = files.project.latest is not None  # a command that finds once has no use for a sketch
+    with closing(FileReader(root)) as reader:
         for path in sorted(texts, key=lambda path: (TEXT_REASONS.index(skipped[path]), path)):
             control.check_cancelled()
             try:
                 if path.endswith("/"):
                     unknown += [path] if skipped[path] == "unreadable" else []
                     continue
-                data = reader.read(path, room if time.monotonic() < deadline else 0)
+                most, version = room if time.monotonic() < deadline else 0, sketches.version_of(root, path)
+                sketch = sketches.sketch_of(version)
+                if sketch and sketch.size <= most and not sketch.may_meet(needs):
+                    room -= sketch.size
+                    continue
+                data = reader.read(path, most)
                 room -= len(data)
-                if line := _first_hit(path, data, patterns):
+                text = skipped_text(data)
+                if is_lasting and version and not sketch:
+                    sketches.remember(version, len(data), text)
+                if line := _first_hit(path, text, patterns):
                     holders[path] = line
             except (Unreadable, TooSlowError) as error:
                 if getattr(error, "reason", "") not in ("secret", "missing", "symlink"):
@@ -73,9 +90,8 @@ def look_into(
     return holders, unknown
 
 
-def _first_hit(path: str, data: bytes, patterns: Sequence[Pattern]) -> int:
+def _first_hit(path: str, text: str, patterns: Sequence[Pattern]) -> int:
     """Patterns run on the masked text only, lest `find` confirm a secret. 0 if there is no hit."""
-    text = skipped_text(data)
-    possible = [pattern for pattern in patterns if pattern.may_match(text)]
+    possible = [pattern for pattern in patterns if pattern.may_match(text) and pattern.has_words_in(f"{text} {MASK}")]
     masked = mask(text, path) if possible else ""
     return min((line for pattern in possible for line in pattern.lines_in(masked, 1)), default=0)

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from homein.errors import HomeinError
@@ -32,6 +33,13 @@ class Listing:
     """What is left out for its name or status, and why. Folders end in `/`. Of ignored files, only secrets are here."""
     git_faults: tuple[str, ...] = ()
     """Why git did not say what some repositories track."""
+
+    @cached_property
+    def skipped_by_reason(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path, reason in self.skipped.items():
+            found.setdefault(reason, []).append(path)
+        return found
 
 
 class Workspace:
