@@ -211,11 +211,10 @@ def _acknowledge(call: Call) -> Outcome | None:
 
 
 def _still_indexing(session: Session, request: Request, project: Project) -> Result:
-    done, total = project.progress
     result = bare_result(replace(session, id=request.session_id, status="indexing"))
     again = {name: _masked(value) for name, value in request.given().items()}
     is_short = len(str(again).encode()) <= MAX_REPEATED_BYTES
-    notes = [say(Remark("progress", done=done, total=total))]
+    notes = [say(Remark("progress", **project.progress._asdict()))]
     return replace(result, advice=say(Remark("indexing")), notes=notes, next=again if is_short else None)
 
 

@@ -1,9 +1,17 @@
 """Calls that arrive while only a part of the index is built."""
 
+import itertools
+import math
+import os
+import queue
+import threading
+import time
+from types import SimpleNamespace
+
 import pytest
 
+from homein.index import backlog, triage
 from homein.index import project as indexing
-from homein.index import triage
 from homein.index.backlog import Backlog
 from tools.samples import code, paths
 
@@ -30,7 +38,7 @@ def building(project, monkeypatch):
 
 
 def test_a_search_says_that_it_is_partial_and_calls_nothing_absent(building, monkeypatch):
-    monkeypatch.setattr(indexing, "pick", lambda *_: triage.Picks())  # as when its time runs out
+    monkeypatch.setattr(triage.Triage, "pick", lambda *_: triage.Picks())  # as when its time runs out
     reply = building.retrieve(task="pay_supplier in shop/mail.py sends no receipt", keywords="count_items")
     assert paths(reply)[0] == "shop/pay.py"
     assert ([gap for gap in reply["gaps"] if gap["kind"] == "broken_link"], reply["terms"]) == ([], [])
@@ -49,10 +57,102 @@ def test_the_files_that_a_task_or_a_keyword_needs_are_indexed_out_of_turn(buildi
 
 
 def test_a_short_look_starts_at_the_path_that_has_parts_of_the_tasks_name(building, monkeypatch):
-    monkeypatch.setattr(triage, "SECONDS", -1)  # time for one batch
+    monkeypatch.setattr(triage, "SECONDS", -1)
+    monkeypatch.setattr(triage, "worker_count", lambda: 1)  # so two files are skimmed
     monkeypatch.setattr(triage, "FILES_A_BATCH", 1)
     (building.root / "shop/tally.py").write_text("def checkTallyMarks():\n    return 0\n")
     assert "def checkTallyMarks" in code(building.retrieve(task="checkTallyMarks fails in the shop"))
+
+
+def test_the_file_that_defines_a_name_goes_before_the_many_that_use_it_more(building, monkeypatch):
+    monkeypatch.setattr(triage, "MAX_FILES", 1)
+    building.write("lib/a.c", "static inline int grab_page(int size)\n{\n\treturn size;\n}\n" + "int other;\n" * 40)
+    for number in range(5):
+        building.write(f"lib/user{number}.c", "void run(void)\n{\n" + "\tgrab_page(1);\n" * 9 + "}\n")
+    assert paths(building.retrieve(task="where is grab_page defined"))[0] == "lib/a.c"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"task": "walrus counting is off in zoo/north"},
+        {"task": "walrus counting is off", "patterns": "zoo/north/**"},
+        {"task": "walrus counting is off", "excludes": "zoo/east/**"},
+        {"task": 'it is off\n  File "/srv/app/zoo/north/z.py", line 2, in run'},
+    ],
+    ids=["folder", "patterns", "excludes", "stack trace"],
+)
+def test_the_place_that_a_call_gives_goes_before_files_with_more_of_its_words(building, monkeypatch, asked):
+    monkeypatch.setattr(triage, "MAX_FILES", 1)
+    building.write("zoo/north/z.py", "def run():\n    return 'walrus counting'\n")
+    building.write("zoo/east/a.py", "def run():\n    return 'walrus counting, walrus counting'\n")
+    assert paths(building.retrieve(**asked))[0] == "zoo/north/z.py"
+
+
+def test_a_build_takes_what_a_call_may_want_next_then_recent_changes_and_large_files_last(project, monkeypatch):
+    monkeypatch.setattr(backlog, "FEW_FILES", 2)
+    monkeypatch.setattr(backlog, "MAX_RECENT", 1)
+    monkeypatch.setattr(backlog, "LARGE_BYTES", 100)
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 60)
+    names = ["a/large.py", "b/plain.py", "c/plain.py", "x/committed.py", "y/edited.py", "zoo/north/quiet.py"]
+    served = project(dict.fromkeys(names, "x = 1\n") | {"a/large.py": "x = 1\n" * 50})
+    served.write("zoo/north/w.py", "def walrus(): ...")
+    served.commit()
+    served.write("x/committed.py", "x = 2\n")
+    served.commit()
+    later = time.time() + 2 * backlog.CHECKOUT_SECONDS
+    os.utime(served.root / "y/edited.py", (later, later))
+    orders = queue.Queue()
+
+    def stage(self, stale, _total, _seconds):
+        orders.put(list(stale))
+        return (path for path in stale if path in self.urgent)
+
+    monkeypatch.setattr(Backlog, "stage", stage)
+    monkeypatch.setattr(triage, "MAX_FILES", 1)
+    assert paths(served.retrieve(task="walrus, also seen in zoo/north", keywords="walrus"))
+    orders.queue.clear()
+    orders.get()  # its order may be from before the call had the history
+    order = orders.get()
+    assert order == ["zoo/north/quiet.py", "y/edited.py", "x/committed.py", "b/plain.py", "c/plain.py", "a/large.py"]
+
+
+def test_a_long_build_says_how_long_it_has_to_go_and_keeps_no_lookup_waiting(building, monkeypatch):
+    building.write("tables.py", "x = 1\n" * 10_000)
+    monkeypatch.setattr(backlog, "FEW_FILES", 0)
+    monkeypatch.setattr(backlog, "TELLING_SECONDS", 0)
+    monkeypatch.setattr(backlog, "time", SimpleNamespace(monotonic=itertools.count(step=6).__next__))
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", math.inf)
+    minutes = round(
+        6
+        * (60_000 + sum(len(FILES[path]) for path in FILES if path.endswith(("ger.py", "ck.py"))))
+        / len(FILES["shop/mail.py"])
+        / 60
+    )
+    assert (
+        f"those with the task's words first; about {minutes} minutes to go"
+        in building.retrieve(task="send_receipt")["text"]
+    )
+    reply = building.retrieve(usages="send_receipt")
+    assert (reply["status"], reply["notes"]) == ("indexing", [f"3 of 6 files indexed; about {minutes} minutes to go"])
+
+
+def test_a_server_that_waits_for_anothers_long_stage_ends_it(project, monkeypatch):
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 60)
+    first, has_the_lock = project(FILES), threading.Event()
+    second = first.twin()
+
+    def stage(self, stale, _total, seconds):
+        if self is first.tools.engine.projects.default()._backlog:
+            while seconds() == indexing.STAGE_SECONDS:
+                has_the_lock.set()
+                time.sleep(0.01)
+        return (path for path in stale if path in self.urgent)
+
+    monkeypatch.setattr(Backlog, "stage", stage)
+    first.tools.engine.projects.default().refresh()
+    has_the_lock.wait()
+    assert "def send_receipt" in code(second.retrieve(task="send_receipt"))
 
 
 def test_a_part_never_reports_that_nothing_was_found(building):

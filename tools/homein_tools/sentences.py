@@ -23,6 +23,10 @@ def _listed(value: object) -> object:
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
 
 
+def _to_go(seconds: float) -> str:
+    return f"; about {plural(round(seconds / 60), 'minute')} to go" if seconds >= 60 else ""
+
+
 def _after(prefix: str, value: object) -> str:
     """Nothing for an empty value."""
     return f"{prefix}{_listed(value)}" if value else ""
@@ -160,8 +164,12 @@ _NOTES: Sentences = {
     "best_files": lambda paths, unread: _after("best files: ", paths) + _after("; unread: ", unread),
     "nothing_to_search": "the root has no file to search: it is empty, or everything in it is ignored or skipped. "
     "A line such as `!src/` in a .homeinignore file brings back what git ignores",
-    "progress": "{done:,} of {total:,} files indexed",
-    "still_indexing": "still indexing: {done:,} of {total:,} files searched, those with the task's words first",
+    "progress": lambda done, total, seconds_left: (
+        f"{done:,} of {total:,} files indexed{_to_go(seconds_left)}" if total else "the files are being listed"
+    ),
+    "still_indexing": lambda done, total, seconds_left: (
+        f"still indexing: {done:,} of {total:,} files searched, those with the task's words first{_to_go(seconds_left)}"
+    ),
     "no_such_path": lambda path, nearest, **_: (
         f"{path[:200]} does not exist{_after('; the nearest path is ', nearest)}"
     ),

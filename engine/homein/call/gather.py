@@ -118,8 +118,8 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
         if pending := snapshot().pending:
             if not this_round.selection:
                 raise IndexNotReadyError  # part of an index cannot say that something is not there
-            total = len(snapshot().listing.files)
-            notes.append(Remark("still_indexing", done=total - len(pending), total=total))
+            total, seconds = len(snapshot().listing.files), call.files.project.progress.seconds_left
+            notes.append(Remark("still_indexing", done=total - len(pending), total=total, seconds_left=seconds))
     fields = {name: value for answer in answers for name, value in answer.fields.items()}
     skipped |= {path: reason for answer in by_name for path, reason in answer.skipped.items()}
     return Gathered(

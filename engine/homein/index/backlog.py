@@ -4,13 +4,14 @@ import os
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from statistics import median
+from typing import NamedTuple
 
 from homein.index.history import History
-from homein.workspace import Kind, Root, kind_of, mount_of
+from homein.workspace import Kind, Root, kind_of, mounts_of
 
 OVERTIME_SECONDS = 2  # a stage goes on if that is enough to finish the build
+TELLING_SECONDS = 15  # a shorter stage was cut short for a call, and spent most of its time on other work
 FEW_FILES = 500  # they are done before their order could matter
 MAX_WISHES = 10_000
 MAX_RECENT = 500  # of the files edited since the checkout, and of those in the latest commits
@@ -21,17 +22,26 @@ _BY_KIND = {Kind.SOURCE: 0, Kind.CONFIG: 1, Kind.TEST: 2, Kind.DOCS: 3, Kind.DAT
 _LATER = 4
 
 
+class Progress(NamedTuple):
+    done: int = 0  # files
+    total: int = 0
+    seconds_left: float = 0  # zero while that is not known
+
+
 class Backlog:
     """Calls say what they need, from any thread. One thread takes the stages."""
 
     def __init__(self, root: Root) -> None:
-        self.progress = (0, 0)  # files indexed, files listed
+        self.progress = Progress()
         self.urgent: frozenset[str] = frozenset()  # files that a call is waiting for
         self._root = root
         self._lock = threading.Lock()
         self._wishes: list[str] = []  # the latest call's first
         self._usual: dict[str, tuple[int, bool]] = {}  # what a file is sorted by when nobody has asked for it
+        self._sizes: dict[str, int] = {}
         self._edited: list[str] = []
+        self._pace = 0.0  # seconds a byte, in the last stage that was long enough to tell
+        self._last = (0.0, 0)  # when the stage before ended, and the bytes that it left
 
     def hurry(self, paths: frozenset[str]) -> None:
         with self._lock:
@@ -44,11 +54,15 @@ class Backlog:
 
     def keep(self, left: Collection[str], total: int) -> None:
         """After a stage: only these files are still to do."""
+        (then, before), now, size = self._last, time.monotonic(), sum(self._sizes.get(path, 0) for path in left)
+        if size < before and now - then > TELLING_SECONDS:
+            self._pace = (now - then) / (before - size)
+        self._last = (now, size)
         with self._lock:
-            self.progress = (total - len(left), total)
+            self.progress = Progress(total - len(left), total, size * self._pace)
             self.urgent = self.urgent.intersection(left) if self.urgent else self.urgent
             if not left:
-                self._wishes, self._usual, self._edited = [], {}, []
+                self._wishes, self._usual, self._sizes, self._edited, self._pace = [], {}, {}, [], 0.0
 
     def ordered(self, stale: list[str], known: Collection[str], history: History) -> list[str]:
         """First what calls will want, then edits to indexed files, recent changes, and the rest by kind and size."""
@@ -69,17 +83,22 @@ class Backlog:
             elapsed, allowed = time.monotonic() - started, seconds()
             if elapsed > allowed and elapsed * len(stale) > (allowed + OVERTIME_SECONDS) * done:
                 return
-            self.progress = (total - len(stale) + done, total)
+            self.progress = Progress(total - len(stale) + done, total, self.progress.seconds_left)
             yield path
 
     def _look_at(self, paths: list[str]) -> None:
+        """A file that is gone or closed to us sorts as an empty one. Reading it tells why."""
         written: dict[str, float] = {}
-        for path in paths:
-            size, mount = 0, mount_of(self._root, path)
-            with suppress(OSError):  # reading it tells why
-                status = os.lstat(f"{mount.folder}/{mount.inner(path)}")
-                size, written[path] = status.st_size, status.st_mtime
-            self._usual[path] = (_BY_KIND.get(kind_of(path), _LATER), size > LARGE_BYTES)
+        for folder, prefix in reversed(mounts_of(self._root)):  # the first folder's prefix fits every path
+            base = f"{folder}/"
+            for path in paths:
+                if path.startswith(prefix) and path not in self._sizes:
+                    try:
+                        status = os.lstat(base + path[len(prefix) :])
+                        self._sizes[path], written[path] = status.st_size, status.st_mtime
+                    except OSError:
+                        self._sizes[path] = 0
+        self._usual |= {path: (_BY_KIND.get(kind_of(path), _LATER), self._sizes[path] > LARGE_BYTES) for path in paths}
         later = median(written.values()) + CHECKOUT_SECONDS if len(written) > FEW_FILES else 0
         edited = sorted((path for path in written if written[path] > later), key=written.__getitem__, reverse=True)
         self._edited = [*edited, *self._edited][:MAX_RECENT]

@@ -11,7 +11,7 @@ from pathlib import Path
 from homein.control import Control
 from homein.errors import HomeinError
 from homein.index import folders
-from homein.index.backlog import Backlog
+from homein.index.backlog import Backlog, Progress
 from homein.index.catalog import Catalog
 from homein.index.contents import Contents, Document
 from homein.index.facts import Facts
@@ -20,7 +20,7 @@ from homein.index.history_reader import HistoryReader, stored_commits
 from homein.index.snapshot import Snapshot
 from homein.index.stages import Stages
 from homein.index.stored import StoredIndex
-from homein.index.triage import Needs, pick
+from homein.index.triage import Needs, Triage
 from homein.index.upkeep import Upkeep
 from homein.storage import is_damage, storage_error
 from homein.workspace import (
@@ -40,6 +40,7 @@ from homein.workspace.listing.joining import JoinedWorkspace
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
 FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
 STAGE_SECONDS = 20
+HOPELESS_SECONDS = 60  # with this much of a build left, a call that needs all of it does not wait
 POLL_SECONDS = 0.2
 TURN_SECONDS = 3  # the longest that a `find` waits for others, lest one slow pattern hold up the rest
 
@@ -58,6 +59,7 @@ class Project:
         self._upkeep = upkeep
         self._stages = Stages(root, self.folder, contents)
         self._backlog = Backlog(root)
+        self._triage = Triage(root, contents.parsers)
         self._changed = threading.Condition()
         self._turn = threading.Lock()
         self._thread: threading.Thread | None = None
@@ -68,8 +70,7 @@ class Project:
         self._closed = False
 
     @property
-    def progress(self) -> tuple[int, int]:
-        """Files indexed, and files listed."""
+    def progress(self) -> Progress:
         return self._backlog.progress
 
     def refresh(self) -> int:
@@ -112,6 +113,8 @@ class Project:
 
     def whole(self, control: Control) -> Snapshot | None:
         """The whole project as it is now, unless a build outlasts the caller's patience."""
+        if self.progress.seconds_left > HOPELESS_SECONDS and self._thread and not control.patient:
+            return None
         snapshot = self.ready() or self._wait(control, None)
         return self._with_history(snapshot, control) if snapshot and not snapshot.pending else None
 
@@ -123,7 +126,7 @@ class Project:
         """
         snapshot = self.ready() or self._wait(control, None if control.patient else frozenset())
         if snapshot and snapshot.pending and needs:
-            picks = pick(self.root, snapshot.pending, needs(), self._contents.parsers, control.check_cancelled)
+            picks = self._triage.pick(snapshot.pending, needs(), control.check_cancelled)
             self._backlog.prefer(picks.soon)
             snapshot = self._wait(control, picks.now)
         return snapshot and self._with_history(snapshot, control)
@@ -153,7 +156,7 @@ class Project:
                 if latest is seen:
                     self._changed.wait(POLL_SECONDS)
             control.check_cancelled()
-            control.progress(*self.progress, "indexing")
+            control.progress(self.progress.done, self.progress.total, "indexing")
             is_late = time.monotonic() > deadline
             if failure := self._failure:  # of the try before: waiting for a lock takes longer than a caller does
                 if is_late:
@@ -285,11 +288,11 @@ class Project:
 
         left, indexed_bytes = stored.update(listing, schedule)
         snapshot = Snapshot(self.root, listing, *stored.load(), self._contents, self._history.latest, earlier, left)
-        if self._upkeep:
-            self._upkeep.after_update(indexed_bytes)
         with self._changed:
             self._backlog.keep(left, len(listing.files))
             self._snapshot, self._listing = snapshot, None if left else listing
             self._failure = None
             self._changed.notify_all()
+        if self._upkeep:
+            self._upkeep.after_update(indexed_bytes)
         return not left

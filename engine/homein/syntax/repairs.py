@@ -17,6 +17,7 @@ _CLASS_HEAD = r"(?!final\b)\w++(?:::\w++)*+(?:<[^;{}]{0,200}>)?\s*+(?:[{:]|final
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n]){0,400}+"|/\*.{0,400}?\*/""")
 _MACRO_USE = re.compile(
     rf"""
+    (?: (?=[/"'\#_A-Z]) | (?<=ss\ ) | (?<=ct\ ) ) (?:  # where any of these can start: this halves the time
       (?P<keep> //.* | /\*(?s:.*?)(?:\*/|\Z) | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])' | \#(?:\\\n|.)*+ )
     | (?P<parameter> \b{_MACRO}{_ARGUMENTS} (?=>\s) )                   # template <class T, ENABLE_IF(x)>
     | ^{_MACRO}(?:{_ARGUMENTS})? (?=[ \t]*+(?://.*|/\*.*)?\n(?!\s*+[{{:]))  # BEGIN_NAMESPACE
@@ -24,7 +25,7 @@ _MACRO_USE = re.compile(
     | \b{_MACRO}(?:{_ARGUMENTS})? (?=\s++[A-Za-z_]\w*+(?:\s++[A-Za-z_]|\s*+[*&<]|::)|\s++[~\#])  # INLINE int name
     | \b{_MACRO} (?=[ \t]++\w++{_ARGUMENTS}\s*+(?::|noexcept))  # CONSTEXPR name() : x(0)
     | (?:(?<=\)\ )|(?<=\)\ const\ )){_MACRO}(?:{_ARGUMENTS})? (?=\s*+(?:\{{|->))  # name() NOEXCEPT {{
-    """,
+    )""",
     re.MULTILINE | re.VERBOSE,
 )
 
