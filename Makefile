@@ -11,14 +11,19 @@ SEMANTIC_BIN := $(SEMANTIC_VENV)/$(notdir $(BIN))
 NODE_MODULES := tests/clients/node_modules
 HOSTS_DIR ?= .hosts
 RUNS ?= 10
+POSTGRES_BIN ?= $(dir $(lastword $(wildcard /usr/lib/postgresql/*/bin/initdb)))
 
-.PHONY: demo test test-semantic lint clients hosts install
+.PHONY: demo test test-postgres test-semantic lint clients hosts install
 
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
+
+# The sessions in a PostgreSQL server of the tests' own: Debian's, or with POSTGRES_BIN empty conda-forge's, by micromamba.
+test-postgres: $(INSTALLED)
+	POSTGRES_BIN=$(POSTGRES_BIN) $(BIN)/python -m pytest -q -m postgres tests/sessions
 
 # The semantic extra with its real models (180 MB to download), in an environment of its own.
 test-semantic: $(SEMANTIC_VENV)/installed

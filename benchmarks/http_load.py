@@ -1,10 +1,10 @@
-"""Many clients at once against one `homein serve --http` on loopback.
+"""Many clients at once against `homein serve --http` on loopback, with one worker and with two.
 
-    python -m benchmarks.http_load ROOT [--clients 32] [--sessions 5] [--tasks FILE] [--find]
+    python -m benchmarks.http_load ROOT [--clients 32] [--sessions 5] [--workers 1 2] [--tasks FILE] [--find]
 
-Every client runs whole sessions that try to pass the caps: four searches on a small budget, and with `--find`
-a `find`, which reads every file.
-Half speak each protocol era. All of them also search one shared session at the same moment.
+Every client runs whole sessions that try to pass the caps: four searches on a small budget, and in the second load
+a `find` too. --find runs only that load. Half speak each protocol era, and all keep their connections.
+All of them also search one shared session at the same moment. HOMEIN_SESSIONS is passed on to the servers.
 Exits with 1 on any error or passed cap.
 """
 
@@ -18,15 +18,15 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import anyio
-import httpx2
 import psutil
-from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 
+from benchmarks.http_client import HANDSHAKE, MODERN, HttpClient
 from homein.tokens import Counter, load_counter
 from homein_server.hosts.plan import launcher
 
@@ -46,70 +46,90 @@ TASKS = [
 BUDGET_TOKENS = 6_000
 REPLY_TOKENS = 2_000
 MAX_ROUNDS = 3
-DEADLINE_SECONDS = 300
+TOKEN = secrets.token_hex()
+WARM_UP_CLIENTS = 8  # enough to reach every worker, which loads the index on its first call
+COLUMNS = (
+    *("Load", "Workers", "Calls", "Calls a second", "Against the first", "Median", "p95", "Slowest"),
+    *("CPU a call: server; clients", "Resident memory", "Errors or passed caps"),
+)
 
 
 @dataclass
 class Tally:
-    counter: Counter
     seconds: list[float] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    lines_sent: defaultdict[str, set[tuple[str, int]]] = field(default_factory=lambda: defaultdict(set))
-    texts: list[str] = field(default_factory=list)
+    results: list[dict] = field(default_factory=list)
 
-    async def retrieve(self, client: Client, **arguments: object) -> str:
-        """Makes one call, checks its reply against the caps, and returns the session's id."""
+    def retrieve(self, client: HttpClient, **arguments: object) -> str:
+        """Makes one call, and returns the session's id."""
         started = time.perf_counter()
-        result = await client.call_tool("iterative_retrieve", arguments | {"max_tokens": REPLY_TOKENS})
+        result = client.retrieve(**arguments, max_tokens=REPLY_TOKENS)
         self.seconds.append(time.perf_counter() - started)
-        self.texts.append(result.content[0].text)
-        if result.is_error:
-            self.faults.append(f"error: {result.content[0].text}")
-            return ""
-        reply = result.structured_content
-        if reply["round"] > MAX_ROUNDS or reply["budget"]["used"] > BUDGET_TOKENS:
-            self.faults.append(f"cap passed: round {reply['round']}, {reply['budget']}")
-        lines = {(c["path"], n) for c in reply["chunks"] for n in range(c["start_line"], c["end_line"] + 1)}
-        if repeated := lines & self.lines_sent[reply["session_id"]]:
-            self.faults.append(f"sent twice: {min(repeated)}")
-        self.lines_sent[reply["session_id"]] |= lines
-        return reply["session_id"]
+        self.results.append(result)
+        return result.get("structuredContent", {}).get("session_id", "")
 
-    def check_reply_sizes(self) -> None:
+    def faults(self, counter: Counter) -> Iterator[str]:
         """After the clock has stopped."""
-        sizes = map(self.counter.count, self.texts)
-        self.faults += [f"cap passed: a reply of {size} tokens" for size in sizes if size > REPLY_TOKENS]
+        lines_sent, spent = defaultdict(set), defaultdict(set)
+        for result in self.results:
+            text = result["content"][0]["text"]
+            if result.get("isError"):
+                yield f"error: {text}"
+                continue
+            reply = result["structuredContent"]
+            session, used = reply["session_id"], reply["budget"]["used"]
+            if reply["round"] > MAX_ROUNDS or used > BUDGET_TOKENS or counter.count(text) > REPLY_TOKENS:
+                yield f"cap passed: round {reply['round']}, {reply['budget']}, a reply of {counter.count(text)} tokens"
+            lines = {(c["path"], n) for c in reply["chunks"] for n in range(c["start_line"], c["end_line"] + 1)}
+            if repeated := lines & lines_sent[session]:
+                yield f"sent twice: {min(repeated)}"
+            if lines and used in spent[session]:
+                yield f"not charged: a reply of session {session}"
+            lines_sent[session] |= lines
+            spent[session] |= {used} if lines else set()
 
 
-async def load(url: str, token: str, tasks: list[str], options: argparse.Namespace, tally: Tally) -> float:
-    """Returns how long the clients took."""
+def load(url: str, tasks: list[str], clients: int, sessions: int, with_find: bool) -> tuple[Tally, float]:
+    """The calls, and how long the clients took."""
 
-    async def run_client(number: int, shared: str) -> None:
-        async with (
-            httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as http,
-            Client(streamable_http_client(url, http_client=http), mode="legacy" if number % 2 else "auto") as client,
-        ):
-            await tally.retrieve(client, session_id=shared, query=tasks[number % len(tasks)])
-            for first in range(number * options.sessions, (number + 1) * options.sessions):
+    def run_client(number: int) -> None:
+        with closing(HttpClient(url, TOKEN, HANDSHAKE if number % 2 else MODERN)) as client:
+            tally.retrieve(client, session_id=shared, query=tasks[number % len(tasks)])
+            for first in range(number * sessions, (number + 1) * sessions):
                 task, *queries = (tasks[(first + step) % len(tasks)] for step in range(MAX_ROUNDS + 1))
-                session_id = await tally.retrieve(client, task=task, budget_tokens=BUDGET_TOKENS)
+                session_id = tally.retrieve(client, task=task, budget_tokens=BUDGET_TOKENS)
                 for query in queries:
-                    await tally.retrieve(client, session_id=session_id, query=query)
-                if options.find:
-                    await tally.retrieve(client, session_id=session_id, find=[max(task.split(), key=len)])
+                    tally.retrieve(client, session_id=session_id, query=query)
+                if with_find:
+                    tally.retrieve(client, session_id=session_id, find=[max(task.split(), key=len)])
 
-    async with (
-        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as http,
-        Client(streamable_http_client(url, http_client=http)) as client,
-    ):
-        shared = await tally.retrieve(client, task=tasks[-1], budget_tokens=BUDGET_TOKENS)
+    tally = Tally()
+    with closing(HttpClient(url, TOKEN)) as opener:
+        shared = tally.retrieve(opener, task=tasks[-1], budget_tokens=BUDGET_TOKENS)
     tally.seconds.clear()
     started = time.perf_counter()
-    with anyio.fail_after(DEADLINE_SECONDS):
-        async with anyio.create_task_group() as group:
-            for number in range(options.clients):
-                group.start_soon(run_client, number, shared)
-    return time.perf_counter() - started
+    with ThreadPoolExecutor(clients) as threads:
+        list(threads.map(run_client, range(clients)))
+    return tally, time.perf_counter() - started
+
+
+@contextmanager
+def serving(flags: list[str], workers: int, faults: list[str]) -> Iterator[tuple[str, psutil.Process]]:
+    command = [*launcher(), "serve", *flags, "--http", "--host", "127.0.0.1", "--port", "0", "--structured"]
+    variables = os.environ | {"HOMEIN_TOKEN": TOKEN, "HOMEIN_WORKERS": str(workers)}
+    with psutil.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+", server.stderr.readline())[0], server
+        finally:
+            server.terminate()
+        faults += [f"server log: {line}" for line in server.stderr.read().splitlines()]
+
+
+def cpu_of(server: psutil.Process) -> float:
+    return sum(sum(process.cpu_times()[:4]) for process in (server, *server.children(recursive=True)))
+
+
+def memory_of(server: psutil.Process) -> int:
+    return sum(process.memory_info().rss for process in (server, *server.children(recursive=True)))
 
 
 def main() -> None:
@@ -117,34 +137,41 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--sessions", type=int, default=5, help="for each client")
+    parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--tasks", type=Path, help="one task a line")
     parser.add_argument("--find", action="store_true")
+    parser.add_argument("--home", type=Path, help="keeps the index for another run")
     options = parser.parse_args()
     tasks = options.tasks.read_text("utf-8").strip().splitlines() if options.tasks else TASKS
 
-    with tempfile.TemporaryDirectory() as home:
-        flags, token = ["--root", str(options.root), "--home", home], secrets.token_hex()
+    faults: list[str] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        flags = ["--root", str(options.root), "--home", str(options.home or scratch)]
         subprocess.run([*launcher(), "index", *flags], check=True)
-        tally = Tally(load_counter("cl100k_base", Path(home)))
-        command = [*launcher(), "serve", *flags, "--http", "--host", "127.0.0.1", "--port", "0", "--structured"]
-        with psutil.Popen(
-            command, env=os.environ | {"HOMEIN_TOKEN": token}, stderr=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                url = re.search(r"http://\S+", server.stderr.readline())[0]
-                elapsed = anyio.run(load, url, token, tasks, options, tally)
-                memory, cpu = server.memory_info().rss, sum(server.cpu_times()[:2])
-            finally:
-                server.terminate()
-            tally.faults += [f"server log: {line}" for line in server.stderr.read().splitlines()]
-
-    tally.check_reply_sizes()
-    calls, cuts = len(tally.seconds), statistics.quantiles(tally.seconds, n=100)
-    print(f"{options.clients} clients, {calls:,} calls in {elapsed:.1f} s: {calls / elapsed:.0f} calls a second")
-    print(f"p50 {cuts[49] * 1000:.0f} ms, p95 {cuts[94] * 1000:.0f} ms, slowest {max(tally.seconds) * 1000:.0f} ms")
-    print(f"server: {cpu:.1f} s of CPU with start-up, {memory / 2**20:.0f} MB resident")
-    print(f"{len(tally.faults)} errors or passed caps", *tally.faults[:10], sep="\n")
-    sys.exit(1 if tally.faults else 0)
+        counter = load_counter("cl100k_base", Path(scratch))
+        print(f"\n| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
+        for with_find in [True] if options.find else [False, True]:
+            rates = []
+            for workers in options.workers:
+                earlier = len(faults)
+                with serving(flags, workers, faults) as (url, server):
+                    load(url, tasks, WARM_UP_CLIENTS, 1, with_find)
+                    cpu, own_cpu = cpu_of(server), time.process_time()
+                    tally, elapsed = load(url, tasks, options.clients, options.sessions, with_find)
+                    cpu, own_cpu, memory = cpu_of(server) - cpu, time.process_time() - own_cpu, memory_of(server)
+                faults += tally.faults(counter)
+                calls, cuts = len(tally.seconds), statistics.quantiles(tally.seconds, n=100, method="inclusive")
+                rates.append(calls / elapsed)
+                cells = (
+                    *("With `find`" if with_find else "Searches", workers, f"{calls:,}", f"{rates[-1]:.0f}"),
+                    f"{rates[-1] / rates[0]:.2f}×",
+                    *(f"{seconds:.2f} s" for seconds in (cuts[49], cuts[94], max(tally.seconds))),
+                    f"{1_000 * cpu / calls:.1f} ms; {1_000 * own_cpu / calls:.1f} ms",
+                    *(f"{memory / 2**20:.0f} MB", len(faults) - earlier),
+                )
+                print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    print(*faults[:10], sep="\n")
+    sys.exit(1 if faults else 0)
 
 
 if __name__ == "__main__":

@@ -65,8 +65,8 @@ class Engine:
         """With `serves_host`, `cost` is of the text that a host passes on, to an agent that may be in any worktree."""
         self._serves_host = serves_host
         self.settings = settings
+        self.store = SessionStore(settings)
         self.projects = projects or Projects(settings)
-        self.store = SessionStore(settings.state_dir)
         self._cost = cost
         self._model = model or shipped_model()
         self._counters: dict[str, Counter] = {}
@@ -99,7 +99,7 @@ class Engine:
 
     def session(self, session_id: str) -> Session:
         session = self.store.load(session_id)
-        self.projects.check_served(Path(session.root))
+        self.projects.check_serves(session)
         return session
 
     def events(self, session_id: str) -> list[Event]:

@@ -79,10 +79,8 @@ class Projects:
         return self._together(self.roots)
 
     def of(self, session: Session) -> Project:
-        roots = list(map(Path, [session.root, *session.other_roots]))
-        for root in roots:
-            self.check_served(root)
-        return self._together(roots)
+        """Of a session that `check_serves` has passed."""
+        return self._together(list(map(Path, [session.root, *session.other_roots])))
 
     def _together(self, roots: Sequence[Path]) -> Project:
         """A root whose files an earlier one lists already keeps the paths that they have there."""
@@ -123,6 +121,18 @@ class Projects:
         hides_secret = any(is_secret(f"{root.name}/{file.name}") > is_secret(file.name) for file in root.glob("*"))
         if in_private or (hides_secret and below.parts):
             raise HomeinError(f"{root} may hold credentials, and is never searched.")
+
+    def check_serves(self, session: Session) -> None:
+        """A session knows its project only by the path."""
+        try:
+            for root in (session.root, *session.other_roots):
+                self.check_served(Path(root))
+        except HomeinError as error:
+            if not self._settings.sessions:
+                raise
+            raise HomeinError(
+                f"Servers that share sessions must have the project at the same path, with links resolved. {error}"
+            ) from None
 
     def check_served(self, root: Path) -> None:
         if root not in self.roots and root not in self._open and not is_within_served(root, self.roots):

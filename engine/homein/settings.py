@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import platformdirs
 
+from homein.database_url import check_url
 from homein.errors import HomeinError
 from homein.request import SHOWS
 from homein.tokens import check_encoding
@@ -59,6 +60,11 @@ class Settings:
     )
     repository: bool = field(default=False, metadata={"help": "Search the whole git repository that the root lies in."})
     cache_size: int = field(default=1_000, metadata={"help": "Megabytes that the indexes may take, on disk."})
+    sessions: str = field(
+        default="",
+        repr=False,  # it may hold a password
+        metadata={"help": "Keep sessions at this postgresql:// URL, not in SQLite. Needs the postgres extra."},
+    )
 
     def __post_init__(self) -> None:
         for name in ("max_rounds", "budget_tokens", "context_window", "cache_size"):
@@ -69,6 +75,8 @@ class Settings:
             object.__setattr__(self, "max_rounds", MAX_ROUNDS)
         if "${" in str(self.home):
             raise HomeinError(f"home is {self.home}, with a variable that was not expanded. Give a real folder.")
+        if self.sessions:
+            check_url(self.sessions)
         check_encoding(self.encoding)
         languages_by_extension(self.extensions)
         object.__setattr__(self, "show", self.show.strip().lower())

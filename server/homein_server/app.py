@@ -5,6 +5,7 @@ import math
 import re
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 import anyio.from_thread
@@ -19,7 +20,7 @@ from homein_server.offers import IDENTITY, PROMPT, REPORT_URI, REPORTS, TOOLS
 from homein_server.reports import is_cursor, page_of_reports
 from homein_tools.toolbox import Reply, Toolbox
 
-__all__ = ["create_server"]
+__all__ = ["Context", "create_server"]
 
 log = logging.getLogger(__name__)
 
@@ -41,9 +42,14 @@ _PROMPT = types.Prompt.model_validate(PROMPT)
 _REPORTS = types.ResourceTemplate.model_validate(REPORTS)
 
 
-def create_server(toolbox: Toolbox, structured: bool = False) -> Server[Any]:
-    """The low-level server passes arguments on as they came; the toolbox repairs or refuses them."""
-    handlers = _Handlers(toolbox, structured)
+def create_server(
+    toolbox: Toolbox, structured: bool = False, is_cancelled: Callable[[Context], bool] = lambda _: False
+) -> Server[Any]:
+    """The low-level server passes arguments on as they came; the toolbox repairs or refuses them.
+
+    `is_cancelled` tells of a cancellation that the SDK does not see.
+    """
+    handlers = _Handlers(toolbox, structured, is_cancelled)
     return Server(
         IDENTITY["name"],
         version=IDENTITY["version"],
@@ -66,14 +72,15 @@ class _Abandoned(BaseException):
 class _Caller:
     """A request as the thread that serves it sees it."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, is_cancelled: Callable[[Context], bool]) -> None:
         self.gone = threading.Event()
         self._context = context
+        self._is_cancelled = is_cancelled
         self._sent = -1
         self._sent_at = -math.inf
 
     def check_cancelled(self) -> None:
-        if self.gone.is_set():
+        if self.gone.is_set() or self._is_cancelled(self._context):
             raise _Abandoned
 
     def progress(self, done: int, total: int, message: str) -> None:
@@ -85,9 +92,10 @@ class _Caller:
 
 
 class _Handlers:
-    def __init__(self, toolbox: Toolbox, structured: bool) -> None:
+    def __init__(self, toolbox: Toolbox, structured: bool, is_cancelled: Callable[[Context], bool]) -> None:
         self._toolbox = toolbox
         self._structured = structured
+        self._is_cancelled = is_cancelled
         self._threads = anyio.CapacityLimiter(MAX_PARALLEL_CALLS)
         self._queue = anyio.Lock()
         self._latest_ended: anyio.Event | None = None
@@ -131,13 +139,16 @@ class _Handlers:
         )
 
     async def _call(self, context: Context, name: str, arguments: dict[str, Any]) -> Reply:
-        caller = _Caller(context)
+        caller = _Caller(context, self._is_cancelled)
         control = Control(progress=caller.progress, check_cancelled=caller.check_cancelled)
         ended = await self._take_turn()
         try:
+            caller.check_cancelled()
             return await anyio.to_thread.run_sync(
                 self._toolbox.call, name, arguments, control, abandon_on_cancel=True, limiter=self._threads
             )
+        except _Abandoned:
+            return Reply("The call was cancelled, and cost the session nothing.", is_error=True)
         finally:
             caller.gone.set()
             ended.set()

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from homein.database_url import without_password
 from homein.engine import Engine
 from homein.errors import HomeinError
 from homein.index.history import MAX_COMMITS
 from homein.index.upkeep import MEGABYTE, sizes_of
+from homein.sessions.store import SessionStore
 from homein.settings import Settings
 from homein.storage import FULL_BYTES, private_folder
 from homein.tokens import load_counter
@@ -35,6 +37,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
         except HomeinError as error:
             yield Finding("FAIL", "root", str(error))
     storage = [_folder("cache", settings.cache_dir), _folder("state", settings.state_dir)]
+    if settings.sessions:
+        storage.append(_database(settings))
     yield from storage
     yield _size(settings)
     yield from _git(roots)
@@ -44,7 +48,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
     if len(roots) == len(settings.roots) and all(finding.level != "FAIL" for finding in storage):
         yield from _indexes(settings)
         yield own_server(settings, roots)
-        yield from host_entries(roots[0])
+        yield from host_entries(roots[0], settings.sessions)
 
 
 def _folder(subject: str, folder: Path) -> Finding:
@@ -58,6 +62,15 @@ def _folder(subject: str, folder: Path) -> Finding:
         remedy = "It works there, more slowly. Set HOMEIN_HOME to a folder on a local disk."
         return Finding("note", subject, f"{folder} is on a network file system", remedy)
     return Finding("ok", subject, str(folder))
+
+
+def _database(settings: Settings) -> Finding:
+    try:
+        with closing(SessionStore(settings)) as store:
+            store.check()
+    except HomeinError as error:
+        return Finding("FAIL", "sessions", str(error))
+    return Finding("ok", "sessions", without_password(settings.sessions))
 
 
 def _size(settings: Settings) -> Finding:

@@ -1,14 +1,15 @@
 """The `homein` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
 import io
-import logging
 import sys
 
 import click
 
 from homein import __version__
+from homein.database_url import hide_urls
 from homein.errors import HomeinError
 from homein_server.commands import cache, doctor, hook, index, install, lookups, search, serve, setup, trace
+from homein_server.commands.options import start_logging
 
 EXIT_INTERRUPTED = 130
 
@@ -19,6 +20,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except HomeinError as error:
             raise click.ClickException(str(error)) from error
+        except click.UsageError as error:  # it repeats a word that was not expected
+            if (message := hide_urls(error.format_message())) == error.format_message():
+                raise
+            raise click.UsageError(message, error.ctx) from None
         except KeyboardInterrupt:
             ctx.exit(EXIT_INTERRUPTED)
 
@@ -45,7 +50,7 @@ class _Commands(click.Group):
 @click.version_option(__version__, message="homein %(version)s")
 def main() -> None:
     """Find the code that a task needs, as an MCP server or from the terminal."""
-    logging.basicConfig(stream=sys.stderr, level=logging.WARNING, format="homein: %(levelname)s: %(message)s")
+    start_logging()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows has a legacy code page, which cannot spell all source code.
         sys.stdout.reconfigure(errors="backslashreplace")

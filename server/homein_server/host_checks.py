@@ -3,9 +3,11 @@
 import os
 import shutil
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from homein.database_url import is_same_database
 from homein.errors import HomeinError
 from homein.settings import Settings
 from homein_server.finding import Finding
@@ -21,13 +23,14 @@ __all__ = ["host_entries", "own_server"]
 def own_server(settings: Settings, roots: list[Path]) -> Finding:
     command, *arguments = launcher()
     arguments += ["serve", *(f"--root={root}" for root in roots)]
-    launch = Launch(command, arguments, settings_variables(settings), roots[0])
+    of_libpq = {name: value for name, value in os.environ.items() if name.startswith("PG")}
+    launch = Launch(command, arguments, of_libpq | settings_variables(settings), roots[0])
     return _handshake("server", "", launch, "Run `homein serve --verbose` to see why, or reinstall homein.")
 
 
-def host_entries(project: Path) -> Iterator[Finding]:
+def host_entries(project: Path, database: str) -> Iterator[Finding]:
     findings = [
-        finding for host in HOSTS.values() for scope in (project, None) for finding in _host(host, scope, project)
+        found for host in HOSTS.values() for scope in (project, None) for found in _host(host, scope, project, database)
     ]
     findings += _plugin(project, has_entry=any(item.subject == "claude-code" for item in findings))
     return iter(findings or [Finding("note", "hosts", "none has an entry", f"Run `homein install {'|'.join(HOSTS)}`.")])
@@ -51,7 +54,7 @@ def _todo(subject: str, step: Step) -> Finding:
     return Finding("todo", subject, f"{step.kind} is missing: {step.detail}", step.remedy)
 
 
-def _host(host: Host, scope: Path | None, project: Path) -> Iterator[Finding]:
+def _host(host: Host, scope: Path | None, project: Path, database: str) -> Iterator[Finding]:
     path = host.config(scope)
     reinstall = f"Run `homein install {host.name}{'' if scope else ' --user'}`."
     config = None
@@ -72,6 +75,9 @@ def _host(host: Host, scope: Path | None, project: Path) -> Iterator[Finding]:
     elif not _is_homein(launch, project):
         detail = f"{path} runs {launch.command}, which is not started because it is not a homein command"
         yield Finding("note", host.name, detail, f"To replace the entry: {reinstall}")
+    elif scope and not all(is_same_database(url, database) for url in _databases(launch)):
+        detail = f"{path} keeps sessions in a database, which is not contacted"
+        yield Finding("note", host.name, detail, "To check the entry, give the doctor the same HOMEIN_SESSIONS.")
     else:
         yield _handshake(host.name, f"{path}: ", launch, reinstall)
     yield from (_todo(host.name, step) for step in missing_steps(host, entry, project, is_users=scope is None))
@@ -109,6 +115,13 @@ def _is_homein(launch: Launch, project: Path) -> bool:
     command = Path(launch.command)
     inside = command.resolve().is_relative_to(project) or command.parent.resolve().is_relative_to(project)
     return command.stem == "homein" and launch.arguments[:1] == ["serve"] and not inside
+
+
+def _databases(launch: Launch) -> list[str]:
+    """A project's file could name anyone's server, and have the user's variables sent there as the password."""
+    flagged = [url for flag, url in pairwise(launch.arguments) if flag == "--sessions"]
+    flagged += [word.removeprefix("--sessions=") for word in launch.arguments if word.startswith("--sessions=")]
+    return list(filter(None, [launch.variables.get("HOMEIN_SESSIONS"), *flagged]))
 
 
 def _handshake(subject: str, prefix: str, launch: Launch, remedy: str) -> Finding:

@@ -1,4 +1,4 @@
-"""Checks Host, Origin and the bearer token of every HTTP request, on every address and path."""
+"""Checks Host, Origin and the bearer token of every HTTP request but a health probe, on every address."""
 
 import hmac
 import os
@@ -11,8 +11,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from homein_server.serve_settings import TOKEN_VARIABLE, is_loopback
 
-__all__ = ["Guard"]
+__all__ = ["HEALTH_PATH", "Guard"]
 
+HEALTH_PATH = "/health"
 _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?")
 
 
@@ -34,6 +35,9 @@ class Guard:
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
+        # A load balancer sends any Host, or none. With a token the checks apply, which lets an operator try them.
+        if scope["path"] == HEALTH_PATH and "authorization" not in headers:
+            return None
         hosts, origins = headers.getlist("host"), headers.getlist("origin")
         if len(hosts) != 1 or not self._is_ours(hosts[0], scope):
             return PlainTextResponse("This Host is not served. Add it with --allow-host.\n", 421)

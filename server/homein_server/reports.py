@@ -31,7 +31,7 @@ def page_of_reports(settings: Settings, cursor: str | None) -> dict[str, Any]:
     try:
         served = served_roots(settings.roots, repository=settings.repository)
         roots = [str(folder) for root in served for folder in (root, *twins_of(root))]
-        with closing(SessionStore(settings.state_dir)) as store:
+        with closing(SessionStore(settings)) as store:
             found = store.used_before(float(cursor or math.inf), roots, REPORTS_A_PAGE)
     except HomeinError as error:  # A host may drop a server whose list fails, and every call gives the reason.
         log.info("No reports are listed: %s", error)

@@ -21,10 +21,13 @@ class ServeSettings:
     allowed_hosts: tuple[str, ...] = field(
         default=(), metadata={"name": "allow_host", "help": "Another name to accept in Host and Origin. May repeat."}
     )
+    workers: int = field(default=1, metadata={"help": "Processes that serve HTTP, on one port and one index."})
 
     def __post_init__(self) -> None:
         if not 0 <= self.port <= 65_535:
             raise HomeinError(f"port must be from 0 to 65535, not {self.port}.")
+        if self.workers < 1:
+            raise HomeinError(f"workers must be 1 or more, not {self.workers}.")
 
     def check_token(self, token: str) -> None:
         """Refuses to offer a project's source to a network without a token."""

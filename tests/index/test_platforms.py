@@ -12,7 +12,7 @@ import pytest
 from homein import storage
 from homein.index import folders, fulltext, stages
 from homein.index import project as indexing
-from homein.sessions import store
+from homein.sessions import sqlite
 from homein.workspace import check_root, file_systems, spelling
 from tools.samples import SHOP, code, paths
 
@@ -43,7 +43,7 @@ def test_a_full_session_store_is_named_and_costs_no_round(project, monkeypatch):
         return database
 
     with monkeypatch.context() as patch:
-        patch.setattr(store, "connect", full)
+        patch.setattr(sqlite, "connect", full)
         assert "disk or quota is full" in shop.error(session_id=session, query="send_receipt " * 2_000)
     assert shop.retrieve(session_id=session, query="send_receipt")["round"] == 2
 

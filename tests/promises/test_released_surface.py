@@ -151,7 +151,7 @@ def test_variables_set_up_http(app):
             assert re.search(r"http://\S+/mcp", server.stderr.readline())[0] == f"http://127.0.0.1:{port}/mcp"
             with httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as http:
                 token = {"Authorization": "Bearer s3cret"}
-                assert http.get("/health").status_code == 401
+                assert http.post("/mcp").status_code == 401
                 assert http.get("/health", headers=token | {"Host": "b.test"}).status_code == 200
                 assert http.get("/health", headers=token | {"Host": "c.test"}).status_code == 421
         finally:

@@ -7,6 +7,8 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
+from homein import __version__
+
 TOKEN = {"Authorization": "Bearer s3cret"}
 
 
@@ -42,10 +44,13 @@ async def test_a_session_continues_on_another_connection_in_the_other_era(start,
 
 
 @pytest.mark.anyio
-async def test_with_a_token_every_request_needs_it(start, project):
+async def test_with_a_token_every_request_but_a_probe_needs_it(start, project):
     address = address_of(start("--http", "--port", 0, env=os.environ | {"HOMEIN_TOKEN": "s3cret"}))
     async with httpx2.AsyncClient(base_url=address) as http:
-        assert (await http.get("/health")).status_code == 401
+        probe = await http.get("/health", headers={"Host": "balancer.example"})
+        assert probe.json() == {"status": "ok", "version": __version__}
+        assert (await http.head("/health")).status_code == 200
+        assert (await http.post("/health/..%2Fmcp")).status_code == 401
         assert (await http.post("/mcp", json={})).headers["www-authenticate"] == "Bearer"
         assert (await http.get("/health", headers=TOKEN)).json()["status"] == "ok"
         assert (await http.post("/mcp", headers=TOKEN | {"Host": "evil.example"})).status_code == 421
@@ -71,5 +76,10 @@ def test_a_port_in_use_is_reported(start, project):
     assert server.process.stderr.read().startswith("Error: Cannot listen on 127.0.0.1:")
 
 
-def test_a_port_without_http_is_a_usage_error(start, project):
-    assert start("--port", 9).process.wait(30) == 2
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [(["--port", 9], "need --http"), (["--workers", 2], "need --http"), (["--http", "--workers", 0], "1 or more")],
+)
+def test_flags_that_cannot_work_are_refused(start, project, flags, reason):
+    server = start(*flags).process
+    assert (server.wait(30), reason in server.stderr.read()) == (2, True)

@@ -1,73 +1,34 @@
-"""Sessions and their events in SQLite, shared by every homein process of a user."""
+"""Sessions and their events: in SQLite for the processes of one user, or in PostgreSQL for a team's servers."""
 
 import hashlib
 import json
 import logging
-import shutil
-import sqlite3
-import threading
-import time
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, TypeVar
-
-from filelock import FileLock
+from collections.abc import Sequence
+from typing import Any
 
 from homein.errors import HomeinError
+from homein.sessions.rows import LIFETIME_DAYS, Revision, Rows
+from homein.sessions.sqlite import SqliteRows
 from homein.sessions.state import Session
-from homein.storage import connect, files_of, is_damage, is_same_file, private_folder, share, storage_error, transaction
-
-FORMAT = 1
-LIFETIME_DAYS = 30
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS sessions (
-    id TEXT PRIMARY KEY, root TEXT NOT NULL, task TEXT NOT NULL, touched REAL NOT NULL, revision INTEGER NOT NULL,
-    state TEXT NOT NULL
-);
-CREATE INDEX IF NOT EXISTS sessions_by_task ON sessions (root, task, touched);
-CREATE INDEX IF NOT EXISTS sessions_by_age ON sessions (touched);
-CREATE TABLE IF NOT EXISTS events (
-    session TEXT NOT NULL, number INTEGER NOT NULL, event TEXT NOT NULL, PRIMARY KEY (session, number)
-);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
+from homein.settings import Settings
 
 logger = logging.getLogger(__name__)
 Event = dict[str, Any]
-Value = TypeVar("Value")
-
-
-def _task_key(task: str) -> str:
-    return hashlib.sha256(" ".join(task.lower().split()).encode()).hexdigest()[:24]
-
-
-def _oldest_alive() -> float:
-    return time.time() - LIFETIME_DAYS * 86_400
-
-
-def _restored(state: str) -> Session | None:
-    try:
-        return Session.from_json(state)
-    except (ValueError, TypeError, AttributeError) as error:
-        logger.warning("A stored session is damaged and is passed over (%s).", error)
-        return None
 
 
 class SessionStore:
-    """Thread-safe. The file is opened on first use."""
+    """Thread-safe. The database is opened on first use."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file = folder / "sessions.db"
-        self._lock = threading.Lock()
-        self._database: sqlite3.Connection | None = None
-        self._inode = 0
-        self._purged = 0.0
+    def __init__(self, settings: Settings) -> None:
+        self._rows = _postgres(settings.sessions) if settings.sessions else SqliteRows(settings.state_dir)
+
+    def check(self) -> None:
+        """Raises the error that a call would get now."""
+        self._rows.check()
 
     def load(self, session_id: str) -> Session:
-        rows = self._select("SELECT state FROM sessions WHERE id = ? AND touched > ?", session_id, _oldest_alive())
-        session = _restored(rows[0][0]) if rows else None
+        state = self._rows.state(session_id) if session_id.isascii() and session_id.isprintable() else None
+        session = _restored(state) if state else None
         if session is None:
             raise HomeinError(
                 f"Session {session_id[:40]!r} is unknown or has expired (sessions last {LIFETIME_DAYS} days). "
@@ -77,24 +38,13 @@ class SessionStore:
 
     def commit(self, session: Session, event: Event) -> bool:
         """Stores a session's next revision and the call that made it, unless another call got there first."""
-
-        def write(database: sqlite3.Connection) -> bool:
-            with transaction(database):
-                stored = database.execute("SELECT revision FROM sessions WHERE id = ?", (session.id,)).fetchone()
-                if (stored[0] if stored else 0) != session.revision - 1:
-                    return False
-                row = (session.id, session.root, _task_key(session.task), time.time(), session.revision, state)
-                database.execute("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)", row)
-                database.execute("INSERT INTO events VALUES (?, ?, ?)", (session.id, session.revision, logged))
-                self._purge(database)
-                return True
-
-        state, logged = session.to_json(), json.dumps(event, default=vars, separators=(",", ":"))
-        return self._use(write)
+        logged = json.dumps(event, default=vars, separators=(",", ":"))
+        return self._rows.add(
+            Revision(session.id, session.revision, session.root, _task_key(session.task), session.to_json(), logged)
+        )
 
     def events(self, session_id: str) -> list[Event]:
-        rows = self._select("SELECT event FROM events WHERE session = ? ORDER BY number", session_id)
-        return [json.loads(event) for (event,) in rows]
+        return list(map(json.loads, self._rows.events(session_id)))
 
     def recent(self, roots: Sequence[str], limit: int) -> list[Session]:
         """The newest sessions in these folders or below them."""
@@ -102,82 +52,34 @@ class SessionStore:
 
     def used_before(self, before: float, roots: Sequence[str], limit: int) -> list[tuple[Session | None, float]]:
         """As `recent`, from a time backwards, each with the time of its last call. None is a damaged one."""
-        query = """
-            SELECT state, touched FROM sessions WHERE touched > ? AND touched < ? AND EXISTS (
-                SELECT 1 FROM json_each(?) AS served WHERE sessions.root = served.value
-                OR substr(sessions.root, 1, length(served.value) + 1) IN (served.value || '/', served.value || '\\')
-            ) ORDER BY touched DESC LIMIT ?
-        """
-        rows = self._select(query, _oldest_alive(), before, json.dumps(roots), limit)
-        return [(_restored(state), touched) for state, touched in rows]
+        return [(_restored(state), touched) for state, touched in self._rows.states_before(before, roots, limit)]
 
     def same_task(self, root: str, task: str) -> str | None:
         """The id of the latest session that had this task."""
-        query = "SELECT id FROM sessions WHERE root = ? AND task = ? AND touched > ? ORDER BY touched DESC LIMIT 1"
-        rows = self._select(query, root, _task_key(task), _oldest_alive())
-        return rows[0][0] if rows else None
+        return self._rows.latest(root, _task_key(task))
 
     def close(self) -> None:
-        with self._lock:
-            self._disconnect()
+        self._rows.close()
 
-    def _select(self, query: str, *values: object) -> list[Any]:
-        return self._use(lambda database: database.execute(query, values).fetchall())
 
-    def _use(self, action: Callable[[sqlite3.Connection], Value]) -> Value:
-        with self._lock:
-            try:
-                try:
-                    return action(self._open())
-                except sqlite3.DatabaseError as error:
-                    if not is_damage(error):
-                        raise
-                    self._set_aside(error)
-                    return action(self._open())
-            except (OSError, sqlite3.OperationalError) as error:
-                self._disconnect()
-                raise storage_error(self._file.parent, error) from error
+def _postgres(url: str) -> Rows:
+    try:
+        from homein.sessions.postgres import PostgresRows
+    except ImportError as error:
+        raise HomeinError(
+            'Sessions in PostgreSQL need the postgres extra: `pipx install --force "/path/to/homein[postgres]"`, or '
+            '`pip install "psycopg[binary]"` where homein is installed.'
+        ) from error
+    return PostgresRows(url)
 
-    def _open(self) -> sqlite3.Connection:
-        if self._database and not is_same_file(self._file, self._inode):
-            self._disconnect()
-        if self._database is None:
-            self._database = database = connect(self._file)
-            self._inode = self._file.stat().st_ino
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
-                self._disconnect()
-                raise HomeinError(
-                    f"The sessions in {self._file} have format {version}, from a newer homein; this one reads format "
-                    f"{FORMAT}. Upgrade homein, or set HOMEIN_HOME to another folder."
-                )
-            share(database, self._file)
-            if version < FORMAT:
-                database.executescript(_SCHEMA)
-        return self._database
 
-    def _set_aside(self, error: Exception) -> None:
-        with FileLock(private_folder(self._file.parent) / "sessions.lock", mode=0o600):
-            if is_same_file(self._file, self._inode):  # else another process has done it
-                aside = self._file.with_name(f"sessions.damaged-{time.time_ns()}.db")
-                if (log := files_of(self._file)[1]).exists():
-                    shutil.copy(log, files_of(aside)[1])  # closing the database may delete it
-                self._disconnect()
-                self._file.replace(aside)
-                for file in files_of(self._file)[1:]:
-                    file.unlink(missing_ok=True)
-                logger.warning("The session store was damaged (%s). It is kept as %s.", error, aside)
-            self._disconnect()
+def _task_key(task: str) -> str:
+    return hashlib.sha256(" ".join(task.lower().split()).encode(errors="surrogatepass")).hexdigest()[:24]
 
-    def _purge(self, database: sqlite3.Connection) -> None:
-        if (oldest := _oldest_alive()) > self._purged + 3_600:
-            database.execute(
-                "DELETE FROM events WHERE session IN (SELECT id FROM sessions WHERE touched < ?)", (oldest,)
-            )
-            database.execute("DELETE FROM sessions WHERE touched < ?", (oldest,))
-            self._purged = oldest
 
-    def _disconnect(self) -> None:
-        if self._database:
-            self._database.close()
-            self._database = None
+def _restored(state: str) -> Session | None:
+    try:
+        return Session.from_json(state)
+    except (ValueError, TypeError, AttributeError) as error:
+        logger.warning("A stored session is damaged and is passed over (%s).", error)
+        return None

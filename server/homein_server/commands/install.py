@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from homein.database_url import passwords_of
 from homein.errors import HomeinError
 from homein.settings import Settings
 from homein_server.commands.options import Refusal, read, refusing, with_settings
@@ -32,6 +33,7 @@ def install(host_name: str, user: bool, dry_run: bool, allow: bool, **flags: Any
     Settings given here are written into the entry. It serves the enclosing git repository, unless --root names
     another folder or --no-repository is given.
     """
+    from homein.sessions.store import SessionStore
     from homein.workspace import check_root
     from homein.workspace.roots import enclosing_repository
     from homein_server.hosts.plan import plan_install
@@ -39,6 +41,7 @@ def install(host_name: str, user: bool, dry_run: bool, allow: bool, **flags: Any
     host, settings = HOSTS[host_name], read(Settings, flags)
     with refusing():
         roots = tuple(check_root(root) for root in flags["roots"])
+        SessionStore(settings)  # refuses a URL that the entry could not use, without connecting
     # A project's one root is left to the host, so that the entry also serves a worktree or a moved checkout.
     pinned = roots if user or len(roots) > 1 else ()
     repository = True if settings.repository else flags["repository"]
@@ -47,6 +50,8 @@ def install(host_name: str, user: bool, dry_run: bool, allow: bool, **flags: Any
     project, settings = _project(user, flags["roots"]), dataclasses.replace(settings, roots=pinned)
     plan = plan_install(host, project, settings, repository=repository, allow=allow)
     _carry_out(plan, dry_run, unchanged=f"homein is already installed for {host.title}.")
+    if settings.sessions and passwords_of(settings.sessions):
+        click.echo("The database's password is not written into the entry. Put it in ~/.pgpass, where homein finds it.")
     if not dry_run:
         _say_what_is_left(host, project)
         if plan.changes:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ import click
 from homein.errors import HomeinError
 from homein.settings import Option, Settings, options_of, read_options
 
-__all__ = ["Refusal", "given", "read", "refusing", "settings_from", "with_settings"]
+__all__ = ["Refusal", "given", "read", "refusing", "settings_from", "start_logging", "with_settings"]
 
 Callback = Callable[..., None]
 
@@ -68,7 +69,8 @@ def _flag(option: Option) -> Callable[[Callback], Callback]:
     return click.option(option.flag, option.field, type=option.kind, multiple=option.repeats, help=text)
 
 
-def _set_log_level(_context: click.Context, _parameter: click.Parameter, verbose: bool) -> None:
+def start_logging(verbose: bool = False) -> None:
+    logging.basicConfig(stream=sys.stderr, level=logging.WARNING, format="homein: %(levelname)s: %(message)s")
     if verbose:
         logging.getLogger().setLevel(logging.INFO)
         logging.getLogger("homein").setLevel(logging.DEBUG)
@@ -80,6 +82,6 @@ _verbose = click.option(
     is_flag=True,
     envvar="HOMEIN_VERBOSE",
     expose_value=False,
-    callback=_set_log_level,
+    callback=lambda _context, _parameter, verbose: start_logging(verbose),
     help="Log more on stderr. [HOMEIN_VERBOSE]",
 )

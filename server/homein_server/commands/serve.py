@@ -10,14 +10,17 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from homein.errors import HomeinError
 from homein.settings import Settings
-from homein_server.commands.options import read, refusing, settings_from, with_settings
+from homein_server.commands.options import read, refusing, settings_from, start_logging, with_settings
 from homein_server.serve_settings import TOKEN_VARIABLE, ServeSettings
+
+if TYPE_CHECKING:
+    from homein_server.http_workers import Seat
 
 log = logging.getLogger(__name__)
 
@@ -34,17 +37,42 @@ def serve(**flags: Any) -> None:
     """Run the MCP server, over stdio or HTTP.
 
     The root is --root, then HOMEIN_ROOT, then CLAUDE_PROJECT_DIR, then the working directory. With HOMEIN_TOKEN set,
-    every HTTP request needs that bearer token.
+    every HTTP request but /health needs that bearer token.
     """
     settings, serving = settings_from(flags), read(ServeSettings, flags)
     settings = replace(settings, show=settings.show or ("code" if serving.structured else "places"))
     token = os.environ.pop(TOKEN_VARIABLE, "").strip()
     if serving.http:
-        with refusing():
-            serving.check_token(token)
-    elif flags["host"] or flags["port"] is not None or flags["allowed_hosts"]:
-        raise click.UsageError("--host, --port and --allow-host need --http.")
+        _serve_port(settings, serving, token)
+    elif flags["host"] or flags["port"] is not None or flags["allowed_hosts"] or flags["workers"] is not None:
+        raise click.UsageError("--host, --port, --allow-host and --workers need --http.")
+    else:
+        _run(settings, serving)
 
+
+def _serve_port(settings: Settings, serving: ServeSettings, token: str) -> None:
+    from homein_server.http_workers import Seat, listen, supervise
+
+    with refusing():
+        serving.check_token(token)
+        if settings.sessions:
+            from homein.sessions.store import SessionStore
+
+            SessionStore(settings)  # refuses a missing extra or a bad URL, and does not connect
+    with listen(serving.host.strip("[]"), serving.port) as listener:
+        if serving.workers == 1:
+            _run(settings, serving, token, Seat(listener))
+        is_verbose = log.isEnabledFor(logging.INFO)
+        supervise(functools.partial(_work, settings, serving, token, is_verbose), listener, serving.workers)
+
+
+def _work(settings: Settings, serving: ServeSettings, token: str, is_verbose: bool, seat: "Seat") -> NoReturn:
+    start_logging(is_verbose)
+    _run(settings, serving, token, seat)
+
+
+def _run(settings: Settings, serving: ServeSettings, token: str = "", seat: "Seat | None" = None) -> NoReturn:
+    """Serves in this process: HTTP at a seat, or else stdio."""
     _share_one_heap()
     with _fast_imports():
         from homein_server.stdio.greeting import Greeter
@@ -56,21 +84,20 @@ def serve(**flags: Any) -> None:
         signal.signal(signal.SIGTERM, lambda *_: stop(0))
         signal.signal(signal.SIGINT, lambda number, _: stop(128 + number))
         wire = Wire(Greeter(settings))
-        if not serving.http:
+        if not seat:
             wire.open()
         toolbox.start()
         from homein_server.app import create_server
 
-    server = create_server(toolbox, serving.structured)
     try:
-        if serving.http:
+        if seat:
             from homein_server.http_transport import serve_http
 
-            serve_http(server, serving, token)
+            serve_http(toolbox, serving, token, seat)
         else:
             from homein_server.stdio.transport import serve_stdio
 
-            serve_stdio(server, wire, functools.partial(stop, 0))
+            serve_stdio(create_server(toolbox, serving.structured), wire, functools.partial(stop, 0))
     except HomeinError as error:
         click.echo(f"Error: {error}", err=True)
         stop(1)

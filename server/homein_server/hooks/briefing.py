@@ -73,7 +73,7 @@ def _search(engine: Engine, task: str, folder: Path) -> _Found | None:
     tree = own_tree(served, folder)
     root = str(tree) if tree != served and engine.projects.at(tree).folder.exists() else ""
     withheld = withheld_globs(served, folder)
-    store, held = engine.store, _HeldStore(engine.settings.state_dir)
+    store, held = engine.store, _HeldStore(engine.settings)
     engine.store = held
     try:
         result = engine.retrieve(

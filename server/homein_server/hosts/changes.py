@@ -7,6 +7,7 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
+from homein.database_url import hide_urls
 from homein.errors import HomeinError
 
 __all__ = ["Change", "read_text"]
@@ -40,7 +41,8 @@ class Change:
     def diff(self) -> str:
         """Without context lines: the neighbouring entries may hold other servers' keys."""
         before, after = (self.before or "").splitlines(), (self.after or "").splitlines()
-        return "\n".join(difflib.unified_diff(before, after, str(self.path), str(self.path), n=0, lineterm=""))
+        lines = difflib.unified_diff(before, after, str(self.path), str(self.path), n=0, lineterm="")
+        return hide_urls("\n".join(lines))
 
     def apply(self) -> None:
         if read_text(self.path) != self.before:

@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from homein.database_url import is_same_database, without_password
 from homein.errors import HomeinError
 from homein.settings import Settings, options_of
 from homein_server.hosts.catalog import Host
@@ -80,9 +81,19 @@ def _entry(host: Host, settings: Settings, present: dict[str, Any], repository: 
     words = [*launcher(), "serve", *_flags(host, settings, present, repository)]
     entry: dict[str, Any] = {"type": host.kind} if host.kind else {}
     entry |= {"command": words} if host.has_one_list else {"command": words[0], "args": words[1:]}
-    if variables := settings_variables(replace(settings, repository=False)):
+    if variables := settings_variables(
+        replace(settings, repository=False, sessions=_sessions(host, settings, present))
+    ):
         entry[host.variables_key] = host.variables(present) | variables
     return entry | {key: value for key, value in host.waiting.items() if key not in present}
+
+
+def _sessions(host: Host, settings: Settings, present: dict[str, Any]) -> str:
+    """Host files get committed, so no password is written. One that the user has put there stays."""
+    former = str(host.variables(present).get("HOMEIN_SESSIONS", ""))
+    if is_same_database(former, settings.sessions):
+        return former
+    return settings.sessions and without_password(settings.sessions)
 
 
 def _flags(host: Host, settings: Settings, present: dict[str, Any], repository: bool | None) -> list[Any]:

@@ -1,0 +1,107 @@
+"""One connection to PostgreSQL that outlasts restarts, never waits long, and keeps the password out of its errors."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import psycopg
+from psycopg.abc import PQGen
+from psycopg.conninfo import conninfo_to_dict
+
+from homein.database_url import malformed, passwords_of
+from homein.errors import HomeinError
+
+TIMEOUT_SECONDS = 3.0  # to connect, and for each statement
+BRIEF_SECONDS = 0.2  # while the database hangs, one call tries it and the others wait only this long
+MAX_REASON_CHARACTERS = 250
+# The server gives up before the client does, lest a statement that waited for a lock be committed long afterwards.
+_SET_UP = """
+SELECT set_config('statement_timeout', %s, false), set_config('default_transaction_isolation', 'read committed', false),
+    set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), false)
+"""
+
+Value = TypeVar("Value")
+
+
+class Connection(psycopg.Connection[tuple[Any, ...]]):
+    """libpq has no time limit for a server that takes a statement and then says nothing."""
+
+    def wait(self, gen: PQGen[Value], interval: float = 0.1, timeout: float | None = None) -> Value:
+        try:
+            return super().wait(gen, interval, timeout or TIMEOUT_SECONDS)
+        except psycopg.OperationalError:
+            if self.info.transaction_status != psycopg.pq.TransactionStatus.ACTIVE:
+                raise
+            self.close()
+            raise psycopg.OperationalError(f"no answer in {TIMEOUT_SECONDS:g} s") from None
+
+
+class Link:
+    """Thread-safe. A process computes one call at a time, so a pool would gain it nothing.
+
+    `prepare` runs before every use. It is also what finds out that a connection died while it was idle.
+    """
+
+    def __init__(self, url: str, prepare: Callable[[Connection], None]) -> None:
+        try:
+            given = conninfo_to_dict(url)
+        except (psycopg.Error, UnicodeError):
+            raise malformed() from None  # libpq quotes the URL
+        defaults = {"connect_timeout": round(TIMEOUT_SECONDS), "fallback_application_name": "homein"}
+        self._parameters: dict[str, Any] = defaults | given | {"client_encoding": "utf8"}
+        self._passwords = passwords_of(url)
+        self._prepare = prepare
+        self._lock = threading.Lock()
+        self._connection: Connection | None = None
+        self._is_hanging = False
+
+    def use(self, action: Callable[[Connection], Value]) -> Value:
+        """Each statement is a transaction, so a process that stops holds no lock."""
+        if not self._lock.acquire(timeout=BRIEF_SECONDS if self._is_hanging else TIMEOUT_SECONDS):
+            raise _unusable("it does not answer")
+        started = time.monotonic()
+        try:
+            value = action(self._ready())
+            self._is_hanging = False
+            return value
+        except psycopg.Error as error:
+            self._is_hanging = time.monotonic() - started > TIMEOUT_SECONDS / 2
+            raise _unusable(self._reason(error)) from None
+        finally:
+            self._lock.release()
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _ready(self) -> Connection:
+        if self._connection:
+            with suppress(psycopg.OperationalError):  # a new connection tells whether the database is away
+                self._prepare(self._connection)
+                return self._connection
+            self._disconnect()
+        # Without prepared statements, a pooler may stand in between.
+        self._connection = connection = Connection.connect(autocommit=True, prepare_threshold=None, **self._parameters)
+        connection.execute(_SET_UP, [str(round(TIMEOUT_SECONDS * 800))])
+        self._prepare(connection)
+        return connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _reason(self, error: psycopg.Error) -> str:
+        reason = str(error)
+        for password in self._passwords:
+            reason = reason.replace(password, "…")
+        return " ".join(reason.partition("\n")[0].split())[:MAX_REASON_CHARACTERS].rstrip(".")
+
+
+def _unusable(reason: str) -> HomeinError:
+    return HomeinError(
+        f"The sessions' PostgreSQL database is unavailable: {reason}. No session is lost. Call again shortly; "
+        "if this lasts, tell the user to check that database and the server's HOMEIN_SESSIONS."
+    )

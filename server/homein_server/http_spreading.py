@@ -1,0 +1,33 @@
+"""Spreads requests over the workers. Left alone, a connection stays with the worker that happened to accept it."""
+
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from homein_server.http_workers import Seat
+
+__all__ = ["Spreading"]
+
+
+class Spreading:
+    """A worker that is busier than another closes the connection after its reply, and the client connects anew."""
+
+    def __init__(self, app: ASGIApp, seat: Seat) -> None:
+        self._app = app
+        self._seat = seat
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        loads, number = self._seat.loads, self._seat.number
+
+        async def sending(message: Message) -> None:
+            if message["type"] == "http.response.start" and loads[number] - 1 > min(loads):
+                MutableHeaders(scope=message)["connection"] = "close"
+            await send(message)
+
+        loads[number] += 1
+        try:
+            await self._app(scope, receive, sending)
+        finally:
+            loads[number] -= 1
