@@ -15,7 +15,7 @@ from statistics import median, quantiles
 
 import click
 
-from benchmarks.checkouts import check_out, tree_of
+from benchmarks.checkouts import check_out, in_commit_order, tree_of
 from benchmarks.options import task_options
 from benchmarks.peers import install_semble
 from benchmarks.report import table
@@ -166,6 +166,13 @@ def measure(tool: Tool, root: Path, tasks: list[Task], soak: int) -> dict[str, f
     return figures
 
 
+def newest_tree(task_files: list[Path], clones: Path, work: Path, repo: str) -> tuple[list[Task], Path]:
+    """A project's issues, oldest first, and the tree of the last."""
+    tasks = in_commit_order(clones, [task for task in load_tasks(task_files) if task.repo == repo and task.is_issue])
+    [newest] = check_out(clones, work, tasks[-1:])
+    return tasks, tree_of(work, newest)
+
+
 @click.command(help=__doc__)
 @task_options
 @click.option("--repo", default="django/django", help="The project whose tasks are asked.")
@@ -173,11 +180,9 @@ def measure(tool: Tool, root: Path, tasks: list[Task], soak: int) -> dict[str, f
 @click.option("--peer/--no-peer", default=True, help="Measure semble too.")
 @click.option("--soak", default=0, help="Further calls to homein, to see whether its memory grows.")
 def main(task_files: list[Path], clones: Path, work: Path, repo: str, tree: Path | None, peer: bool, soak: int) -> None:
-    tasks = list(
-        check_out(clones, work, [task for task in load_tasks(task_files) if task.repo == repo and task.is_issue])
-    )
+    tasks, newest = newest_tree(task_files, clones, work, repo)
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(shutil.copytree(tree or tree_of(work, tasks[-1]), Path(folder, "project"), symlinks=True))
+        root = Path(shutil.copytree(tree or newest, Path(folder, "project"), symlinks=True))
         files = Workspace(root, watch=False).scan().files
         click.echo(
             f"{len(files):,} files to search, {sum((root / path).stat().st_size for path in files) / 1e6:,.0f} MB\n"

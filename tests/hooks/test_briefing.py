@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from homein.index.backlog import Backlog
 from homein_server.hooks import block
 from homein_server.hooks.events import answer
 
@@ -42,6 +43,13 @@ def test_a_subagent_gets_places_after_its_prompt_and_nothing_else_changes(shop):
     assert sessions(shop) == []
     assert before_subagent(shop, prompt=prompt) is None
     assert before_subagent(shop, subagent_type="homein:homein-scout") is None
+
+
+def test_a_list_from_part_of_the_index_says_so(shop, monkeypatch):
+    assert "partial" not in briefing(shop)
+    monkeypatch.setattr(Backlog, "stage", lambda *_: iter(()))
+    shop.write("shop/walrus.py", "TUSKS = 2\n")
+    assert "the list is partial" in briefing(shop)
 
 
 def test_a_plain_question_is_briefed_with_its_answer(shop):

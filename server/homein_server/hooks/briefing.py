@@ -93,6 +93,8 @@ def _search(engine: Engine, task: str, folder: Path) -> _Found | None:
 def _list(engine: Engine, found: _Found, folder: Path, is_isolated: bool) -> str:
     versions: list[Version] = []
     opening = ["homein searched the project for this task. These places are likely, and there may be others."]
+    if found.unstored[0].wordings and not found.result.round:  # only a partial search takes no round
+        opening.append("The index is still being built, so the list is partial.")
     if is_isolated:
         versions = starting_versions(found.tree)
         opening.append("Paths are in your worktree; homein's tools need its folder as `root`.")
