@@ -47,7 +47,7 @@ def test_a_subagent_gets_places_after_its_prompt_and_nothing_else_changes(shop):
 
 def test_a_list_from_part_of_the_index_says_so(shop, monkeypatch):
     assert "partial" not in briefing(shop)
-    monkeypatch.setattr(Backlog, "stage", lambda *_: iter(()))
+    monkeypatch.setattr(Backlog, "stage", lambda _, stale, *__: (path for path in stale if "walrus" not in path))
     shop.write("shop/walrus.py", "TUSKS = 2\n")
     assert "the list is partial" in briefing(shop)
 
