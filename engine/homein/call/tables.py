@@ -4,24 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from homein.lookup.answer import Context, TableLookup, Tables
-from homein.lookup.calls import calls
-from homein.lookup.changes.review import changes
-from homein.lookup.history import history
-from homein.lookup.overview.survey import overview
-from homein.lookup.usages import POSSIBLE_USAGES, usages
+from homein.lookup.answer import POSSIBLE_USAGES, Context, TableLookup, Tables
 from homein.remarks import Remark
 from homein.reply.tables import Table
 from homein.sessions.state import Pending
 from homein.workspace import mask
 
-TABLE_LOOKUPS: Mapping[str, TableLookup] = {
-    "changes": changes,
-    "usages": usages,
-    "history": history,
-    "calls": calls,
-    "overview": overview,
-}
+
+def _table_lookups() -> Mapping[str, TableLookup]:
+    """They load on first use, so that a server's first search does not wait for them."""
+    from homein.lookup.calls import calls
+    from homein.lookup.changes.review import changes
+    from homein.lookup.history import history
+    from homein.lookup.overview.survey import overview
+    from homein.lookup.usages import usages
+
+    return {"changes": changes, "usages": usages, "history": history, "calls": calls, "overview": overview}
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ def ask_all(lookups: Sequence[Pending], context: Context) -> list[Asked]:
 
 
 def _ask(pending: Pending, context: Context) -> Asked:
-    answer = TABLE_LOOKUPS[pending.lookup](pending.target, context)
+    answer = _table_lookups()[pending.lookup](pending.target, context)
     total = sum(len(table.items) for table in answer.tables)
     is_capped = any(table.is_capped for table in answer.tables)
     if not pending.offsets:

@@ -1,5 +1,8 @@
 """Who uses a definition, and what a reference means. Edges are worked out when they are asked for, so none is stale."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from homein.control import Control
 from homein.graph.dangling import dangling
 from homein.graph.edges import USE_KINDS, Use, Uses, could_mean
@@ -7,13 +10,15 @@ from homein.graph.found import Found, Pick
 from homein.graph.imports import imports_in
 from homein.graph.resolver import Resolver
 from homein.graph.resolver.values import UNKNOWN, Context, Named
-from homein.graph.strings.joins import Join, Joins
 from homein.graph.symbols import FileSymbols, Symbol
 from homein.graph.users import Users
 from homein.index.copies import made_from
 from homein.index.snapshot import Snapshot
 from homein.syntax import Definition, Reference, is_builtin
 from homein.workspace import Kind
+
+if TYPE_CHECKING:
+    from homein.graph.strings.joins import Join, Joins
 
 MAX_GUESSED_FILES = 4  # a name that more files define is not guessed at
 
@@ -26,9 +31,14 @@ class Graph:
         self.resolver = Resolver(snapshot)
         self._files = self.resolver.files
         self.hierarchy = self.resolver.hierarchy
-        self.joins = Joins(snapshot)
 
-    def joined(self, path: str, start: int, end: int) -> list[Join]:
+    @cached_property
+    def joins(self) -> "Joins":
+        from homein.graph.strings.joins import Joins  # its patterns are slow to compile, and few first searches need it
+
+        return Joins(self.snapshot)
+
+    def joined(self, path: str, start: int, end: int) -> list["Join"]:
         """The lines of other files that share a telling string with some lines, as far as a bounded look finds them."""
         return self.joins.joined(path, start, end)
 

@@ -60,7 +60,9 @@ class History:
 
     def commits_of(self, paths: Sequence[str]) -> Ints:
         """The commits that changed any of some paths."""
-        return np.unique(self.link_commit[np.isin(self.link_path, self.numbers(list(paths)))])
+        is_wanted = np.zeros(len(self.paths) + 1, dtype=bool)
+        is_wanted[self.numbers(list(paths))] = True
+        return np.bincount(self.link_commit[is_wanted[self.link_path]]).nonzero()[0]
 
     @cached_property
     def _postings(self) -> tuple[Terms, NDArray[np.int32], NDArray[np.float32]]:

@@ -15,6 +15,8 @@ from homein.reply.tables import Table
 from homein.sessions.state import Unfinished
 from homein.workspace import PathFilter
 
+POSSIBLE_USAGES = "possible_usages"  # the kind of table that comes last
+
 
 @dataclass(frozen=True)
 class Context:

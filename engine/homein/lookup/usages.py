@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from homein.graph.edges import Use
 from homein.graph.strings.sites import Site
 from homein.graph.symbols import Symbol, symbols_in
-from homein.lookup.answer import Context, Tables
+from homein.lookup.answer import POSSIBLE_USAGES, Context, Tables
 from homein.lookup.find.order import reading_order
 from homein.lookup.strings import is_schema, joined_tables, row_of, typed_tables
 from homein.lookup.targets import Defined, definitions_meant
@@ -17,7 +17,6 @@ from homein.reply.files import FileCache
 from homein.reply.tables import Table
 from homein.result import Usage
 
-POSSIBLE_USAGES = "possible_usages"
 FIRST_POSSIBLE = 25  # a common name has hundreds, and few of them are meant
 
 

@@ -10,6 +10,10 @@ _PLAIN_LINES = re.compile(
     rb"(?m)^(?:(?!\Z|[ \t]*+[#<@].{0,200}(?:coding|charset))"
     rb"(?:[\x01-\t\x0b-\x7f]++|(?<=[\t -~]{2})\0(?=[^\0]{2}))*+(?:\n|\Z))++"
 )
+# What can make valid UTF-8 mean something else: a byte order mark, a control character, or another charset's name.
+_DOUBTFUL = re.compile(
+    rb"(?i)\A\xef\xbb\xbf|[\0-\x08\x0b\x0c\x0e-\x1f\x7f]|(?:coding|charset)[ \t]*+[:=\"'](?!\W{0,3}utf-?8\b(?!-))"
+)
 _GAP = b" \n"  # Two bytes, so that UTF-16 stays aligned.
 # The first three give ASCII another meaning. The others are rare, and would be taken for Latin-1 with few accents.
 _EXCLUDED = ("utf-7", "hz", "shift_jis_2004", *(f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 16)))
@@ -44,7 +48,7 @@ def _encoding_of(data: bytes) -> str | None:
     if data.count(b"\0") == 1:  # chardet would take a short file with one for binary
         data = data.replace(b"\0", b" ")
     telling = _PLAIN_LINES.sub(_GAP, data).removesuffix(_GAP)
-    if not telling:
+    if not _DOUBTFUL.search(telling) and telling.decode(errors="ignore").encode() == telling:
         return "utf-8"
     import chardet  # It takes 45 ms, which a server's start need not wait for.
 

@@ -75,6 +75,7 @@ def _run(settings: Settings, serving: ServeSettings, token: str = "", seat: "Sea
     """Serves in this process: HTTP at a seat, or else stdio."""
     _share_one_heap()
     with _fast_imports():
+        from homein_server.stdio.first_call import answer_first_call
         from homein_server.stdio.greeting import Greeter
         from homein_server.stdio.wire import Wire
         from homein_tools.toolbox import Toolbox
@@ -87,6 +88,8 @@ def _run(settings: Settings, serving: ServeSettings, token: str = "", seat: "Sea
         if not seat:
             wire.open()
         toolbox.start()
+        if not seat and not serving.structured:
+            answer_first_call(wire, toolbox)
         from homein_server.app import create_server
 
     try:

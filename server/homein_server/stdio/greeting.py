@@ -27,7 +27,8 @@ _LISTS: dict[str, Json] = {
     "resources/templates/list": {"resourceTemplates": [REPORTS]},
 }
 _DISCOVERY = _ABOUT | {"supportedVersions": [MODERN_VERSION]}
-_MODERN_FRAME = {"resultType": "complete", "cacheScope": "private", "ttlMs": 0, "_meta": {_SERVER: IDENTITY}}
+_MODERN_CALL_FRAME = {"resultType": "complete", "_meta": {_SERVER: IDENTITY}}
+_MODERN_FRAME = _MODERN_CALL_FRAME | {"cacheScope": "private", "ttlMs": 0}
 
 
 class Greeter:
@@ -50,17 +51,33 @@ class Greeter:
             return None
         if self._version in HANDSHAKE_VERSIONS:
             return None if _VERSION in meta else self._list(method, params.get("cursor"))
-        is_modern = meta.get(_VERSION) == MODERN_VERSION and isinstance(meta.get(_CLIENT), dict)
-        if not is_modern or method == "initialize" or not (is_first or self._version):
+        if not _is_modern(meta) or method == "initialize" or not (is_first or self._version):
             return None
         self._version = MODERN_VERSION
         result = _DISCOVERY if method == "server/discover" else self._list(method, params.get("cursor"))
         return result and result | _MODERN_FRAME
 
+    def frame_of_call(self, params: Json) -> Json | None:
+        """What the connection's era adds to the result of a tool. None if the call is not an ordinary one."""
+        meta = params.get("_meta", {})
+        is_ordinary = (
+            params.keys() <= {"name", "arguments", "_meta"}
+            and any(params.get("name") == tool["name"] for tool in TOOLS)
+            and isinstance(params.get("arguments", {}), dict)
+            and isinstance(meta, dict)
+        )
+        if is_ordinary and self._version in HANDSHAKE_VERSIONS and _VERSION not in meta:
+            return {}
+        return _MODERN_CALL_FRAME if is_ordinary and self._version == MODERN_VERSION and _is_modern(meta) else None
+
     def _list(self, method: str, cursor: Any) -> Json | None:
         if method == "resources/list" and is_cursor(cursor):
             return page_of_reports(self._settings, cursor)
         return _LISTS.get(method) if cursor is None else None
+
+
+def _is_modern(meta: Json) -> bool:
+    return meta.get(_VERSION) == MODERN_VERSION and isinstance(meta.get(_CLIENT), dict)
 
 
 def _is_handshake(method: str, params: Json) -> bool:

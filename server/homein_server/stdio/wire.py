@@ -5,6 +5,8 @@ import logging
 import os
 import sys
 import threading
+from collections import deque
+from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
@@ -17,6 +19,9 @@ log = logging.getLogger(__name__)
 # The SDK learns the era and the client from the first request, so it gets that one even if it has been answered.
 _REPEATED_ID = "homein-opening-request"
 
+# From a tool's name, its arguments, and a test that nothing else has arrived. None leaves the call to the SDK.
+Answer = Callable[[str, dict[str, Any], Callable[[], bool]], dict[str, Any] | None]
+
 
 class Wire:
     """A text file to the SDK: `readline` gives what the greeter has left, and `write` takes one message."""
@@ -26,6 +31,7 @@ class Wire:
         self.has_ended = threading.Event()
         self._arrived: SimpleQueue[bytes] = SimpleQueue()
         self._left: SimpleQueue[str] = SimpleQueue()
+        self._looked_at: deque[str] = deque()  # taken from `_left`, and still for the SDK
         self._writing = threading.Lock()
         self._is_repeating = False
 
@@ -38,8 +44,22 @@ class Wire:
         for work in (self._read, self._greet):
             threading.Thread(target=work, name=f"homein{work.__name__}", daemon=True).start()
 
+    def answer_lone_call(self, answer: Answer) -> None:
+        """Before the SDK reads: answers an ordinary call, if it is the last message and the only one that waits."""
+        while not self._left.empty():
+            self._looked_at.append(self._left.get())
+        requests = list(map(_request_in, self._looked_at))
+        waiting = [request for request in requests if request and request["id"] != _REPEATED_ID]
+        if not self._is_repeating or len(waiting) != 1 or (call := waiting[0]) is not requests[-1]:
+            return
+        params = call.get("params") or {}
+        frame = self._greeter.frame_of_call(params) if call["method"] == "tools/call" else None
+        if frame is not None and (result := answer(params["name"], params.get("arguments", {}), self._left.empty)):
+            self._looked_at.pop()
+            self._send_result(call, result | frame)
+
     def readline(self) -> str:
-        return self._left.get()
+        return self._looked_at.popleft() if self._looked_at else self._left.get()
 
     def write(self, message: str) -> None:
         if self._is_repeating and (reply := json.loads(message)).get("id") == _REPEATED_ID:
@@ -71,7 +91,7 @@ class Wire:
             if is_first:
                 self._is_repeating = True
                 self._left.put(json.dumps(request | {"id": _REPEATED_ID}))
-            self._send(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}) + "\n")
+            self._send_result(request, result)
         self._left.put("")
 
     def _result(self, request: dict[str, Any]) -> dict[str, Any] | None:
@@ -80,6 +100,9 @@ class Wire:
         except Exception:  # Every later request passes through this thread, and the SDK can answer with an error.
             log.exception("%s failed", request["method"])
             return None
+
+    def _send_result(self, request: dict[str, Any], result: dict[str, Any]) -> None:
+        self._send(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}) + "\n")
 
     def _send(self, message: str) -> None:
         try:

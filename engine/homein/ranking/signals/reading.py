@@ -4,18 +4,20 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from homein.graph.graph import Graph
 from homein.graph.imports import imports_in
-from homein.graph.strings.joins import Join
 from homein.index.facts import Facts, Terms
 from homein.index.snapshot import Snapshot
 from homein.index.terms import spell
 from homein.ranking.task.query import Floats
 from homein.workspace import Kind
+
+if TYPE_CHECKING:
+    from homein.graph.strings.joins import Join
 
 MAX_PASSAGES = 4
 MAX_TERMS_WEIGHED, MAX_TERMS = 600, 60
@@ -98,7 +100,7 @@ class Reading:
         }
 
     @cached_property
-    def joins(self) -> list[Join]:
+    def joins(self) -> list["Join"]:
         graph = Graph(self.snapshot)
         return [join for passage in self.passages for join in graph.joined(*passage)]
 
@@ -118,6 +120,8 @@ class Reading:
     @cached_property
     def neighbours(self) -> list[str]:
         """Files that are worth scoring for their ties, even without a word of the task."""
+        if not self.passages:
+            return []
         snapshot, together = self.snapshot, self.snapshot.history.per_path(self.commits)
         alike = {("body", spell(term)): 1.0 for term in self.vocabulary[0][: MAX_TERMS // 2].tolist()}
         groups = (

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-import yaml
-
 from homein.workspace.secrets.judging import Judge, Span
 from homein.workspace.secrets.names import NAME_CHARS, holds_several, is_property, need_of
 from homein.workspace.secrets.values import Strength
@@ -42,6 +40,8 @@ def secrets_in_document(judge: Judge, source: bytes) -> Iterator[Span]:
 
 def _read(text: str, document: bytes, offset: int) -> _Node:
     """As much of a document as parses. Aliases are not followed."""
+    import yaml  # a server's start need not wait for it
+
     unclosed = [root := _Node()]
     with suppress(yaml.YAMLError):
         for event in yaml.parse(document, yaml.CBaseLoader):
