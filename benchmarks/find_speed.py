@@ -79,7 +79,7 @@ def patterns_of(tree: Path, paths: list[str], count: int) -> dict[str, list[str]
             forms[at % len(forms)].format(name, chance.choice(others)) for at, name in enumerate(others[few:])
         ],
         "Common name": common[:few],
-        "Regex without a word": [r"/\b\d{13}\b/", r"/[A-Z]{25}/"],
+        "Punctuation, which is scanned for": ["))))))))", "<=>", "=-="],
         "Rare name, just after an edit": others[:few],
     }
 

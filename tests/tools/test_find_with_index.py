@@ -104,6 +104,7 @@ def file_of(chance, text):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "2"))))
 def test_the_reply_is_that_of_a_scan_whatever_happened_to_the_files(project, monkeypatch, seed):
+    monkeypatch.setattr(sketches, "PIECE_CHARACTERS", 5)
     chance = random.Random(seed)
     texts = [text_of(chance) for _ in range(40)]
     served = project(dict(file_of(chance, text) for text in texts))
@@ -159,6 +160,27 @@ def test_a_text_that_a_regex_matches_has_the_grams_of_one_of_its_outlines():
                 narrowed += 1
                 assert any(all(any(has[gram >> 12] for gram in group) for group in need) for need in needs), source
     assert narrowed > 300
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("god+ess", "goddess"),
+        ("(na){2}s_", "nanas_"),
+        ("colou?rs", "colors"),
+        ("abcd(?i)*", "abc"),
+        ("[[:script=latin:]abcd]", "x"),
+        ("(?x) ab cd # none", "abcd"),
+        ("(?:word){e<=1}", "ward"),
+    ],
+)
+def test_text_that_is_not_plain_rules_out_no_file(source, text):
+    assert Pattern(f"/{source}/").lines_in(text) == [1]
+
+
+def test_a_regex_is_counted_where_it_stands_as_it_was_typed(project):
+    served = indexed(project({"a.js": "split(/[Tt]ask/)\n"}))
+    assert "1 file" in " ".join(served.retrieve(find="/[Tt]ask/")["notes"])
 
 
 def test_letters_that_a_regex_takes_for_equal_are_folded_alike():

@@ -33,6 +33,7 @@ from homein.workspace import (
     MAX_ASKED_BYTES,
     MAX_FILE_BYTES,
     Root,
+    Source,
     Unreadable,
     decode,
     decode_source,
@@ -42,6 +43,7 @@ from homein.workspace import (
 from homein.workspace.secrets.files import is_secret
 
 MEMORY_BYTES = 16_000_000
+MASKED_CHARACTERS = 2_000_000
 BATCH_BYTES = 200_000
 DELETED_AT_ONCE = 500  # other processes wait for the write lock meanwhile
 Batch = list[tuple[str, bytes]]
@@ -95,6 +97,9 @@ class Contents:
         self._inode = 0
         # The cache refuses an item that is heavier than all of it.
         self._memory = LRUCache[str, Facts](MEMORY_BYTES, lambda facts: min(facts.weight, MEMORY_BYTES))
+        self._sources = LRUCache[tuple[str, str], Source](
+            MASKED_CHARACTERS, lambda source: min(len(source.text) + 500, MASKED_CHARACTERS)
+        )
 
     def key(self, path: str, data: bytes) -> str:
         return content_key(path, data, self.language_set_for(path))
@@ -138,9 +143,20 @@ class Contents:
         if facts.verbatim and len(data) <= MAX_FILE_BYTES and not is_secret(path):  # masking found nothing in it
             text, regions = decode(data) or "", None
         else:
-            source = decode_source(path, data)  # masking may parse, so a parser process has tried the content first
+            source = self.source(path, data)  # masking may parse, so a parser process has tried the content first
             text, regions = source.text, source.regions
         return Document(path, text.removesuffix("\n").split("\n") if text else [], facts, regions)
+
+    def source(self, path: str, data: bytes) -> Source:
+        """Remembered, since one call may search a file, order its hits and show them."""
+        key = (path, digest(data))
+        with self._lock:
+            source = self._sources.get(key)
+        if source is None:
+            source = decode_source(path, data)
+            with self._lock:
+                self._sources[key] = source
+        return source
 
     def records(self, files: Iterable[tuple[str, str, bytes]]) -> Iterator[tuple[str, str, Record]]:
         """Turns (path, key, data) into (path, key, record), in no fixed order, on every core."""

@@ -59,13 +59,13 @@ def _reporting_damage() -> Iterator[None]:
         raise
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
+def _files_in(folder: Path) -> Iterator[str]:
     try:
         for segment in json.loads((folder / "meta.json").read_bytes())["segments"]:
             for file in folder.glob(segment["segment_id"].replace("-", "") + ".*"):
                 # Deletions under another stamp are old, or left by a writer that was killed.
                 if file.suffix != ".del" or file.stem.endswith(f".{(segment['deletes'] or {}).get('opstamp')}"):
-                    yield file
+                    yield str(file)
     except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
         raise IndexDamagedError(f"{folder.name}: {error}") from error
 
@@ -84,7 +84,7 @@ def _check_file(file: Path) -> None:
 class Reader:
     """The index at one moment."""
 
-    def __init__(self, schema: tantivy.Schema, searcher: tantivy.Searcher, stamps: dict[Path, int]) -> None:
+    def __init__(self, schema: tantivy.Schema, searcher: tantivy.Searcher, stamps: dict[str, int]) -> None:
         self._stamps = stamps  # of the files that it has mapped, when they were last taken for sound
         self._schema = schema
         self._searcher = searcher
@@ -157,9 +157,9 @@ class Reader:
     def _check_for_writes(self) -> None:
         """A file that a merge has deleted is still mapped as it was. One that something wrote to is not."""
         for file, known in self._stamps.items():
-            if (stamp := stamp_at(str(file))) not in (0, known):
+            if (stamp := stamp_at(file)) not in (0, known):
                 with suppress(FileNotFoundError):
-                    _check_file(file)
+                    _check_file(Path(file))
                 self._stamps[file] = stamp
 
     def _term(self, field: str, word: str) -> Query:
@@ -217,12 +217,12 @@ class FullText:
             self._index = tantivy.Index(self._schema, str(private_folder(folder)))
             self._index.config_reader("Manual")
         self._folder = folder
-        self._stamps = {file: stamp_at(str(file)) for file in _files_in(folder)}
+        self._stamps = {file: stamp_at(file) for file in _files_in(folder)}
         for file in self._stamps:
-            _check_file(file)
+            _check_file(Path(file))
 
     def reader(self) -> Reader:
-        self._stamps = {file: self._stamps.get(file) or stamp_at(str(file)) for file in _files_in(self._folder)}
+        self._stamps = {file: self._stamps.get(file) or stamp_at(file) for file in _files_in(self._folder)}
         with _reporting_damage():
             self._index.reload()
             return Reader(self._schema, self._index.searcher(), self._stamps)

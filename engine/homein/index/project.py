@@ -31,7 +31,6 @@ from homein.workspace import (
     Unreadable,
     Workspace,
     decode,
-    decode_source,
     mount_of,
     read_bytes,
 )
@@ -199,7 +198,7 @@ class Project:
             if entry.skipped:
                 raise Unreadable(entry.skipped)
             return decode(data) or ""
-        return decode_source(path, data).text
+        return self._contents.source(path, data).text
 
     def report_damage(self) -> None:
         """Has the next snapshot come from an index that is built anew."""

@@ -58,8 +58,8 @@ def is_linked_folder(path: str, files: FileCache) -> bool:
     """Whether a skipped path is a link to a folder outside the root."""
     if files.listing.skipped.get(path) != "symlink":
         return False
-    real = os.path.realpath(files.project.root / path)
-    return path_of(files.project.root, Path(real)) is None and os.path.isdir(real)
+    link = files.project.root / path
+    return os.path.isdir(link) and path_of(files.project.root, Path(os.path.realpath(link))) is None
 
 
 def names_in(folder: str, files: FileCache) -> list[str]:

@@ -9,6 +9,7 @@ from homein.control import Control
 from homein.index.contents import Document
 from homein.lookup.answer import Answer
 from homein.lookup.find import paging, regexes
+from homein.lookup.find.narrowing import index_if_asked_again
 from homein.lookup.find.order import Group, definition_lines, ordered, reading_order
 from homein.lookup.find.patterns import Pattern, Span, TooSlowError
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan
@@ -35,6 +36,7 @@ def find(asked: Unfinished, files: FileCache, control: Control) -> Answer | None
     notes: list[Remark] = []
     skipped: dict[str, str] = {}
     if not asked.find_offset:
+        index_if_asked_again(files)
         retried = [each if found.line_counts[each] or found.is_capped else each.as_regex or each for each in typed]
         with suppress(TooSlowError):
             found = found if retried == typed else scan(files, retried, selects, control, deadline)

@@ -30,14 +30,18 @@ _first_calls = WeakKeyDictionary[Project, ref[FileCache]]()
 _lock = threading.Lock()
 
 
+def index_if_asked_again(files: FileCache) -> None:
+    """Starts an index where there is none. A command that finds once and exits has no use for one."""
+    with _lock:
+        is_first_call = _first_calls.setdefault(files.project, ref(files))() is files
+    if files.project.latest is None and not is_first_call:
+        files.project.refresh()
+
+
 def candidates(patterns: Sequence[Pattern], files: FileCache) -> Collection[str]:
     """The listed files that may hold a match, or a regex as it was typed. It never waits for the index."""
     project, listing = files.project, files.listing
-    with _lock:
-        is_first_call = _first_calls.setdefault(project, ref(files))() is files
     if (snapshot := project.latest) is None:
-        if not is_first_call:  # a command that finds once and exits has no use for an index
-            project.refresh()
         return listing.files
     needs = [need_of(outline) for pattern in patterns for outline in (*pattern.outlines, pattern.written)]
     if not all(needs):

@@ -18,6 +18,7 @@ REGEX_SECONDS = 2.0  # for one match, and twice that for one file
 MAX_UNROLLED = 100_000  # the regex module unrolls counted repeats, at about 300 bytes a step
 LONG_LINE = 1_000
 Span = tuple[int, int]
+_EMPTY = regex.compile("")
 _SLASHED = regex.compile(r"/(.+)/(i?)", regex.S)
 
 
@@ -48,7 +49,7 @@ class Pattern:
         try:
             # The source comes first, so that an error's position is one in what was typed.
             _, self._whole, self._quick = (
-                regex.compile(each, flags, cache_pattern=False)
+                regex.compile(each, flags, cache_pattern=False) if each else _EMPTY
                 for each in (self.source, whole, regexes.without_leading_repeats(whole))
             )
         except (regex.error, RecursionError, OverflowError) as error:
@@ -100,13 +101,13 @@ class Pattern:
 
     def has_words_in(self, text: str) -> bool:
         """Likewise, by the words of its outlines."""
-        if not all(self._outline_words):
+        if not all(self.outline_words):
             return True
         folded = fold(text)
-        return any(all(word in folded for word in words) for words in self._outline_words)
+        return any(all(word in folded for word in words) for words in self.outline_words)
 
     @cached_property
-    def _outline_words(self) -> list[list[bytes]]:
+    def outline_words(self) -> list[list[bytes]]:
         return list(map(words_in, self.outlines))
 
     def span_in(self, line: str) -> Span | None:

@@ -14,37 +14,38 @@ from dataclasses import dataclass
 import numpy as np
 from cachetools import LRUCache
 
-from homein.index.grams import GAP, Need, grams_in, need_of, words_in
+from homein.index.grams import Need, grams_in, need_of
 from homein.lookup.find.patterns import Pattern
 from homein.workspace import MASK, Root, mount_of
 from homein.workspace.stamps import is_unsettled, stamp_of
 
 MEMORY_BYTES = 16_000_000
-MIN_BITS, MAX_BITS = 10, 22  # of a hash; between them, a sketch has about a bit for each byte of its file
+MIN_BITS, MAX_BITS = 10, 18  # of a hash; between them, a sketch has about a bit for each character
+PIECE_CHARACTERS = 1 << MAX_BITS  # all of a large file has the grams of many words that it lacks
 
 
 @dataclass(frozen=True)
 class Sketch:
     size: int  # of the file
     bits: int
-    grams: bytes  # a bit for each hash
+    pieces: Sequence[bytes]  # of whole lines, each with a bit for each hash
 
-    def may_meet(self, needs: Sequence[Need]) -> bool:
-        return any(all(any(map(self._has, group)) for group in need) for need in needs)
+    def may_hold(self, outlines: Sequence[Sequence[Need]]) -> bool:
+        """Each outline is given as the needs of its words."""
+        return any(all(any(self._meets(piece, word) for piece in self.pieces) for word in words) for words in outlines)
 
-    def _has(self, gram: int) -> bool:
-        byte, bit = divmod(gram >> (32 - self.bits), 8)
-        return bool(self.grams[byte] >> bit & 1)
+    def _meets(self, piece: bytes, need: Need) -> bool:
+        shift = 32 - self.bits
+        return all(any(piece[gram >> shift >> 3] >> (gram >> shift & 7) & 1 for gram in group) for group in need)
 
 
-_sketches = LRUCache[int, Sketch](MEMORY_BYTES, lambda sketch: len(sketch.grams) + 300)
+_sketches = LRUCache[int, Sketch](MEMORY_BYTES, lambda sketch: sum(map(len, sketch.pieces)) + 300)
 _lock = threading.Lock()
 
 
-def needs_of(patterns: Sequence[Pattern]) -> list[Need]:
-    """A mask may end a word that goes on in the file, so the ends of words do not count."""
-    outlines = (outline for pattern in patterns for outline in pattern.outlines)
-    return [need_of(GAP.join(word.decode() for word in words_in(outline))) for outline in outlines]
+def needs_of(patterns: Sequence[Pattern]) -> list[list[Need]]:
+    """Word by word, since a mask may end a word that goes on in the file."""
+    return [[need_of(word.decode()) for word in words] for pattern in patterns for words in pattern.outline_words]
 
 
 def version_of(root: Root, path: str) -> int:
@@ -63,7 +64,10 @@ def sketch_of(version: int) -> Sketch | None:
 
 def remember(version: int, size: int, text: str) -> None:
     """`version` was taken before the text was read."""
-    bits = min(max(size.bit_length(), MIN_BITS), MAX_BITS)
-    grams = np.packbits(grams_in(text, bits) | grams_in(MASK, bits), bitorder="little").tobytes()
+    bits, pieces, start = min(max(size.bit_length(), MIN_BITS), MAX_BITS), list[bytes](), 0
+    while start < len(text) or not pieces:
+        end = text.find("\n", start + PIECE_CHARACTERS) + 1 or len(text)
+        pieces.append(np.packbits(grams_in(text[start:end] + MASK, bits), bitorder="little").tobytes())
+        start = end
     with _lock:
-        _sketches[version] = Sketch(size, bits, grams)
+        _sketches[version] = Sketch(size, bits, pieces)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
+from itertools import chain, islice
 
 from cachetools import LRUCache
 
@@ -17,6 +18,7 @@ from homein.workspace import MASK, FileReader, PathFilter, Unreadable, globs_in,
 
 MAX_NAMED = 3
 MAX_MENDED = 80  # characters of a glob for which another is offered
+SAMPLE_STEP = 50
 MAX_SKIPPED_BYTES = 32 * 1024 * 1024  # in one call
 TEXT_REASONS = ("lock file", "minified", "build output", "too large", "unreadable")  # in the order of reading
 _selected = LRUCache[tuple[tuple[str, ...], ...], str](1_000)  # for some globs, a path that they select
@@ -24,12 +26,13 @@ _lock = threading.Lock()
 
 
 def selects_any(patterns: Sequence[str], excludes: Sequence[str], paths: Collection[str]) -> bool:
-    """Hosts repeat their globs, so the path that they selected last time is tried first."""
+    """Hosts repeat their globs, so what they selected last time is tried first, and then a sample of the paths."""
     key = (tuple(patterns), tuple(excludes))
     with _lock:
         path = _selected.get(key, "")
     if path not in paths:
-        path = next(filter(PathFilter(patterns, excludes).allows, paths), "")
+        sample = islice(paths, 0, None, SAMPLE_STEP)
+        path = next(filter(PathFilter(patterns, excludes).allows, chain(sample, paths)), "")
         with _lock:
             _selected[key] = path
     return bool(path)
@@ -74,7 +77,7 @@ def look_into(
                     continue
                 most, version = room if time.monotonic() < deadline else 0, sketches.version_of(root, path)
                 sketch = sketches.sketch_of(version)
-                if sketch and sketch.size <= most and not sketch.may_meet(needs):
+                if sketch and sketch.size <= most and not sketch.may_hold(needs):
                     room -= sketch.size
                     continue
                 data = reader.read(path, most)
@@ -92,6 +95,6 @@ def look_into(
 
 def _first_hit(path: str, text: str, patterns: Sequence[Pattern]) -> int:
     """Patterns run on the masked text only, lest `find` confirm a secret. 0 if there is no hit."""
-    possible = [pattern for pattern in patterns if pattern.may_match(text) and pattern.has_words_in(f"{text} {MASK}")]
+    possible = [pattern for pattern in patterns if pattern.may_match(text) and pattern.has_words_in(text + MASK)]
     masked = mask(text, path) if possible else ""
     return min((line for pattern in possible for line in pattern.lines_in(masked, 1)), default=0)
