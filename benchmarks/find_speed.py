@@ -111,7 +111,7 @@ def timed(client: Client, tree: Path, patterns: list[str], edited: Path | None) 
             edited.write_bytes(edited.read_bytes())
         ours.append(1_000 * client.call("iterative_retrieve", {"find": [pattern]})[1])
     figures = (median(ours), quantiles(ours, n=10, method="inclusive")[8], median(theirs))
-    return [*(f"{figure:,.1f}" for figure in figures), f"{median(theirs) / median(ours):.2g}×"]
+    return [*(f"{figure:,.1f}" for figure in figures), f"{median(theirs) / median(ours):.1f}×"]
 
 
 @click.command(help=__doc__)
