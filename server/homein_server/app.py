@@ -18,6 +18,7 @@ from homein.control import Control
 from homein_server.instructions import INSTRUCTIONS, retrieve_prompt
 from homein_server.offers import IDENTITY, PROMPT, REPORT_URI, REPORTS, TOOLS
 from homein_server.reports import is_cursor, page_of_reports
+from homein_server.turns import Turns
 from homein_tools.toolbox import Reply, Toolbox
 
 __all__ = ["Context", "create_server"]
@@ -29,8 +30,6 @@ Context = ServerRequestContext[Any]
 # Calls get threads of their own: the stdio transport reads and writes on anyio's shared ones.
 # They share one interpreter, so more threads add memory and lengthen the slowest call without adding throughput.
 MAX_PARALLEL_CALLS = 8
-# Searches that overlap fight for the interpreter and take twice the CPU, so a call waits this long for the one before.
-TURN_SECONDS = 0.25
 PROGRESS_INTERVAL_SECONDS = 0.1
 # Since 2026-07-28, a resource that is not there counts as an invalid parameter.
 RESOURCE_NOT_FOUND = -32002
@@ -97,8 +96,7 @@ class _Handlers:
         self._structured = structured
         self._is_cancelled = is_cancelled
         self._threads = anyio.CapacityLimiter(MAX_PARALLEL_CALLS)
-        self._queue = anyio.Lock()
-        self._latest_ended: anyio.Event | None = None
+        self._turns = Turns()
 
     async def call_tool(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name not in _SCHEMAS:
@@ -141,26 +139,16 @@ class _Handlers:
     async def _call(self, context: Context, name: str, arguments: dict[str, Any]) -> Reply:
         caller = _Caller(context, self._is_cancelled)
         control = Control(progress=caller.progress, check_cancelled=caller.check_cancelled)
-        ended = await self._take_turn()
         try:
-            caller.check_cancelled()
-            return await anyio.to_thread.run_sync(
-                self._toolbox.call, name, arguments, control, abandon_on_cancel=True, limiter=self._threads
-            )
+            async with self._turns.turn():
+                caller.check_cancelled()
+                return await anyio.to_thread.run_sync(
+                    self._toolbox.call, name, arguments, control, abandon_on_cancel=True, limiter=self._threads
+                )
         except _Abandoned:
             return Reply("The call was cancelled, and cost the session nothing.", is_error=True)
         finally:
             caller.gone.set()
-            ended.set()
-
-    async def _take_turn(self) -> anyio.Event:
-        """Waits briefly for the call before. Returns the event that lets the next one start."""
-        async with self._queue:
-            if self._latest_ended:
-                with anyio.move_on_after(TURN_SECONDS):
-                    await self._latest_ended.wait()
-            self._latest_ended = anyio.Event()
-            return self._latest_ended
 
 
 async def _list_tools(_context: Context, _params: object) -> types.ListToolsResult:
