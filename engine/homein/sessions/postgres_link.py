@@ -60,6 +60,7 @@ class Link:
     def use(self, action: Callable[[Connection], Value]) -> Value:
         """Each statement is a transaction, so a process that stops holds no lock."""
         if not self._lock.acquire(timeout=BRIEF_SECONDS if self._is_hanging else TIMEOUT_SECONDS):
+            self._is_hanging = True
             raise _unusable("it does not answer")
         started = time.monotonic()
         try:
