@@ -1,4 +1,5 @@
 import json
+import math
 import threading
 from contextlib import closing
 
@@ -8,7 +9,7 @@ from mcp import Client, MCPError
 
 from homein.settings import Settings
 from homein.tokens import load_counter
-from homein_server import reports
+from homein_server import reports, turns
 from homein_server.app import create_server
 from homein_tools.toolbox import Toolbox
 
@@ -135,7 +136,13 @@ async def test_progress_reaches_the_client_and_cancelling_reaches_the_tool(clien
     assert stopped
 
 
-async def test_a_slow_call_does_not_hold_up_the_next(client, toolbox, monkeypatch):
+@pytest.mark.parametrize("is_computing", [True, False])
+async def test_a_slow_call_does_not_hold_up_the_next(client, toolbox, monkeypatch, is_computing):
+    if is_computing:
+        monkeypatch.setattr(turns, "IDLE_SHARE", -math.inf)
+    else:
+        monkeypatch.setattr(turns, "TURN_SECONDS", math.inf)
+        monkeypatch.setattr(turns, "MAX_WAIT_SECONDS", math.inf)
     both_running, call = threading.Barrier(2, timeout=30), toolbox.call
     failed = []
 

@@ -18,8 +18,8 @@ from homein_server.hosts.plan import settings_variables
 def postgres():
     from sessions.postgres_server import Postgres
 
-    # Not below pytest's own folder, which only its owner may enter.
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+    # Not below pytest's own folder, which only its owner may enter: the server may run as another user.
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder, pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith(("PG", "HOMEIN_"))]:
             patch.delenv(name)
         server = Postgres(Path(folder))
