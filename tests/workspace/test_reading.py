@@ -51,6 +51,12 @@ def test_encodings_and_line_ends(encoding, comment, line_end):
     assert not may_contain(data, "absent")
 
 
+@pytest.mark.parametrize("line", ["# é", "# -*- coding: utf-8 -*-", "# the encoding of a charset", "plain"])
+def test_plain_utf8_needs_no_guess(line, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    assert decode(f"{line}\nunguessed = 1\n".encode()) == f"{line}\nunguessed = 1\n"
+
+
 def test_only_line_feeds_count_as_lines():
     text = "a\x0c\nb\u2028c\x85\nd\n"
     assert decode_source("a.py", text.encode()).text == text

@@ -74,7 +74,7 @@ def _test_places(links: Links, reading: Reading, known: Known) -> Iterator[tuple
     search = links.search
     read = (search.candidate_at(path, (start + end) // 2, "asked") for path, start, end in reading.passages)
     for focus in focus_among((item for item in read if item and links.kind(item.path) == Kind.SOURCE), links.files, 1):
-        site = links.test_of(focus) if links.callers(focus, (Kind.TEST,)) else None
+        site = links.test_of(focus) if links.callers(focus, (Kind.TEST,), of_one_file=True) else None
         chunk = site and search.candidate_at(site.path, site.line, "linked")
         if site and chunk and not known.places(site.path) and not known.has(site.path, site.line):
             reason = link_reason("test", site.name, focus)

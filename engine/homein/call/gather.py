@@ -11,10 +11,8 @@ from homein.call.plan import Plan, plan_call
 from homein.call.state import Call, IndexNotReadyError
 from homein.call.tables import Asked, ask_all, tables_of
 from homein.lookup.answer import Answer, Context, Lookup, Tables
-from homein.lookup.find.hits import find
 from homein.lookup.paths import relative_globs
 from homein.lookup.questions import Question, question_in
-from homein.lookup.read import read
 from homein.lookup.rows import targets_of
 from homein.remarks import Remark
 from homein.reply.candidate import Page, Selection
@@ -25,7 +23,6 @@ from homein.round.gathering import Round, gather_round
 from homein.workspace import PathFilter, mask
 
 LOOKUP_SECONDS = 30.0  # for the tables of one call; hosts give up at 60
-LOOKUPS: Sequence[Lookup] = (read, find)  # in the order in which they are packed, before any tables
 TAKE_ROWS = ("read", "usages", "history")  # the arguments whose targets may be rows of an earlier reply
 
 
@@ -92,7 +89,8 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
         call.show,
         lambda: snapshot().fingerprint + (call.semantic.progress(snapshot()) if call.semantic else 0),
     )
-    answers = [answer for lookup in LOOKUPS if (answer := lookup(plan.asked, call.files, call.control))]
+    lookups = _lookups() if plan.asked.by_name else ()
+    answers = [answer for lookup in lookups if (answer := lookup(plan.asked, call.files, call.control))]
     paths = PathFilter(plan.asked.patterns, plan.asked.excludes)
     context = Context(call.files, call.control, paths, cache(call.whole_snapshot), time.monotonic() + LOOKUP_SECONDS)
     asked = ask_all(plan.asked.lookups, context)
@@ -129,6 +127,14 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
         this_round,
         fields | {"notes": call.said(notes), "echoes": list(map(call.say, echoes)), "skipped": skipped},
     )
+
+
+def _lookups() -> Sequence[Lookup]:
+    """In the order in which they are packed, before any tables. A server's first search need not load them."""
+    from homein.lookup.find.hits import find
+    from homein.lookup.read import read
+
+    return read, find
 
 
 def _on_find_options(request: Request, plan: Plan) -> list[Remark]:

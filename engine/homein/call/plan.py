@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from homein.errors import HomeinError
-from homein.lookup.find.paging import restored
 from homein.remarks import Remark
 from homein.reply.sent import checksum
 from homein.request import Request
@@ -90,6 +89,8 @@ def _by_name(session: Session, request: Request, suggested_reads: Sequence[str] 
     marks = {item: checksum(mask(item)) for item in (*read, *sought, *lookups)}
     context, _ = request.context_lines()
     if request.more and (left or left.origin) and all(marks[item] in left.origin for item in sought):
+        from homein.lookup.find.paging import restored  # a server's first search need not load `find`
+
         new = [target for target in read if marks[target] not in left.origin]
         asked = {key: pending for key, pending in lookups.items() if marks[key] not in left.origin}
         origin = [*left.origin, *(marks[item] for item in (*new, *asked))]

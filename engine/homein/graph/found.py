@@ -22,13 +22,15 @@ class Found:
         self._by_line: dict[tuple[str, int], Use] = {}
         self.is_capped = False
 
-    def holding(self, name: str, *fields: str) -> Iterator[tuple[str, Facts]]:
+    def holders(self, name: str, *fields: str) -> Iterator[str]:
         found = [self._files.holders(field, name) for field in fields]
         self.is_capped |= any(len(paths) >= MAX_FILES for paths in found)
         for path in self._pick(list(dict.fromkeys(path for paths in found for path in paths))):
             self._control.check_cancelled()
-            if facts := self._files.snapshot.facts(path):
-                yield path, facts
+            yield path
+
+    def holding(self, name: str, *fields: str) -> Iterator[tuple[str, Facts]]:
+        return ((path, facts) for path in self.holders(name, *fields) if (facts := self._files.snapshot.facts(path)))
 
     def add(self, path: str, line: int, kind: UseKind, is_sure: bool) -> None:
         known = self._by_line.get((path, line))

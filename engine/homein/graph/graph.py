@@ -1,5 +1,6 @@
 """Who uses a definition, and what a reference means. Edges are worked out when they are asked for, so none is stale."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -57,6 +58,17 @@ class Graph:
         found = Found(self._files, symbol, Control(), pick)
         Users(self.resolver, symbol, found).add_references()
         return [use for use in found.uses().uses if use.kind != "import"]
+
+    def first_uses_of(self, symbol: Symbol, pick: Pick, counts: Callable[[Use], bool], order: Pick) -> list[Use]:
+        """Those of `some_uses_of` that count, in the first file that has any. The later files are not resolved."""
+        found = Found(self._files, symbol, Control(), pick)
+        users = Users(self.resolver, symbol, found)
+        names_in = users.spellings_by_file()
+        for path in order(list(names_in)):
+            users.add_references_in(path, names_in[path])
+            if uses := [use for use in found.uses().uses if use.path == path and use.kind != "import" and counts(use)]:
+                return uses
+        return []
 
     def named(self, path: str, name: str) -> list[Symbol]:
         """What a dotted name means at the top of a file, also if it is imported, inherited or only assigned to."""

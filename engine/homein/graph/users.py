@@ -46,10 +46,22 @@ class Users:
 
     def add_references(self) -> None:
         for name in self._spellings():
-            for path, facts in self._found.holding(name, "uses", "reads"):
-                for reference in facts.references_to(name):
-                    if (is_sure := self._judge(path, reference)) is not None:
-                        self._found.add(path, reference.line, USE_KINDS[reference.kind], is_sure)
+            for path in self._found.holders(name, "uses", "reads"):
+                self.add_references_in(path, [name])
+
+    def spellings_by_file(self) -> dict[str, list[str]]:
+        """The files that `add_references` would look at, each with the names to look for."""
+        names: dict[str, list[str]] = {}
+        for name in self._spellings():
+            for path in self._found.holders(name, "uses", "reads"):
+                names.setdefault(path, []).append(name)
+        return names
+
+    def add_references_in(self, path: str, names: Iterable[str]) -> None:
+        facts = self._files.snapshot.facts(path)
+        for reference in (each for name in names for each in facts.references_to(name)) if facts else ():
+            if (is_sure := self._judge(path, reference)) is not None:
+                self._found.add(path, reference.line, USE_KINDS[reference.kind], is_sure)
 
     def add_overrides(self) -> None:
         kind: UseKind = "implementation" if self._owner and self._owner.definition.kind == "type" else "override"
@@ -112,7 +124,7 @@ class Users:
         for name in spellings:  # the list grows
             # A default export is imported under any name, so its importers are found by its file's.
             for word in sorted(map(stem_of, exporters)) if name == "default" else (name,):
-                for path, _ in self._found.holding(word, "imports"):
+                for path in self._found.holders(word, "imports"):
                     for alias in self._aliases(path, name):
                         exporters.add(path)
                         if alias not in spellings and len(spellings) < MAX_ALIASES:

@@ -42,7 +42,7 @@ from homein.workspace import (
 )
 from homein.workspace.secrets.files import is_secret
 
-MEMORY_BYTES = 16_000_000
+MEMORY_BYTES = 48_000_000
 MASKED_CHARACTERS = 2_000_000
 BATCH_BYTES = 200_000
 DELETED_AT_ONCE = 500  # other processes wait for the write lock meanwhile

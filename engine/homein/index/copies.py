@@ -13,7 +13,7 @@ from cachetools import LRUCache, cached
 
 from homein.index.facts import Facts, Ints, Terms, distinct
 from homein.index.history import History
-from homein.index.snapshot import Snapshot
+from homein.index.snapshot import Snapshot, folder_name
 from homein.index.terms import term_of
 from homein.workspace import Kind
 from homein.workspace.tables import words
@@ -130,13 +130,8 @@ def _namesakes(snapshot: Snapshot, path: str) -> list[str]:
     """Where a name is as common as `index`, only those in `src` or in a folder of the same name."""
     found = snapshot.layout.by_stem.get(_stem(path), [])
     if len(found) > MAX_SHARERS:
-        folders = ("src", _folder(path))
-        found = [other for other in found if _folder(other) in folders]
+        found = snapshot.layout.in_folders(_stem(path), ("src", folder_name(path)))
     return found if len(found) <= MAX_NAMESAKES else []
-
-
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0].rpartition("/")[2]
 
 
 @cached(

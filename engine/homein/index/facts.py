@@ -14,7 +14,7 @@ from homein.index.record import CHUNK_KINDS, NAMING_KINDS, Record
 from homein.syntax import Chunk, Definition, Import, Reference, Typing
 from homein.syntax.outline import ReferenceKind
 
-UNPACKED_FILES, UNPACKED_BLOCKS = 64, 512
+UNPACKED_FILES, UNPACKED_BLOCKS = 192, 768
 FEW_NAMES = 8  # are looked for faster than a file's names are split
 Value = TypeVar("Value")
 Terms = NDArray[np.uint32]
@@ -34,9 +34,13 @@ def unpack_lines(packed: bytes) -> tuple[Terms, Ints]:
 def distinct(terms: Terms) -> Terms:
     """Each term once, sorted. Sorting is faster here than the hashing of `np.unique`."""
     ordered = np.sort(terms)
+    return ordered.compress(_is_new(ordered))
+
+
+def _is_new(ordered: Terms | Ints) -> NDArray[np.bool_]:
     is_new = np.ones(len(ordered), dtype=bool)
     is_new[1:] = ordered[1:] != ordered[:-1]
-    return ordered[is_new]
+    return is_new
 
 
 def _while_in_use(unpack: Callable[["Facts"], Value]) -> "cached_property[Value]":
@@ -115,10 +119,10 @@ class Facts:
         chunks = len(self.chunk_rows)
         starts = self.line_offsets[self.chunk_rows[:, 0] - 1]
         starts[:1] = 0
-        owners = np.repeat(np.arange(chunks), np.diff(starts, append=len(self.terms)))
+        owners = np.arange(chunks).repeat(np.concatenate((starts[1:], [len(self.terms)])) - starts)
         keys = np.sort(self.terms.astype(np.int64) << 24 | owners)
-        keys = keys[np.diff(keys, prepend=-1) != 0]
-        chunk, term = keys & (2**24 - 1), (np.diff(keys >> 24, prepend=-1) != 0).cumsum() - 1
+        keys = keys.compress(_is_new(keys))
+        chunk, term = keys & (2**24 - 1), _is_new(keys >> 24).cumsum() - 1
         rarity = np.log((chunks + 1) / np.bincount(term))[term]
         weight = rarity / np.sqrt(np.bincount(chunk, rarity**2, chunks))[chunk]
         return chunk.astype(np.int32), term.astype(np.int32), weight.astype(np.float32)

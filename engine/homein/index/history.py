@@ -15,6 +15,11 @@ Floats = NDArray[np.float64]
 Stored = tuple[bytes, str, int]  # a commit's packed message, its paths one a line, and how many of them are source
 
 
+def _runs(starts: Ints, lengths: Ints) -> Ints:
+    """The numbers from each start on, one run after the other."""
+    return np.asarray(np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum()))
+
+
 class History:
     """Past changes, numbered from the newest. Empty where there is no git."""
 
@@ -64,6 +69,14 @@ class History:
         is_wanted[self.numbers(list(paths))] = True
         return np.bincount(self.link_commit[is_wanted[self.link_path]]).nonzero()[0]
 
+    def links_of(self, numbers: Ints) -> tuple[Ints, Ints]:
+        """For each change to one of some paths: its place among them, and the commit."""
+        place_of = np.full(len(self.paths) + 1, -1)
+        place_of[numbers] = np.arange(len(numbers))
+        places = place_of[self.link_path]
+        links = (places >= 0).nonzero()[0]
+        return places[links], self.link_commit[links]
+
     @cached_property
     def _postings(self) -> tuple[Terms, NDArray[np.int32], NDArray[np.float32]]:
         """Each term of each message, sorted: the term, the commit, and BM25's saturated count."""
@@ -81,15 +94,20 @@ class History:
         known, commits, strength = self._postings
         starts = known.searchsorted(terms)
         counts = known.searchsorted(terms, side="right") - starts
-        at = np.repeat(starts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+        at = _runs(starts, counts)
         return commits[at].astype(np.int64), np.repeat(np.arange(len(terms)), counts), strength[at].astype(float)
+
+    @cached_property
+    def _first_links(self) -> Ints:
+        """Of each commit, and then their number."""
+        return self.link_commit.searchsorted(np.arange(self.size + 1))
 
     def changed_with(self, path: str) -> Floats:
         """For each path, the share of this file's commits that changed it too."""
         number = self.number.get(path, len(self.paths))
-        touched = np.zeros(self.size, dtype=bool)
-        touched[self.link_commit[self.link_path == number]] = True
-        counts = np.bincount(self.link_path[touched[self.link_commit]], minlength=len(self.paths) + 1)
-        together = counts / (touched.sum() + 3)
+        commits = self.link_commit[self.link_path == number]
+        starts = self._first_links[commits]
+        links = _runs(starts, self._first_links[commits + 1] - starts)
+        together = np.bincount(self.link_path[links], minlength=len(self.paths) + 1) / (len(commits) + 3)
         together[number] = 0
         return np.asarray(together)

@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 from rapidfuzz import distance, process
 
+from homein.index.allowed import Allowed
 from homein.index.catalog import Entry
 from homein.index.contents import Contents
 from homein.index.facts import Facts
@@ -19,6 +21,7 @@ from homein.syntax import Definition
 from homein.workspace import Kind, Listing, Root, Unreadable, read_bytes
 
 MAX_HOLDERS = 400  # a name in more files than this says nothing about any of them
+MAX_SIFTED = 32  # hits that are looked through for each that a filter is to let pass
 # A file with one of these names stands for its folder.
 PACKAGE_STEMS = frozenset({"__init__", "index", "mod", "init", "lib", "main"})
 _GENERATED_SUFFIX = re.compile(r"[_\-](?:pb2?(?:_grpc)?|grpc|gen|generated)$")
@@ -32,11 +35,16 @@ def stem_of(path: str) -> str:
     return folder.rpartition("/")[2] if stem in PACKAGE_STEMS and folder else stem
 
 
+def folder_name(path: str) -> str:
+    return path.rpartition("/")[0].rpartition("/")[2]
+
+
 class Layout:
     """What follows from the set of paths alone. It outlives edits."""
 
     def __init__(self, paths: Collection[str]) -> None:
         self.paths = frozenset(paths)
+        self._by_folder: dict[str, dict[str, list[str]]] = {}
 
     @cached_property
     def by_stem(self) -> dict[str, list[str]]:
@@ -46,6 +54,15 @@ class Layout:
             for stem in {stem_of(path), path.rpartition("/")[2].partition(".")[0]}:
                 found.setdefault(stem.lower(), []).append(path)
         return found
+
+    def in_folders(self, stem: str, names: Iterable[str]) -> list[str]:
+        """Those of a stem's paths whose folder has one of some names."""
+        if stem not in self._by_folder:
+            grouped: dict[str, list[str]] = {}
+            for path in self.by_stem[stem]:
+                grouped.setdefault(folder_name(path), []).append(path)
+            self._by_folder[stem] = grouped
+        return sorted(path for name in set(names) for path in self._by_folder[stem].get(name, ()))
 
 
 class Snapshot:
@@ -164,12 +181,26 @@ class Snapshot:
         self, weights: Weights, limit: int, group: str = "", among: Collection[str] | None = None
     ) -> list[tuple[str, float]]:
         """The best files by BM25, of one group or all, and optionally among some paths."""
-        if among is not None and not among:
-            return []
-        ids = [self.files[path].id for path in among or ()]
-        hits = self._reader.search(weights, limit, require=("group", group) if group else None, among=ids)
+        require = ("group", group) if group else None
+        hits = self._sifted(weights, limit, require, among) if isinstance(among, Allowed) else None
+        if hits is None:
+            ids = [self.files[path].id for path in among or ()]
+            hits = self._reader.search(weights, limit, require=require, among=ids) if ids or among is None else []
         found = [(self._paths[key], score) for key, score in hits if key in self._paths]
         return sorted(found, key=lambda hit: (-round(hit[1], 3), hit[0]))
+
+    def _sifted(
+        self, weights: Weights, limit: int, require: tuple[str, str] | None, allowed: Allowed
+    ) -> list[tuple[int, float]] | None:
+        """The allowed ones among the best of all files. None if they are so few that naming them is cheaper."""
+        asked = 2 * limit
+        while asked <= MAX_SIFTED * limit:
+            hits = self._reader.search(weights, asked, require=require)
+            kept = list(islice((hit for hit in hits if self._paths.get(hit[0]) in allowed), limit))
+            if len(kept) == limit or len(hits) < asked:
+                return kept
+            asked = 2 * asked * limit // (len(kept) + 1)
+        return None
 
     def definitions(self, name: str, limit: int = 40) -> list[tuple[str, Definition]]:
         """The definitions of a name in any letter case, from at most `limit` files, source first."""

@@ -41,10 +41,8 @@ def score_of(ranking: Ranking, path: str) -> float:
 
 
 def matched_words(ranking: Ranking, path: str) -> list[str]:
-    """The task's words that count most in a file. One that every candidate has tells none of them apart."""
-    evidence = ranking.evidence
-    apart = 1.05 - (evidence.matches.in_files > 0).mean(axis=0)
-    weights = evidence.body_strength[evidence.index[path]] * evidence.weights("gist") * apart
+    """The task's words that count most in a file."""
+    weights = ranking.evidence.telling[ranking.evidence.index[path]]
     return [
         ranking.query.words[at]
         for at in np.argsort(-weights, kind="stable")[: 2 * MAX_WORDS].tolist()

@@ -102,18 +102,21 @@ class GapFinder:
             nearness = min(1.0, item.value / max(focus[0].value, 1e-9) / NEAR_BEST)
             if self._short or self._search.wording.show == "places":
                 nearness *= min(1.0, (1 + focus[0].value / SURE_FOCUS) / 2)
-            found += [replace(gap, weight=gap.weight * nearness) for gap in self.of(item, first=at == 0)]
+            found += [
+                replace(gap, weight=gap.weight * nearness) for gap in self.of(item, first=at == 0, nearness=nearness)
+            ]
         return self.best(found, MAX_GAPS)
 
-    def of(self, focus: Focus, *, first: bool) -> Iterator[Missing]:
+    def of(self, focus: Focus, *, first: bool, nearness: float = 1.0) -> Iterator[Missing]:
         yield from self._definitions(focus)
         yield from self._generated(focus)
         yield from self._broken_imports(focus)
         if self._links.kind(focus.path) == Kind.SOURCE:
             yield from self._siblings(focus)
             yield from self._strings(focus)
-            if first:
+            if first and nearness * CALLER.get(self._task_type, CALLER_OTHERWISE) >= MIN_WEIGHT:  # else never listed
                 yield from self._caller(focus)
+            if first:
                 yield from self._test(focus)
 
     def best(self, found: Sequence[Missing], count: int) -> list[Gap]:

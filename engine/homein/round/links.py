@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from homein.graph.edges import Use
 from homein.graph.imports import imports_in
 from homein.graph.symbols import Symbol
 from homein.index.contents import Document
@@ -122,7 +124,7 @@ class Links:
                 path, definition = best.target
                 yield reference, Site(path, definition.line, definition), 1 if best.is_sure else len(paths)
 
-    def callers(self, focus: Focus, kinds: Collection[str]) -> list[Site]:
+    def callers(self, focus: Focus, kinds: Collection[str], *, of_one_file: bool = False) -> list[Site]:
         """Where a definition is used, likeliest first. A use that is only possible needs a telling name."""
         definition = focus.definition
         if definition is None or definition.kind == "section":
@@ -132,12 +134,16 @@ class Links:
             return self._likeliest([path for path in paths if self.kind(path) in kinds], focus.path)[:MAX_FILES]
 
         is_telling = is_distinctive(definition.name) and self.snapshot.count("defines", definition.name) <= MAX_DEFINERS
-        uses = [
-            use
-            for use in self._graph.some_uses_of(Symbol(focus.path, definition), pick)
-            if use.path != focus.path or not definition.start <= use.line <= definition.end
-            if use.is_sure or is_telling
-        ]
+
+        def counts(use: Use) -> bool:
+            is_inside = use.path == focus.path and definition.start <= use.line <= definition.end
+            return not is_inside and (use.is_sure or is_telling)
+
+        symbol = Symbol(focus.path, definition)
+        if of_one_file:
+            uses = self._graph.first_uses_of(symbol, pick, counts, partial(self._likeliest, near=focus.path))
+        else:
+            uses = list(filter(counts, self._graph.some_uses_of(symbol, pick)))
         order = pick(list({use.path for use in uses}))
         uses = [use for use in uses if use.path in order]
         uses.sort(
@@ -155,8 +161,8 @@ class Links:
 
     def test_of(self, focus: Focus) -> Site | None:
         """The test to run and to imitate: one that uses the definition, else the best match of a namesake."""
-        if sites := self.callers(focus, (Kind.TEST,)):
-            return self._best_test_in(sites[0].path, [site.line for site in sites if site.path == sites[0].path])
+        if sites := self.callers(focus, (Kind.TEST,), of_one_file=True):
+            return self._best_test_in(sites[0].path, [site.line for site in sites])
         stem = stem_of(focus.path).lower().lstrip("_")
         for path in self.search.probability:
             if self.kind(path) == Kind.TEST and (
@@ -214,10 +220,9 @@ class Links:
             if not other:
                 continue
             starts, ends = other.line_offsets[other.chunk_rows[:, 0] - 1], other.line_offsets[other.chunk_rows[:, 1]]
-            running = np.concatenate(([0], marks.take(other.terms.astype(np.uint16)).cumsum()))
-            close = (running[ends] - running[starts] >= SAME_SHAPE * (ends - starts)) & (
-                ends - starts >= SAME_SHAPE * len(own)
-            )
+            marked = marks.take(other.terms.astype(np.uint16)).nonzero()[0]
+            held = marked.searchsorted(ends) - marked.searchsorted(starts)
+            close = (held >= SAME_SHAPE * (ends - starts)) & (ends - starts >= SAME_SHAPE * len(own))
             for at in close.nonzero()[0].tolist()[:20]:
                 chunk, terms = other.chunk(at), other.terms[starts[at] : ends[at]]
                 owner = other.definitions[chunk.owner] if chunk.owner >= 0 else None

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import filterfalse
 
 import numpy as np
 
 from homein.graph.imports import imports_in
+from homein.index.allowed import Allowed
 from homein.index.facts import Facts
 from homein.index.snapshot import Snapshot
 from homein.ranking.leads import Leads
@@ -45,9 +45,9 @@ Rank = Callable[[Task, Scope], Ranking]
 def scope_of(session: Session, wording: Wording, snapshot: Snapshot) -> Scope:
     """The files that a search may return, and how the host's verdicts favour some."""
     paths = PathFilter(wording.patterns, wording.excludes)
-    among = None
-    if paths.active or session.irrelevant or session.irrelevant_globs:
-        among = set(filter(paths.allows, filterfalse(session.rejects, snapshot.files)))
+    among, rejects = Allowed(snapshot.files, paths.allows) if paths.active else None, session.rejects
+    if session.irrelevant or session.irrelevant_globs:
+        among = Allowed(snapshot.files, lambda path: paths.allows(path) and not rejects(path))
     relevant = [path for path in session.relevant if path in snapshot.files]
     bonus = {other: NEIGHBOUR_BONUS for path in relevant for other in imports_in(snapshot).files(path)[:20]}
     bonus |= dict.fromkeys(relevant, RELEVANT_BONUS)

@@ -42,6 +42,7 @@ class Evidence:
         self.kinds = np.array([snapshot.files[path].kind for path in self.paths])
         self._chunk_scores: dict[str, Floats] = {}
         self._chunk_matchs: dict[str, Floats] = {}
+        self._leaders: dict[tuple[Kind, int], list[tuple[int, float]]] = {}
         self.is_source = self.kinds == Kind.SOURCE.value
 
     def per_path(self, values: Iterable[tuple[str, float]]) -> Floats:
@@ -65,16 +66,22 @@ class Evidence:
         return named_definitions(self.query.task, self.snapshot, self.paths, self.facts)
 
     def weights(self, view: str) -> Floats:
-        weights = self.query.view(view) * self.query.rarity
-        return weights * self._standing_in_code if view == "gist" else weights
+        return self._gist_weights if view == "gist" else self.query.view(view) * self.query.rarity
 
     @cached_property
-    def _standing_in_code(self) -> Floats:
+    def _gist_weights(self) -> Floats:
         """A word that the candidates' code has, and repeats, counts for more than one that a comment happens to use."""
         counts, in_code = self.matches.in_files[self.is_source], self.matches.per_file(self.matches.in_code)
         share = (in_code[self.is_source].sum(axis=0) + 0.5) / (counts.sum(axis=0) + 2)
         repeats = counts.sum(axis=0) / np.maximum((counts > 0).sum(axis=0), 1)
-        return np.asarray(np.exp(IN_CODE * share) * (1 + repeats) ** REPEATED)
+        standing = np.exp(IN_CODE * share) * (1 + repeats) ** REPEATED
+        return np.asarray(self.query.view("gist") * self.query.rarity * standing)
+
+    @cached_property
+    def telling(self) -> Floats:
+        """How much each term tells of each file. One that every candidate has tells none of them apart."""
+        apart = 1.05 - (self.matches.in_files > 0).mean(axis=0)
+        return np.asarray(self.body_strength * self._gist_weights * apart)
 
     @cached_property
     def body_strength(self) -> Floats:
@@ -143,7 +150,12 @@ class Evidence:
 
     @cached_property
     def commit_words(self) -> tuple[Floats, Floats]:
-        return self.past.word_counts(self.paths)
+        return self.past.word_counts(self.commit_links, len(self.paths))
+
+    @cached_property
+    def commit_links(self) -> tuple[Ints, Ints]:
+        """For each change to a candidate: which one, and in which commit."""
+        return self.snapshot.history.links_of(self.in_history)
 
     @cached_property
     def in_stems(self) -> tuple[Counts, Ints]:
@@ -186,10 +198,13 @@ class Evidence:
 
     def leaders(self, kind: Kind, count: int) -> list[tuple[int, float]]:
         """The best files of a kind by the first guess, with shares that sum to at most one."""
-        files = (self.kinds == kind).nonzero()[0]
-        files = files[np.argsort(-self.first_guess[files], kind="stable")][:count]
-        shares = np.exp(2 * (self.first_guess[files] - self.first_guess[files].max(initial=0.0)))
-        return list(zip(files.tolist(), (shares / max(shares.sum(), 1.0)).tolist(), strict=True))
+        if (kind, count) not in self._leaders:
+            files = (self.kinds == kind.value).nonzero()[0]
+            files = files[np.argsort(-self.first_guess[files], kind="stable")][:count]
+            shares = np.exp(2 * (self.first_guess[files] - self.first_guess[files].max(initial=0.0)))
+            shares /= max(shares.sum(), 1.0)
+            self._leaders[kind, count] = list(zip(files.tolist(), shares.tolist(), strict=True))
+        return self._leaders[kind, count]
 
     def best_chunks(self, file: int, count: int) -> list[int]:
         """A file's best chunks by BM25, numbered within the file."""

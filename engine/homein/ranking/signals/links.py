@@ -91,7 +91,7 @@ def similar_commits(view: str, evidence: Evidence) -> Floats:
 
 
 def closest_commit(view: str, evidence: Evidence) -> Floats:
-    return relative(evidence.past.closest(view, evidence.paths))
+    return relative(evidence.past.closest(view, evidence.commit_links, len(evidence.paths)))
 
 
 def commit_words(view: str, evidence: Evidence) -> Floats:

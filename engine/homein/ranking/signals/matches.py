@@ -30,9 +30,14 @@ class Counts:
 
     @classmethod
     def of(cls, row: Ints, term: Ints, rows: int, terms: int) -> "Counts":
-        keys, count = np.unique((row * terms + term).astype(np.uint32), return_counts=True)
-        row, term = np.divmod(keys.astype(np.int64), max(terms, 1))
-        return cls(row, term, count.astype(float), rows)
+        keys = (row * terms + term).astype(np.uint32)
+        keys.sort()
+        is_bound = np.ones(len(keys) + 1, dtype=bool)
+        is_bound[1:-1] = keys[1:] != keys[:-1]
+        bounds = is_bound.nonzero()[0]
+        keys = keys[bounds[:-1]]
+        row = (keys // np.uint32(max(terms, 1))).astype(np.int64)
+        return cls(row, keys - row * terms, (bounds[1:] - bounds[:-1]).astype(float), rows)
 
     def total(self, weights: Floats, values: Floats | None = None) -> Floats:
         """Each row's sum of term weights, times a value for each entry."""
@@ -55,13 +60,14 @@ def saturate(count: Floats, relative_length: Floats | float, normalise: float) -
 
 def _row_of(starts: Ints, positions: Ints) -> Ints:
     """For sorted positions, the index of the last start at or before each."""
-    bounds = positions.searchsorted(starts)
-    bounds[:1] = 0
-    return np.repeat(np.arange(len(starts)), np.diff(bounds, append=len(positions)))
+    bounds = np.zeros(len(starts) + 1, dtype=np.int64)
+    bounds[1:-1], bounds[-1] = positions.searchsorted(starts[1:]), len(positions)
+    return np.arange(len(starts)).repeat(bounds[1:] - bounds[:-1])
 
 
 def _starts(lengths: Sequence[int] | Ints) -> Ints:
-    return np.cumsum(lengths, dtype=np.int64) - lengths
+    sizes = np.asarray(lengths, dtype=np.int64)
+    return np.asarray(sizes.cumsum() - sizes)
 
 
 class Matches:
@@ -90,7 +96,7 @@ class Matches:
     def locate(self, terms: Terms) -> tuple[Ints, Ints]:
         """The positions at which query terms stand in a sequence, and which they are."""
         slots = self._table.take((terms >> np.uint32(self._shift)).astype(np.uint16))
-        positions = slots.nonzero()[0]
+        positions = (slots != 0).nonzero()[0]  # several times faster on booleans
         found = slots[positions].astype(np.int64) - 1
         real = self.query.terms[found] == terms[positions]
         return positions[real], found[real]

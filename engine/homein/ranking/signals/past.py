@@ -39,27 +39,21 @@ class Past:
             self._votes[view] = self.history.per_path(np.square(np.square(self.likeness(view))) * self.history.say)
         return self._votes[view]
 
-    def closest(self, view: str, paths: list[str]) -> Floats:
+    def closest(self, view: str, links: tuple[Ints, Ints], count: int) -> Floats:
         """For each file, how like the task its most similar commit is."""
-        files, commits = self._links(paths)
-        best = np.zeros(len(paths))
+        files, commits = links
+        best = np.zeros(count)
         np.maximum.at(best, files, self.likeness(view)[commits] * self.history.share[commits] ** 0.3)
         return best
 
-    def word_counts(self, paths: list[str]) -> tuple[Floats, Floats]:
+    def word_counts(self, links: tuple[Ints, Ints], count: int) -> tuple[Floats, Floats]:
         """How much each file was changed under each chosen word, and in how many commits each word stands."""
-        files, commits = self._links(paths)
+        files, commits = links
         involved, rows = np.unique(commits, return_inverse=True)
         row_of = np.full(self.history.size, len(involved))
         row_of[involved] = np.arange(len(involved))
         said = np.zeros((len(involved) + 1, len(self._chosen)), dtype=np.float32)
         said[row_of[self._commits], self._terms] = self._strength
-        changed = np.zeros((len(paths), len(involved) + 1), dtype=np.float32)
+        changed = np.zeros((count, len(involved) + 1), dtype=np.float32)
         changed[files, rows] = self.history.share[commits]
         return (changed @ said).astype(float), self._frequency.astype(float)
-
-    def _links(self, paths: list[str]) -> tuple[Ints, Ints]:
-        file_of = np.full(len(self.history.paths) + 1, -1)
-        file_of[self.history.numbers(paths)] = np.arange(len(paths))
-        files = file_of[self.history.link_path]
-        return files[files >= 0], self.history.link_commit[files >= 0]
