@@ -74,6 +74,7 @@ def test_a_hit_in_an_overlong_line_is_shown_with_its_surroundings(project):
         ("/(a|aa)+$/", "takes too long"),
         ("/(a{999}){999}/", "repeat counts that are too large"),
         ("/(unclosed/", "not a valid regex"),
+        ("/(?r)a/", "searches backwards"),
     ],
 )
 def test_a_bad_pattern_is_an_error_and_not_an_empty_result(project, monkeypatch, pattern, message):

@@ -56,6 +56,8 @@ class Pattern:
             raise HomeinError(
                 f"{written[:80]} is not a valid regex: {error}. Without the slashes it is a literal."
             ) from None
+        if self._whole.flags & regex.REVERSE:  # it would give each file's last hit only
+            raise HomeinError(f"The regex {written[:80]} searches backwards. Leave out the flag r.")
 
     @property
     def as_regex(self) -> "Pattern | None":

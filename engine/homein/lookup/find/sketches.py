@@ -43,7 +43,7 @@ _sketches = LRUCache[int, Sketch](MEMORY_BYTES, lambda sketch: sum(map(len, sket
 _lock = threading.Lock()
 
 
-def needs_of(patterns: Sequence[Pattern]) -> list[list[Need]]:
+def word_needs(patterns: Sequence[Pattern]) -> list[list[Need]]:
     """Word by word, since a mask may end a word that goes on in the file."""
     return [[need_of(word.decode()) for word in words] for pattern in patterns for words in pattern.outline_words]
 

@@ -66,7 +66,7 @@ def look_into(
     """The skipped files with a hit and its line, and those of which that is not known. Secret ones are in neither."""
     holders, unknown, room = {}, [], MAX_SKIPPED_BYTES
     texts = [path for path, reason in skipped.items() if reason in TEXT_REASONS]
-    root, needs = files.project.root, sketches.needs_of(patterns) if texts else []
+    root, needs = files.project.root, sketches.word_needs(patterns) if texts else []
     is_lasting = files.project.latest is not None  # a command that finds once has no use for a sketch
     with closing(FileReader(root)) as reader:
         for path in sorted(texts, key=lambda path: (TEXT_REASONS.index(skipped[path]), path)):
