@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from homein.call.decide import MAX_REPEATED_BYTES
 from homein.call.opening import informed, open_session, show_of, with_raised_limit
 from homein.call.retrieve import retrieve
 from homein.call.scoring import score_files
@@ -34,7 +35,6 @@ from homein_tools.sentences import say
 
 MAX_ATTEMPTS = 50  # each lost race is another process's committed call
 SESSION_LOCKS = 64
-MAX_REPEATED_BYTES = 200  # of arguments that an `indexing` reply hands back; more might pass the smallest cap
 _LASTING = ("sufficient", "rounds_exhausted")  # the other statuses are about one call
 _OF_BUDGET = {"session_id", "budget_tokens", "context_window"}
 Step = Callable[[Call], Outcome | None]

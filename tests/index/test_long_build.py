@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from homein.index import backlog, triage
+from homein.index import backlog, parsers, triage
 from homein.index import project as indexing
 from homein.index.backlog import Backlog
 from tools.samples import code, paths
@@ -56,6 +56,43 @@ def test_the_files_that_a_task_or_a_keyword_needs_are_indexed_out_of_turn(buildi
     )
 
 
+def test_a_query_beside_the_task_has_its_files_indexed_too(building):
+    assert "shop/stock.py" in building.retrieve(task="pay_supplier is slow", query="count_items")["ranking"]
+
+
+@pytest.mark.parametrize(
+    ("task", "text"),
+    [
+        ("ПолучитьЗаказ", "def ПолучитьЗаказ(): ..."),
+        ("не видна доставка", "title = 'Доставка'"),
+        ("keine Übersicht sichtbar", "title = 'Übersicht'"),
+        ("falsche Größe angezeigt", "title = 'Größe'"),
+    ],
+)
+def test_words_are_found_whatever_their_script_and_case(building, task, text):
+    building.write("shop/z.py", f"{text}\n")
+    assert building.retrieve(task=task)["ranking"] == ["shop/z.py"]
+
+
+def test_a_task_without_a_word_to_look_for_skims_nothing(building, monkeypatch):
+    monkeypatch.setattr(parsers.Parsers, "skim", None)
+    building.write("db.py", "x = 1\n")
+    assert building.retrieve(task="db.py")["ranking"][0] == "db.py"
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [{"keywords": ["count_items"], "patterns": ["shop/stock.py"]}, {"query": "count_items", "excludes": ["**/pay.py"]}],
+)
+def test_next_repeats_a_partial_search_with_its_words_and_filters(building, monkeypatch, asked):
+    first = building.retrieve(task="pay_supplier", **asked)
+    monkeypatch.setattr(Backlog, "stage", lambda self, stale, _total, _seconds: iter(stale))
+    building.tools.engine.build_index()
+    reply = building.retrieve(**first["next"])
+    assert (reply["round"], reply["ranking"]) == (1, building.retrieve(task="pay_supplier", **asked)["ranking"])
+    assert "shop/pay.py" not in reply["ranking"]
+
+
 def test_a_short_look_starts_at_the_path_that_has_parts_of_the_tasks_name(building, monkeypatch):
     monkeypatch.setattr(triage, "SECONDS", -1)
     monkeypatch.setattr(triage, "worker_count", lambda: 1)  # so two files are skimmed
@@ -87,6 +124,14 @@ def test_the_place_that_a_call_gives_goes_before_files_with_more_of_its_words(bu
     building.write("zoo/north/z.py", "def run():\n    return 'walrus counting'\n")
     building.write("zoo/east/a.py", "def run():\n    return 'walrus counting, walrus counting'\n")
     assert paths(building.retrieve(**asked))[0] == "zoo/north/z.py"
+
+
+@pytest.mark.parametrize("folder", ["ui/v2", "ui/v2/", "./ui/v2/.", "ui/", "ui/**"])
+def test_a_folder_counts_however_it_is_written(building, monkeypatch, folder):
+    monkeypatch.setattr(triage, "MAX_FILES", 1)
+    building.write("ui/v2/z.py", "def run():\n    return 'walrus counting'\n")
+    building.write("db/a.py", "def run():\n    return 'walrus counting, walrus counting'\n")
+    assert building.retrieve(task=f"walrus counting is off in {folder}")["ranking"][0] == "ui/v2/z.py"
 
 
 def test_a_build_takes_what_a_call_may_want_next_then_recent_changes_and_large_files_last(project, monkeypatch):

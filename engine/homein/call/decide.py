@@ -14,7 +14,7 @@ from homein.result import Gap, Question, ScoredFile, Status
 from homein.round import stopping
 from homein.round.evaluation import Evaluation, evaluate
 from homein.round.suggestion import next_call
-from homein.sessions.state import FoundRow, Session, TableRow, Unfinished, converted
+from homein.sessions.state import FoundRow, Session, TableRow, Unfinished, Wording, converted
 from homein.workspace import mask
 
 RANKING_LENGTH = 20
@@ -23,6 +23,7 @@ REMINDED_FILES = 3  # in the reply to a search that is not run
 TRACED_DROPS = 20
 REMEMBERED_FINDS, REMEMBERED_HITS = 10, 20
 REMEMBERED_TABLES = 20
+MAX_REPEATED_BYTES = 200  # of arguments that a reply hands back in `next`; more might pass the smallest cap
 # The notes on a target that exists, and is not what its lookup takes.
 _OF_OTHER_KIND = {"folder", "history_of_folder", "not_a_folder", "no_definition", "uses_unknown", "calls_unknown"}
 _OF_OTHER_KIND |= {"skipped_hits", "read_in_parts"}
@@ -73,6 +74,8 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     elif status == "sufficient" and not session.round and gathered.tables:
         advice = "answered"  # a tree or a list of ways is an answer without being everything
     following = next_call(session, this_round.search if this_round else None)
+    if advice == "provisional" and plan.wording and not left.by_name and (own := _own_arguments(plan.wording, session)):
+        following = {"session_id": session.id, **own} if len(str(own).encode()) <= MAX_REPEATED_BYTES else None
     passed_over = [call.say(Remark("path_too_long", path=path)) for path in packed.passed_over]
     fields: dict[str, Any] = {"files": converted(ScoredFile, session.files[:REMINDED_FILES] if plan.refused else ())}
     facts = {"searched": session.round > 0, "weak": stopping.is_weak(session), "located": session.located}
@@ -102,6 +105,13 @@ def decide(call: Call, gathered: Gathered, packed: Packed) -> Outcome:
     result = replace(result, notes=[*on_cut, *on_change, *passed_over, *result.notes, *map(call.say, judged.notes)])
     trace = {"sent": packed.sent, "listed": packed.listed, "deduplicated": packed.pointers, "saved": packed.saved}
     return Outcome(result, session, judged.trace | trace | {"dropped": packed.dropped[:TRACED_DROPS]})
+
+
+def _own_arguments(wording: Wording, session: Session) -> dict[str, object]:
+    """What it takes to repeat a search, beside the session's id."""
+    is_task = not session.round and wording.query == session.task
+    names = (*(() if is_task else ("query",)), "keywords", "questions", "patterns", "excludes")
+    return {name: value for name in names if (value := getattr(wording, name))}
 
 
 def _outdated(gathered: Gathered, packed: Packed) -> list[str]:

@@ -80,7 +80,7 @@ def _asking(request: Request, question: Question) -> Request | None:
 
 def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> Gathered:
     session = call.session
-    words = " ".join([*request.keywords, *request.questions, task_of(request) or session.task])
+    words = " ".join([*request.keywords, *request.questions, mask(request.query), task_of(request) or session.task])
     # Only a search waits for the index.
     snapshot = cache(lambda: call.snapshot(words, patterns=request.patterns, excludes=request.excludes))
     plan = plan_call(

@@ -23,13 +23,15 @@ def skim(root: Root, paths: Sequence[str], words: Sequence[bytes], names: int) -
 
     The words are in lower case. A file that cannot be read has a row of zeros.
     """
-    rows = array("i")
+    rows, is_ascii = array("i"), all(map(bytes.isascii, words))
     with closing(FileReader(root)) as reader:
         for path in paths:
             try:
                 data = reader.read(path).lower()
             except Unreadable:
                 data = b""
+            if not (is_ascii or data.isascii()):  # bytes have no case beyond ASCII
+                data = data.decode(errors="ignore").lower().encode()
             counts = [stringzilla.count(data, word) for word in words]
             rows.append(len(data))
             rows.extend(counts)

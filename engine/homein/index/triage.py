@@ -68,15 +68,17 @@ class Triage:
         by_path = PATH_WEIGHT * ((weights * _rarity(in_path.sum(axis=1), len(paths))) @ in_path)
         order = np.lexsort((-by_path, ~in_folders))
         in_order: list[str] = [paths[at] for at in order.tolist()]
+        near = in_order[: min(MAX_IN_FOLDERS, len(paths) if needs.patterns else int(in_folders.sum()))]
+        named = frozenset([*needs.paths, *_named(paths, lowered, needs.places)])
+        if not words:
+            return Picks(named, near)
         rows = self._skimmed(in_order, words, len(needs.names), check)
         skimmed = order[: len(rows)]
         scores = (by_path[skimmed] + _by_text(rows, weights)) * (1 + in_folders[skimmed])
         best = [at for at in np.argsort(-scores, kind="stable")[: 4 * MAX_SOON].tolist() if scores[at] > 0]
         best.sort(key=lambda at: -scores[at] * (1 if kind_of(in_order[at]) == Kind.SOURCE else OTHER_KIND_SHARE))
         sizes = {in_order[at]: int(rows[at, 0]) for at in best[:MAX_SOON]}
-        near = in_order[: min(MAX_IN_FOLDERS, len(paths) if needs.patterns else int(in_folders.sum()))]
-        now = frozenset([*needs.paths, *_named(paths, lowered, needs.places), *_fitting(sizes)])
-        return Picks(now, [*sizes, *near])
+        return Picks(named.union(_fitting(sizes)), [*sizes, *near])
 
     def _skimmed(self, paths: list[str], words: list[str], names: int, check: Callable[[], None]) -> NDArray[np.int32]:
         """The rows of `skimming.skim`, for as many of the files as time allows."""

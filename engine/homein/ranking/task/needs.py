@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from homein.index.terms import stem_of_word, term_of, words_of
+from homein.index.terms import parts_of, stem_of_word, term_of, words_of
 from homein.index.triage import Needs
 from homein.ranking.task.parsing import Zone, read_task
 from homein.ranking.task.vocabulary import filler
@@ -14,6 +14,7 @@ MAX_PLACES = 20
 SHORTEST_WORD = 3  # shorter ones stand inside too many others
 BODY_WEIGHT = 0.5  # of a word or a name that the title lacks
 _RUN = re.compile(r"\w{1,80}")
+_FOLDER = re.compile(r"(?<![\w./-])(?:[\w.-]{1,80}/){1,20}(?![.-]?\w)")  # by its last slash, which no place has
 
 
 def needs_of(text: str) -> Needs:
@@ -30,15 +31,22 @@ def needs_of(text: str) -> Needs:
     in_body = Counter(stem for zone, line in task.lines if zone == Zone.PROSE for stem in _stems(line))
     stems = [*sorted(in_title, key=lambda stem: (-in_body[stem], -len(stem))), *dict(in_body.most_common(MAX_WORDS))]
     others = [stem for stem in dict.fromkeys(stems) if stem not in names][:MAX_WORDS]
-    places = dict.fromkeys(place.path.lower().removeprefix("./") for place in task.places)
+    written = [*(place.path for place in task.places), *_FOLDER.findall(text)]
+    places = dict.fromkeys(path.lower().removeprefix("./").removesuffix("/") for path in written)
     words = names | {stem: 1.0 if stem in in_title else BODY_WEIGHT for stem in others}
     return Needs(words, list(names), list(places)[:MAX_PLACES])
 
 
 def _stems(line: str) -> list[str]:
-    words = [word for run in _RUN.findall(line) for word in words_of(run) if word in run.lower()]
+    words = [word for run in _RUN.findall(line) for word in _as_written(run)]
     stems = (_shared_start(word) for word in words if term_of(word) not in filler())
     return [stem for stem in stems if len(stem.encode()) >= SHORTEST_WORD]
+
+
+def _as_written(run: str) -> list[str]:
+    """The index joins the parts of a name and drops accents. Raw text does neither."""
+    words = [word for word in words_of(run) if word in run.lower()]
+    return words if words or run.isascii() else parts_of(run)
 
 
 def _shared_start(word: str) -> str:
