@@ -205,6 +205,11 @@ def test_a_part_never_reports_that_nothing_was_found(building):
     assert (reply["status"], reply["round"], reply["budget"]["used"]) == ("indexing", 0, 0)
 
 
+def test_a_file_that_the_host_calls_relevant_is_indexed_out_of_turn(building):
+    reply = building.retrieve(task="pay_supplier", relevant="shop/stock.py")
+    assert reply["notes"][-1].startswith("still indexing: 3 of 5 files")
+
+
 def test_the_files_to_score_are_indexed_out_of_turn(building):
     reply = building.score(task="pay_supplier", paths=["shop/pay.py", "shop/st*.py"])
     assert paths(reply) == ["shop/pay.py", "shop/stock.py"]

@@ -363,6 +363,7 @@ def test_a_cancelled_find_stops_at_the_next_file(project, monkeypatch):
 
 def test_a_definition_comes_first_however_many_files_use_it(project, monkeypatch):
     monkeypatch.setattr(order, "PARSED_FILES", 2)
+    monkeypatch.setattr(order, "FEW_FILES", 2)
     served = project({f"m{at}.py": "settle(1)\n" for at in range(4)} | {"z.py": "def settle(x): pass\n"})
     for _ in ("without an index", "with one"):
         for pattern in ("settle", r"/\bsettle\(/"):

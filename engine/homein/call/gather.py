@@ -82,7 +82,9 @@ def _gathered(call: Call, request: Request, on_arguments: Sequence[Remark]) -> G
     session = call.session
     words = " ".join([*request.keywords, *request.questions, mask(request.query), task_of(request) or session.task])
     # Only a search waits for the index.
-    snapshot = cache(lambda: call.snapshot(words, patterns=request.patterns, excludes=request.excludes))
+    snapshot = cache(
+        lambda: call.snapshot(words, session.relevant, patterns=request.patterns, excludes=request.excludes)
+    )
     plan = plan_call(
         session,
         request,

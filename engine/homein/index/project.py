@@ -279,7 +279,9 @@ class Project:
         def seconds() -> float:
             if self._closed:
                 raise HomeinError("homein is shutting down.")
-            return FIRST_STAGE_SECONDS if is_under_way and self._stages.is_wanted_elsewhere() else usual
+            return (
+                FIRST_STAGE_SECONDS if (is_under_way or not earlier) and self._stages.is_wanted_elsewhere() else usual
+            )
 
         def schedule(stale: list[str], known: Collection[str]) -> Iterator[str]:
             ordered = self._backlog.ordered(stale, known, self._history.latest)

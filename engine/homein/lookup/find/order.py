@@ -9,6 +9,7 @@ from itertools import islice
 import regex
 
 from homein.control import Control
+from homein.index.snapshot import Snapshot
 from homein.lookup.find.patterns import Pattern
 from homein.lookup.find.scanning import Findings, deadline_from_now, scan_all
 from homein.lookup.lookalikes import lookalikes
@@ -16,6 +17,7 @@ from homein.reply.files import FileCache
 from homein.syntax import Definition
 from homein.workspace import MAX_FILES, Kind, Unreadable, read_bytes
 
+FEW_FILES = 30  # fewer than PARSED_FILES; looking at each takes less time than asking whether the index is fresh
 PARSED_FILES = 150  # after so many, only those that seem to define a word of a pattern
 MAX_SKIMMED, MAX_SKIMMED_HITS = 500, 10  # files and hits of each, while the index cannot say which those are
 MAX_NAMES = 5  # of a pattern's words, the longest
@@ -51,13 +53,17 @@ def files_naming(spellings: Iterable[str], files: FileCache, control: Control) -
 
 def ordered(found: Findings, files: FileCache, control: Control, deadline: float) -> list[Group]:
     places = sorted(reading_order(path, files) for path in found.lines)
-    later = [path for _, path in places[PARSED_FILES:]]
-    definers = _likely_definers(found, later, files, control) if later else set()
+    snapshot = files.project.ready() if len(places) > FEW_FILES else None
+    # A literal can only define its own words, and the index knows who does.
+    is_known = snapshot and all(pattern.literal and len(pattern.words) <= MAX_NAMES for pattern in found.patterns)
+    parsed = 0 if is_known else PARSED_FILES
+    later = [path for _, path in places[parsed:]]
+    definers = _likely_definers(found, later, snapshot, files, control) if later else set()
     groups = []
     for at, (kind, path) in enumerate(places):
         control.check_cancelled()
         lines, has_time = found.lines[path], time.monotonic() < deadline + ORDER_SECONDS
-        is_parsed = has_time and (at < PARSED_FILES or path in definers)
+        is_parsed = has_time and (at < parsed or path in definers)
         defined = _defined(files, path, lines, found.patterns) if is_parsed else set()
         tests = _in_tests(files, path, lines) if has_time and kind < _KIND_ORDER[Kind.TEST] else set()
         for own, in_tests in ((lines - tests, False), (tests, True)):
@@ -67,10 +73,12 @@ def ordered(found: Findings, files: FileCache, control: Control, deadline: float
     return [group for _, group in sorted(groups, key=lambda item: item[0])]
 
 
-def _likely_definers(found: Findings, paths: Iterable[str], files: FileCache, control: Control) -> set[str]:
+def _likely_definers(
+    found: Findings, paths: Iterable[str], snapshot: Snapshot | None, files: FileCache, control: Control
+) -> set[str]:
     """By the index if that is fresh, and else by the looks of their hits."""
     names = {name for pattern in found.patterns for name in sorted(pattern.words, key=len)[-MAX_NAMES:]}
-    if snapshot := files.project.ready():
+    if snapshot:
         return {path for name in names for path in snapshot.holders("defines", name, MAX_FILES)}
     likely = set()
     for path in islice(paths, MAX_SKIMMED):
