@@ -12,6 +12,7 @@ from homein.index.copies import made_from
 from homein.syntax.references.steps import chains_of
 
 MAX_ANCESTORS = 40
+MAX_VISITED = 200  # for one lineage: templates whose specialisations inherit from each other have countless orders
 
 
 def _is_field(symbol: Symbol) -> bool:
@@ -25,6 +26,7 @@ class Hierarchy:
         self._look_up = look_up
         self._lineages: dict[Instance, list[Instance]] = {}
         self._open: list[Symbol] = []  # types whose lineage is being worked out
+        self._visited = 0
         self._declared: dict[tuple[Symbol, str], list[Symbol]] = {}
         self._owners: dict[Symbol, Symbol | None] = {}
         self._wholes: dict[Identity, Symbol] = {}
@@ -42,8 +44,10 @@ class Hierarchy:
     def lineage(self, instance: Instance) -> list[Instance]:
         """A type and its ancestors in the project, each before those that it inherits from."""
         if instance not in self._lineages:
-            if instance.symbol in self._open or len(self._open) >= MAX_ANCESTORS:
+            self._visited = self._visited if self._open else 0
+            if instance.symbol in self._open or len(self._open) >= MAX_ANCESTORS or self._visited >= MAX_VISITED:
                 return [instance]
+            self._visited += 1
             self._open.append(instance.symbol)
             bases = [base for base in self._bases(instance) if isinstance(base, Instance)]
             above = [other for base in bases for other in self.lineage(base) if other.symbol != instance.symbol]
