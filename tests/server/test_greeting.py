@@ -31,8 +31,8 @@ sys.addaudithook(stall)
 from homein_server.cli import main
 main(["serve"])
 """
-# Likewise with the SDK alone. However slow the host is, its call counts as already waiting.
-AFTER_THE_CALL = STALLED.replace(', "numpy", "tantivy"', "").replace(
+# Likewise with what a first search does without. However slow the host is, its call counts as already waiting.
+AFTER_THE_CALL = STALLED.replace('"numpy", "tantivy"', '"chardet", "yaml"').replace(
     "sys.addaudithook(stall)",
     """sys.addaudithook(stall)
 from homein_server.stdio.wire import Wire

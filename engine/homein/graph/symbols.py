@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from homein.graph.dialects import dialect_of
 from homein.index.facts import Facts
-from homein.index.record import make_record
+from homein.index.record import Record
 from homein.index.terms import terms_of
 from homein.syntax import Definition, Import, Typing
 
@@ -171,7 +171,7 @@ def _holds(outer: Definition, inner: Definition) -> bool:
     return is_wider or outer.kind in ("section", "module") or inner.qualified.startswith(outer.qualified + ".")
 
 
-NO_SYMBOLS = FileSymbols(Facts("", make_record("", b"", use_grammar=False)))
+NO_SYMBOLS = FileSymbols(Facts("", Record()))
 
 
 @lru_cache(CACHED_FILES)

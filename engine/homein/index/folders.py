@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
 from homein.workspace import Root, mounts_of
@@ -48,8 +49,6 @@ def holder_file(folder: Path) -> Path:
 
 def is_open(folder: Path) -> bool:
     """Whether a running process holds an index. Another machine's cannot be asked, and counts as held."""
-    import psutil  # a server's start need not wait for it
-
     for file in list(folder.glob(f"{_HOLDER}[0-9]*")):
         if _is_foreign(folder) or psutil.pid_exists(int(file.name.removeprefix(_HOLDER))):
             return True

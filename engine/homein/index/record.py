@@ -19,6 +19,7 @@ CHUNK_KINDS: tuple[ChunkKind, ...] = get_args(ChunkKind)
 NAMING_KINDS: tuple[ReferenceKind, ...] = ("call", "type", "inherit")  # they name a function or a type
 BLOCK_ROWS = 48  # references are packed in blocks, since a search reads only those of a few chunks
 _MARSHAL_VERSION = 4
+_NO_ROWS = marshal.dumps([], _MARSHAL_VERSION)
 
 
 class Record(NamedTuple):
@@ -42,10 +43,10 @@ class Record(NamedTuple):
     imports: str = ""
     attaches: str = ""  # `type.member` for a member that stands apart from its type, as Go's methods do
     package: str = ""
-    definition_rows: bytes = b""
+    definition_rows: bytes = _NO_ROWS
     reference_blocks: tuple[tuple[int, int, bytes], ...] = ()  # the first line, the last, and the rows
-    import_rows: bytes = b""
-    typing_rows: bytes = b""
+    import_rows: bytes = _NO_ROWS
+    typing_rows: bytes = _NO_ROWS
     grams: bytes = b""  # of the masked text, for `find`
 
     def to_bytes(self) -> bytes:

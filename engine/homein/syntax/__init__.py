@@ -1,5 +1,7 @@
 """Languages, chunks, definitions, references and imports."""
 
+from collections.abc import Sequence
+
 from homein.syntax.builtin_names import is_builtin
 from homein.syntax.keys import KEYED_LANGUAGES, keys_of
 from homein.syntax.languages import language_of
@@ -14,7 +16,6 @@ from homein.syntax.outline import (
     ReferenceKind,
     Typing,
 )
-from homein.syntax.parsing import parse
 
 __all__ = [
     "KEYED_LANGUAGES",
@@ -32,3 +33,10 @@ __all__ = [
     "language_of",
     "parse",
 ]
+
+
+def parse(text: str, language: str, regions: Sequence[tuple[int, int]] | None = None) -> Outline:
+    """`parsing.parse`, loaded on first use: a server that starts from a stored index parses nothing."""
+    from homein.syntax import parsing
+
+    return parsing.parse(text, language, regions)
