@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from homein.index import backlog, parsers, triage
+from homein.index import backlog, skimmers, triage
 from homein.index import project as indexing
 from homein.index.backlog import Backlog
 from tools.samples import code, paths
@@ -38,7 +38,7 @@ def building(project, monkeypatch):
 
 
 def test_a_search_says_that_it_is_partial_and_calls_nothing_absent(building, monkeypatch):
-    monkeypatch.setattr(triage.Triage, "pick", lambda *_: triage.Picks())  # as when its time runs out
+    monkeypatch.setattr(indexing, "pick", lambda *_: triage.Picks())  # as when its time runs out
     reply = building.retrieve(task="pay_supplier in shop/mail.py sends no receipt", keywords="count_items")
     assert paths(reply)[0] == "shop/pay.py"
     assert ([gap for gap in reply["gaps"] if gap["kind"] == "broken_link"], reply["terms"]) == ([], [])
@@ -75,7 +75,7 @@ def test_words_are_found_whatever_their_script_and_case(building, task, text):
 
 
 def test_a_task_without_a_word_to_look_for_skims_nothing(building, monkeypatch):
-    monkeypatch.setattr(parsers.Parsers, "skim", None)
+    monkeypatch.setattr(skimmers.Skimmers, "count", None)
     building.write("db.py", "x = 1\n")
     assert building.retrieve(task="db.py")["ranking"][0] == "db.py"
 
@@ -95,8 +95,7 @@ def test_next_repeats_a_partial_search_with_its_words_and_filters(building, monk
 
 def test_a_short_look_starts_at_the_path_that_has_parts_of_the_tasks_name(building, monkeypatch):
     monkeypatch.setattr(triage, "SECONDS", -1)
-    monkeypatch.setattr(triage, "worker_count", lambda: 1)  # so two files are skimmed
-    monkeypatch.setattr(triage, "FILES_A_BATCH", 1)
+    monkeypatch.setattr(skimmers, "FILES_A_BATCH", 1)
     (building.root / "shop/tally.py").write_text("def checkTallyMarks():\n    return 0\n")
     assert "def checkTallyMarks" in code(building.retrieve(task="checkTallyMarks fails in the shop"))
 

@@ -11,8 +11,9 @@ import pytest
 import regex
 
 from homein.index import folders, grams
+from homein.index.parsers import Parsers
 from homein.index.project import Project
-from homein.lookup.find import narrowing, sketches
+from homein.lookup.find import narrowing, scanning, sketches
 from homein.lookup.find.patterns import Pattern
 from homein.workspace import FileReader, stamps
 from tools.samples import hits
@@ -102,9 +103,19 @@ def file_of(chance, text):
     )
 
 
+def test_without_an_index_other_processes_read_the_files_of_a_large_tree(project, monkeypatch, read_by):
+    monkeypatch.setattr(scanning, "MANY_FILES", len(HAY))
+    monkeypatch.setattr(Project, "refresh", lambda _: 0)
+    served = project(HAY)
+    assert read_by(served, "step_7") == read_by(served, "/STEP_7/i") == {"hay/7.py"}
+    monkeypatch.setattr(Parsers, "ask", lambda *_: None)  # the process ended
+    assert hits(served.retrieve(find="step_7")) == [("hay/7.py", 1)]
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "2"))))
 def test_the_reply_is_that_of_a_scan_whatever_happened_to_the_files(project, monkeypatch, seed):
     monkeypatch.setattr(sketches, "PIECE_CHARACTERS", 5)
+    monkeypatch.setattr(scanning, "MANY_FILES", 0)
     chance = random.Random(seed)
     texts = [text_of(chance) for _ in range(40)]
     served = project(dict(file_of(chance, text) for text in texts))
@@ -138,6 +149,7 @@ def test_the_reply_is_that_of_a_scan_whatever_happened_to_the_files(project, mon
             with monkeypatch.context() as without:
                 without.setattr(Project, "latest", None)
                 without.setattr(Project, "refresh", lambda _: 0)
+                without.setattr(scanning, "MANY_FILES", sys.maxsize)
                 without.setattr(sketches, "sketch_of", lambda _: None)
                 scanned = reply_to(arguments)
             assert reply_to(arguments) == scanned, arguments

@@ -164,7 +164,7 @@ class Contents:
         running: deque[Future[list[tuple[str, str, Record]]]] = deque()
         batch: Batch = []
         keys: list[str] = []
-        size = batches = 0
+        size = 0
         with ThreadPoolExecutor(workers, thread_name_prefix="homein-parse") as threads:
             for path, key, data in files:
                 if record := self._load(key):
@@ -175,15 +175,13 @@ class Contents:
                 size += len(data) + 1_000
                 if size >= BATCH_BYTES:
                     running.append(threads.submit(self._parse, batch, keys))
-                    batch, keys, size, batches = [], [], 0, batches + 1
+                    batch, keys, size = [], [], 0
                 while running and (running[0].done() or len(running) > 2 * workers):
                     yield from running.popleft().result()
             if batch:
                 running.append(threads.submit(self._parse, batch, keys))
             while running:
                 yield from running.popleft().result()
-        if batches > workers:
-            self.parsers.release()  # they have grown, and an edit needs only one small process
 
     def stored(self) -> list[StoredRecord]:
         with self._guarded():

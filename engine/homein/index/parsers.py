@@ -12,7 +12,6 @@ from typing import Any
 from homein.errors import HomeinError
 from homein.index.record import Record
 from homein.index.worker import read_frame, write_frame
-from homein.workspace import Root, mounts_of
 
 IDLE_SECONDS = 30  # an edit is usually followed by another; after that the memory goes back
 MAX_WORKERS = 16  # one process feeds them all, and cannot keep more busy
@@ -54,12 +53,6 @@ class Parsers:
             raise HomeinError("homein's parser process does not start. Reinstall homein; its error is on stderr.")
         return records or [Record(skipped="unreadable").to_bytes()]
 
-    def skim(self, root: Root, paths: list[str], words: list[bytes], names: int) -> bytes | None:
-        """`skimming.skim`, or None if the process ended."""
-        mounts = [(str(folder), prefix) for folder, prefix in mounts_of(root)]
-        rows = self._ask("skim", mounts, paths, words, names)
-        return rows[0] if rows else None
-
     def release(self) -> None:
         """Ends the idle processes."""
         with self._lock:
@@ -77,9 +70,10 @@ class Parsers:
         self.release()
 
     def _run(self, files: Files, *, use_grammar: bool) -> list[bytes] | None:
-        return self._ask("parse", use_grammar, files)
+        return self.ask("parse", use_grammar, files)
 
-    def _ask(self, *job: Any) -> list[bytes] | None:
+    def ask(self, *job: Any) -> list[bytes] | None:
+        """The answer to one of the worker's jobs, or None if the process ended."""
         worker = self._borrow()
         assert worker.stdin and worker.stdout
         records: list[bytes] | None = None

@@ -17,10 +17,11 @@ from homein.index.contents import Contents, Document
 from homein.index.facts import Facts
 from homein.index.fulltext import IndexDamagedError
 from homein.index.history_reader import HistoryReader, stored_commits
+from homein.index.skimmers import Skimmers
 from homein.index.snapshot import Snapshot
 from homein.index.stages import Stages
 from homein.index.stored import StoredIndex
-from homein.index.triage import Needs, Triage
+from homein.index.triage import Needs, pick
 from homein.index.upkeep import Upkeep
 from homein.storage import is_damage, storage_error
 from homein.workspace import (
@@ -40,6 +41,7 @@ PATIENCE_SECONDS = 10  # then a call says that it is still indexing
 FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
 STAGE_SECONDS = 20
 HOPELESS_SECONDS = 60  # with this much of a build left, a call that needs all of it does not wait
+MANY_BYTES = 500_000
 POLL_SECONDS = 0.2
 TURN_SECONDS = 3  # the longest that a `find` waits for others, lest one slow pattern hold up the rest
 
@@ -58,7 +60,7 @@ class Project:
         self._upkeep = upkeep
         self._stages = Stages(root, self.folder, contents)
         self._backlog = Backlog(root)
-        self._triage = Triage(root, contents.parsers)
+        self.skimmers = Skimmers(root, contents.parsers)
         self._changed = threading.Condition()
         self._turn = threading.Lock()
         self._thread: threading.Thread | None = None
@@ -125,7 +127,7 @@ class Project:
         """
         snapshot = self.ready() or self._wait(control, None if control.patient else frozenset())
         if snapshot and snapshot.pending and needs:
-            picks = self._triage.pick(snapshot.pending, needs(), control.check_cancelled)
+            picks = pick(self.skimmers, snapshot.pending, needs(), control.check_cancelled)
             self._backlog.prefer(picks.soon)
             snapshot = self._wait(control, picks.now)
         return snapshot and self._with_history(snapshot, control)
@@ -294,6 +296,8 @@ class Project:
             self._snapshot, self._listing = snapshot, None if left else listing
             self._failure = None
             self._changed.notify_all()
+        if not left and (is_under_way or indexed_bytes > MANY_BYTES):
+            self._contents.parsers.release()  # they have grown, and an edit needs only one small process
         if self._upkeep:
             self._upkeep.after_update(indexed_bytes)
         return not left

@@ -1,4 +1,4 @@
-"""Counts words in files that are not indexed yet. It runs in the parser processes, and gives back numbers only."""
+"""Looks into files that are not indexed yet. It runs in the parser processes, and gives back numbers only."""
 
 import re
 from array import array
@@ -7,7 +7,7 @@ from contextlib import closing
 
 import stringzilla
 
-from homein.workspace import FileReader, Root, Unreadable
+from homein.workspace import FileReader, Root, Sieve, Unreadable
 
 MAX_LINES_TRIED = 20  # of a name in one file
 MAX_INDENTED_HEAD = 200
@@ -18,7 +18,20 @@ _DEFINING = re.compile(
 )
 
 
-def skim(root: Root, paths: Sequence[str], words: Sequence[bytes], names: int) -> bytes:
+def sift(root: Root, paths: Sequence[str], sieves: Sequence[tuple[list[str], bool]]) -> bytes:
+    """A byte for each file: whether any sieve keeps it. One that cannot be read is for the caller to report."""
+    tests, kept = list(map(Sieve._make, sieves)), bytearray()
+    with closing(FileReader(root)) as reader:
+        for path in paths:
+            try:
+                data = reader.read(path)
+                kept.append(any(sieve.keeps(data) for sieve in tests))
+            except Unreadable:
+                kept.append(True)
+    return bytes(kept)
+
+
+def count(root: Root, paths: Sequence[str], words: Sequence[bytes], names: int) -> bytes:
     """int32 rows: a file's size, how often it has each word, and whether it seems to define each of the first `names`.
 
     The words are in lower case. A file that cannot be read has a row of zeros.

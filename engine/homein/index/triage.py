@@ -1,9 +1,7 @@
 """Picks, among the files that are not indexed yet, those that a task most likely needs."""
 
 import time
-from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -11,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from homein.index.parsers import Parsers, worker_count
-from homein.workspace import Kind, PathFilter, Root, kind_of
+from homein.index.skimmers import Skimmers
+from homein.workspace import Kind, PathFilter, kind_of
 
 SECONDS = 6.0
-FILES_A_BATCH = 500
 MAX_FILES = 80
 MAX_BYTES = 1_500_000  # about a second of parsing on two cores
 MAX_NAMED = 30  # files of a path in the task; a name that more have says nothing
@@ -46,57 +43,43 @@ class Picks(NamedTuple):
     soon: Sequence[str] = ()  # the next call may want these
 
 
-class Triage:
-    """Thread-safe."""
+def pick(skimmers: Skimmers, pending: Sequence[str], needs: Needs, check: Callable[[], None]) -> Picks:
+    """Skims the raw bytes for a few seconds, starting with the files whose paths have the task's words."""
+    scope = PathFilter(needs.patterns, needs.excludes)
+    paths = list(filter(scope.allows, pending)) if scope.active else pending
+    if not paths:
+        return Picks(frozenset(needs.paths))
+    words = list(dict.fromkeys([*needs.names, *needs.words]))
+    weights, lowered = np.array([needs.words[word] for word in words]), [path.lower() for path in paths]
+    in_path = np.array([[word in path for path in lowered] for word in words], dtype=bool).reshape(-1, len(paths))
+    in_folders = _in_folders(lowered, needs.places)
+    by_path = PATH_WEIGHT * ((weights * _rarity(in_path.sum(axis=1), len(paths))) @ in_path)
+    order = np.lexsort((-by_path, ~in_folders))
+    in_order: list[str] = [paths[at] for at in order.tolist()]
+    near = in_order[: min(MAX_IN_FOLDERS, len(paths) if needs.patterns else int(in_folders.sum()))]
+    named = frozenset([*needs.paths, *_named(paths, lowered, needs.places)])
+    if not words:
+        return Picks(named, near)
+    rows = _counted(skimmers, in_order, words, len(needs.names), check)
+    skimmed = order[: len(rows)]
+    scores = (by_path[skimmed] + _by_text(rows, weights)) * (1 + in_folders[skimmed])
+    best = [at for at in np.argsort(-scores, kind="stable")[: 4 * MAX_SOON].tolist() if scores[at] > 0]
+    best.sort(key=lambda at: -scores[at] * (1 if kind_of(in_order[at]) == Kind.SOURCE else OTHER_KIND_SHARE))
+    sizes = {in_order[at]: int(rows[at, 0]) for at in best[:MAX_SOON]}
+    return Picks(named.union(_fitting(sizes)), [*sizes, *near])
 
-    def __init__(self, root: Root, parsers: Parsers) -> None:
-        self._root = root
-        self._parsers = parsers
-        # Calls share these threads, and so the processes, however many come at once.
-        self._threads = ThreadPoolExecutor(worker_count(), thread_name_prefix="homein-skim")
 
-    def pick(self, pending: Sequence[str], needs: Needs, check: Callable[[], None]) -> Picks:
-        """Skims the raw bytes for a few seconds, starting with the files whose paths have the task's words."""
-        scope = PathFilter(needs.patterns, needs.excludes)
-        paths = list(filter(scope.allows, pending)) if scope.active else pending
-        if not paths:
-            return Picks(frozenset(needs.paths))
-        words = list(dict.fromkeys([*needs.names, *needs.words]))
-        weights, lowered = np.array([needs.words[word] for word in words]), [path.lower() for path in paths]
-        in_path = np.array([[word in path for path in lowered] for word in words], dtype=bool).reshape(-1, len(paths))
-        in_folders = _in_folders(lowered, needs.places)
-        by_path = PATH_WEIGHT * ((weights * _rarity(in_path.sum(axis=1), len(paths))) @ in_path)
-        order = np.lexsort((-by_path, ~in_folders))
-        in_order: list[str] = [paths[at] for at in order.tolist()]
-        near = in_order[: min(MAX_IN_FOLDERS, len(paths) if needs.patterns else int(in_folders.sum()))]
-        named = frozenset([*needs.paths, *_named(paths, lowered, needs.places)])
-        if not words:
-            return Picks(named, near)
-        rows = self._skimmed(in_order, words, len(needs.names), check)
-        skimmed = order[: len(rows)]
-        scores = (by_path[skimmed] + _by_text(rows, weights)) * (1 + in_folders[skimmed])
-        best = [at for at in np.argsort(-scores, kind="stable")[: 4 * MAX_SOON].tolist() if scores[at] > 0]
-        best.sort(key=lambda at: -scores[at] * (1 if kind_of(in_order[at]) == Kind.SOURCE else OTHER_KIND_SHARE))
-        sizes = {in_order[at]: int(rows[at, 0]) for at in best[:MAX_SOON]}
-        return Picks(named.union(_fitting(sizes)), [*sizes, *near])
-
-    def _skimmed(self, paths: list[str], words: list[str], names: int, check: Callable[[], None]) -> NDArray[np.int32]:
-        """The rows of `skimming.skim`, for as many of the files as time allows."""
-        deadline, needles = time.monotonic() + SECONDS, [word.encode() for word in words]
-        width, parts = 1 + len(words) + names, list[bytes]()
-
-        def skim(start: int) -> bytes:
-            batch = paths[start : start + FILES_A_BATCH]
-            return self._parsers.skim(self._root, batch, needles, names) or bytes(4 * width * len(batch))
-
-        batches = (self._threads.submit(skim, start) for start in range(0, len(paths), FILES_A_BATCH))
-        running = deque(islice(batches, worker_count() + 1))
-        while running:
-            parts.append(running.popleft().result())
-            check()
-            if time.monotonic() < deadline:
-                running.extend(islice(batches, 1))
-        return np.frombuffer(b"".join(parts), dtype=np.int32).reshape(-1, width)
+def _counted(
+    skimmers: Skimmers, paths: list[str], words: list[str], names: int, check: Callable[[], None]
+) -> NDArray[np.int32]:
+    """The rows of `skimming.count`, for as many of the files as time allows."""
+    deadline, parts = time.monotonic() + SECONDS, []
+    for part in skimmers.count(paths, words, names):
+        parts.append(part)
+        check()
+        if time.monotonic() > deadline:
+            break
+    return np.frombuffer(b"".join(parts), dtype=np.int32).reshape(-1, 1 + len(words) + names)
 
 
 def _rarity(holders: NDArray[np.int64], files: int) -> Floats:

@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 STALL_SECONDS = 20
 
@@ -36,13 +36,14 @@ def _parse(use_grammar: bool, files: list[tuple[str, bytes, str]]) -> list[bytes
     return records
 
 
-def _skim(mounts: list[tuple[str, str]], paths: list[str], words: list[bytes], names: int) -> list[bytes]:
-    from homein.index.skimming import skim
+def _skim(job: str, mounts: list[tuple[str, str]], *arguments: Any) -> list[bytes]:
+    from homein.index.skimming import count, sift
     from homein.workspace import Joined, Mount
 
     _watch()
-    root = Joined(tuple(Mount(Path(folder), prefix) for folder, prefix in mounts))
-    return [skim(root if len(mounts) > 1 else root.mounts[0].folder, paths, words, names)]
+    joined = Joined(tuple(Mount(Path(folder), prefix) for folder, prefix in mounts))
+    root = joined if len(mounts) > 1 else joined.mounts[0].folder
+    return [count(root, *arguments) if job == "count" else sift(root, *arguments)]
 
 
 def _watch() -> None:
@@ -57,7 +58,7 @@ def main() -> None:
     while True:
         try:
             job, *arguments = marshal.loads(read_frame(sys.stdin.buffer))
-            answer = _skim(*arguments) if job == "skim" else _parse(*arguments)
+            answer = _parse(*arguments) if job == "parse" else _skim(job, *arguments)
             faulthandler.cancel_dump_traceback_later()
             write_frame(sys.stdout.buffer, marshal.dumps(answer))
         except (EOFError, BrokenPipeError):

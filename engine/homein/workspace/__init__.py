@@ -1,6 +1,6 @@
 """Which files may be read, and how they become text that is safe to store and show."""
 
-from homein.workspace.decoding import decode, may_contain
+from homein.workspace.decoding import Sieve, decode, may_contain
 from homein.workspace.git.history import Commit, head_commit, read_commits, recent_commits
 from homein.workspace.globs import PathFilter, globs_in
 from homein.workspace.kinds import Kind, kind_of
@@ -26,6 +26,7 @@ __all__ = [
     "Mount",
     "PathFilter",
     "Root",
+    "Sieve",
     "Source",
     "Unreadable",
     "Workspace",

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
@@ -40,6 +41,23 @@ def may_contain(data: bytes, literal: str) -> bool:
     if needle.isascii() and b"\0" not in data:
         return needle.encode() in data
     return needle in (decode(data) or "")
+
+
+class Sieve(NamedTuple):
+    """Tells from a file's bytes, before they are decoded and masked, that it holds none of some texts."""
+
+    needles: list[str]  # in lower case if that is ignored
+    ignores_case: bool = False
+
+    def keeps(self, data: bytes) -> bool:
+        if self.ignores_case:
+            if not data.isascii() or b"\0" in data:
+                return True
+            data = data.lower()
+        for needle in self.needles:  # noqa: SIM110, since this runs for every file
+            if not needle or may_contain(data, needle):
+                return True
+        return False
 
 
 @cached(LRUCache(_REMEMBERED_FILES), key=hash, lock=threading.Lock())  # A regex `find` asks about every file.

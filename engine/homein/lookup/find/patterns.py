@@ -12,7 +12,7 @@ from homein.errors import HomeinError
 from homein.index.grams import fold, words_in
 from homein.lookup.find import regexes
 from homein.lookup.find.outlines import outlines_of
-from homein.workspace import MASK, may_contain
+from homein.workspace import MASK, Sieve
 
 REGEX_SECONDS = 2.0  # for one match, and twice that for one file
 MAX_UNROLLED = 100_000  # the regex module unrolls counted repeats, at about 300 bytes a step
@@ -37,14 +37,13 @@ class Pattern:
         self.source = slashed[1] if slashed else ""
         self.crosses_lines = "\n" in self.literal or regexes.has_line_break(self.source)
         # A mask in a literal stands for other bytes on disk.
-        self._needles = [max(self.literal.split(MASK), key=len)]
-        self._ignores_case = bool(slashed and slashed[2])
+        self.sieve = Sieve([max(self.literal.split(MASK), key=len)], bool(slashed and slashed[2]))
         if slashed:
-            needles = (needle.lower() if self._ignores_case else needle for needle in regexes.needles(self.source))
-            self._needles = ["" if needle in MASK else needle for needle in needles]
+            needles = (needle.lower() if slashed[2] else needle for needle in regexes.needles(self.source))
+            self.sieve = self.sieve._replace(needles=["" if needle in MASK else needle for needle in needles])
         if regexes.unrolled_size(self.source) > MAX_UNROLLED:
             raise HomeinError(f"The regex {written[:80]} has repeat counts that are too large. Use + or * instead.")
-        flags = regex.M | (regex.I if self._ignores_case else 0)
+        flags = regex.M | (regex.I if self.sieve.ignores_case else 0)
         whole = self.source if self.crosses_lines else regexes.within_line(self.source)
         try:
             # The source comes first, so that an error's position is one in what was typed.
@@ -82,24 +81,13 @@ class Pattern:
     def words(self) -> list[str]:
         return regex.findall(r"[\w$]+[?!]?", self.literal) or regex.findall(r"\w+", regex.sub(r"\\.", " ", self.source))
 
-    def may_be_in(self, data: bytes) -> bool:
-        """False only if a file cannot match."""
-        if self._ignores_case:
-            if not data.isascii() or b"\0" in data:
-                return True
-            data = data.lower()
-        for needle in self._needles:  # noqa: SIM110, since this runs for every file
-            if not needle or may_contain(data, needle):
-                return True
-        return False
-
     def may_match(self, text: str) -> bool:
-        """Likewise, of decoded text."""
-        if self._ignores_case:
+        """False only if a decoded text cannot match."""
+        if self.sieve.ignores_case:
             if not text.isascii():
                 return True
             text = text.lower()
-        return any(needle in text for needle in self._needles)
+        return any(needle in text for needle in self.sieve.needles)
 
     def has_words_in(self, text: str) -> bool:
         """Likewise, by the words of its outlines."""
@@ -118,7 +106,7 @@ class Pattern:
 
     def lines_in(self, text: str, most: float = math.inf) -> list[int]:
         """Each line that a match touches, until there are `most`. Raises `TooSlowError`."""
-        # `may_be_in` and the sketches saw the secrets. If they chose where a regex is slow, that would tell them.
+        # The sieve and the sketches saw the secrets. If they chose where a regex is slow, that would tell them.
         if self.source and ((MASK in text and not self.may_match(text)) or not self.has_words_in(text)):
             return []
         lines: list[int] = []

@@ -2,9 +2,10 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 
 from homein.control import Control
 from homein.errors import HomeinError
@@ -16,6 +17,7 @@ from homein.workspace import FileReader, PathFilter, Unreadable
 SEARCH_SECONDS = 45.0  # hosts give up at 60
 MAX_SLOW_FILES = 2  # with more, the fault is the regex's
 FILES_A_REPORT = 500
+MANY_FILES = 10_000  # fewer are read before other processes have started
 
 
 @dataclass
@@ -43,16 +45,16 @@ def scan(
 ) -> Findings:
     """Searches the masked text of listed files, until the deadline of `time.monotonic`."""
     paths = candidates(patterns, files)
-    paths = list(filter(selects.allows, paths)) if selects.active else paths
+    paths = list(filter(selects.allows, paths) if selects.active else paths)
     found, project, failure = Findings(patterns), files.project, None
     with project.turn_to_read(), closing(FileReader(project.root)) as reader:
-        for done, path in enumerate(paths):
+        for done, (path, is_kept) in enumerate(zip(paths, _sifted(paths, patterns, files), strict=True)):
             if done % FILES_A_REPORT == 0:
                 control.check_cancelled()
                 control.progress(done, len(paths), "finding")
             try:
-                data = reader.read(path)
-                possible = [pattern for pattern in patterns if pattern.may_be_in(data)]
+                data = reader.read(path) if is_kept else b""
+                possible = [pattern for pattern in patterns if is_kept and pattern.sieve.keeps(data)]
                 text = project.searchable_text(path, data) if possible else ""
             except Unreadable as error:
                 found.skipped[path] = error.reason
@@ -72,6 +74,13 @@ def scan(
     if failure and (len(found.slow) > MAX_SLOW_FILES or not found.lines):
         raise failure
     return found
+
+
+def _sifted(paths: list[str], patterns: Sequence[Pattern], files: FileCache) -> Iterator[int]:
+    """Whether each file has to be read here. Many go through the sieves on every core first."""
+    if len(paths) < MANY_FILES or not all(all(pattern.sieve.needles) for pattern in patterns):
+        return repeat(True, len(paths))
+    return chain.from_iterable(files.project.skimmers.sift(paths, [pattern.sieve for pattern in patterns]))
 
 
 def _add(found: Findings, pattern: Pattern, path: str, text: str) -> None:
