@@ -199,6 +199,20 @@ def test_a_server_that_waits_for_anothers_long_stage_ends_it(project, monkeypatc
     assert "def send_receipt" in code(second.retrieve(task="send_receipt"))
 
 
+def test_a_large_tree_is_searched_before_any_file_is_indexed(project, monkeypatch):
+    monkeypatch.setattr(indexing, "LARGE_TREE_FILES", len(FILES) - 1)
+    monkeypatch.setattr(indexing, "PATIENCE_SECONDS", 60)
+    seen = []
+
+    def stage(self, stale, _total, _seconds):
+        seen.append(self.progress.total)
+        return (path for path in stale if path in self.urgent)
+
+    monkeypatch.setattr(Backlog, "stage", stage)
+    assert "def send_receipt" in code(project(FILES).retrieve(task="send_receipt"))
+    assert seen[0] == len(FILES)  # a part had been published
+
+
 def test_a_part_never_reports_that_nothing_was_found(building):
     reply = building.retrieve(task="walrus migration")
     assert (reply["status"], reply["round"], reply["budget"]["used"]) == ("indexing", 0, 0)

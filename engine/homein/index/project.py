@@ -40,6 +40,7 @@ from homein.workspace.listing.joining import JoinedWorkspace
 PATIENCE_SECONDS = 10  # then a call says that it is still indexing
 FIRST_STAGE_SECONDS = 1  # a long build is published in stages, and calls are answered from what is there
 STAGE_SECONDS = 20
+LARGE_TREE_FILES = 20_000  # the first stage of more is empty, so that a waiting search can start to skim
 HOPELESS_SECONDS = 60  # with this much of a build left, a call that needs all of it does not wait
 MANY_BYTES = 500_000
 POLL_SECONDS = 0.2
@@ -286,6 +287,8 @@ class Project:
             )
 
         def schedule(stale: list[str], known: Collection[str]) -> Iterator[str]:
+            if is_new and len(stale) > LARGE_TREE_FILES:
+                return iter(())
             ordered = self._backlog.ordered(stale, known, self._history.latest)
             return self._backlog.stage(ordered, len(listing.files), seconds)
 
