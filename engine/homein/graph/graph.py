@@ -10,6 +10,7 @@ from homein.graph.edges import USE_KINDS, Use, Uses, could_mean
 from homein.graph.found import Found, Pick
 from homein.graph.imports import imports_in
 from homein.graph.resolver import Resolver
+from homein.graph.resolver.files import MAX_FILES
 from homein.graph.resolver.values import UNKNOWN, Context, Named
 from homein.graph.symbols import FileSymbols, Symbol
 from homein.graph.users import Users
@@ -27,9 +28,10 @@ MAX_GUESSED_FILES = 4  # a name that more files define is not guessed at
 class Graph:
     """For one call and one thread. It remembers what it has worked out."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, max_namesakes: int = MAX_FILES) -> None:
+        """A name that needs no import is left unresolved if more than `max_namesakes` files define it."""
         self.snapshot = snapshot
-        self.resolver = Resolver(snapshot)
+        self.resolver = Resolver(snapshot, max_namesakes)
         self._files = self.resolver.files
         self.hierarchy = self.resolver.hierarchy
 

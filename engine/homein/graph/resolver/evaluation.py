@@ -45,11 +45,11 @@ class Meaning(NamedTuple):
 class Resolver:
     """For one snapshot and one thread. No value at all stands for null."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, max_namesakes: int) -> None:
         imports = imports_in(snapshot)
         self.files = Files(snapshot)
         self.modules = Modules(self.files, imports)
-        self.names = Names(self.files, self.modules, imports)
+        self.names = Names(self.files, self.modules, imports, max_namesakes)
         self.hierarchy = Hierarchy(self.files, self.names, lambda written: self.used((written,)))
         self.extensions = Extensions(self)
         self._known: dict[Named | Written, Values] = {}

@@ -18,6 +18,7 @@ from homein.ranking.task.query import Floats
 from homein.workspace import Kind
 
 IN_CODE, REPEATED = 1.4, 0.3
+MAX_NAMESAKES = 32  # to resolve a global name, every file that defines it is read
 
 
 def relative(values: Floats) -> Floats:
@@ -55,7 +56,7 @@ class Evidence:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.snapshot)
+        return Graph(self.snapshot, MAX_NAMESAKES)
 
     @cached_property
     def matches(self) -> Matches:

@@ -21,10 +21,11 @@ _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inl")
 class Names:
     """An empty answer means that the name is not there."""
 
-    def __init__(self, files: Files, modules: Modules, imports: ProjectImports) -> None:
+    def __init__(self, files: Files, modules: Modules, imports: ProjectImports, max_namesakes: int) -> None:
         self._files = files
         self._modules = modules
         self._imports = imports
+        self._max_namesakes = max_namesakes
         self._headers: dict[str, set[str]] = {}
         self._unimported: dict[tuple[str, str, int], Values] = {}
 
@@ -121,7 +122,9 @@ class Names:
     def _global(self, path: str, name: str) -> Values:
         """Of several definitions, those that the file imports count. Any other choice is a guess."""
         files, file, entries = self._files, self._files[path], self._files.snapshot.files
-        paths = [other for other in files.holders("defines", name) if files[other].dialect.kin == file.dialect.kin]
+        if len(holders := files.holders("defines", name)) > self._max_namesakes:
+            return ()
+        paths = [other for other in holders if files[other].dialect.kin == file.dialect.kin]
         found = symbols_among(files.top_level(paths, name))
         imported = self._included(path) if file.dialect.kin == "c" else set(self._imports.files(path))
         found = [item for item in found if self._may_see(path, item, imported)]
