@@ -140,6 +140,8 @@ def _narrowed(match: Match, width: int) -> Match:
     def cut(text: str) -> str:
         return text if len(text) <= width else text[:width] + "…"
 
+    if not (match.before or match.after or match.indent) and max(len(match.symbol), len(match.text)) <= width:
+        return match
     lines = width // WIDTH_A_LINE
     return replace(
         match,
